@@ -1,0 +1,74 @@
+// Package audit describes what the analysis understood of the payment path,
+// safe code included, and prints it.
+package audit
+
+import "github.com/idemlint/idemlint/internal/finding"
+
+// Report is the whole audit. Every list is sorted by position.
+type Report struct {
+	Calls   []Call
+	Entries []Entry
+	// Unresolved lists calls and SQL that the analysis could not see into.
+	Unresolved []finding.Step
+	Answers    []Answer
+}
+
+// Call is one provider write.
+type Call struct {
+	finding.Position
+	Function  string
+	Provider  string // "Stripe"
+	Operation string // "POST /v1/refunds"
+	Class     string // "money", "duplicate", "minor" or "harmless"
+	Key       string // where the key comes from, in a few words
+	// Rules lists the errors and warnings reported on this call.
+	Rules []string
+}
+
+// Entry is one webhook handler or job.
+type Entry struct {
+	finding.Position
+	Function string
+	Kind     string // "webhook" or "job"
+	Source   string // the provider or queue
+	Route    string // empty when not seen
+	// Verification is empty for a job; its position is zero when there is none.
+	Verification finding.Step
+	Effects      []Effect
+	Rules        []string
+}
+
+// Effect is something that an entry changes or sends.
+type Effect struct {
+	finding.Step
+	Repeatable bool
+	// Guard is what stops a second run from reaching it, if anything does.
+	Guard *Guard
+}
+
+// Guard is a test of stored state.
+type Guard struct {
+	finding.Step
+	Strength string // "atomic", "racy", "forgetful" or "unreadable"
+}
+
+// Verdict answers a question.
+type Verdict string
+
+// The verdicts.
+const (
+	Yes        Verdict = "yes"
+	No         Verdict = "no"
+	CannotTell Verdict = "cannot tell"
+)
+
+// Answer is one of the audit's closing questions.
+type Answer struct {
+	ID       string // "charges-twice", "paid-after-tab-closed" or "reconciles"
+	Question string
+	Verdict  Verdict
+	// Safe says whether Verdict is the answer that a team hopes for.
+	Safe     bool
+	Reason   string
+	Evidence []finding.Step
+}

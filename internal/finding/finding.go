@@ -1,0 +1,94 @@
+// Package finding holds what the analysis reports, in a form that no driver
+// or output format has shaped.
+package finding
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Level says how sure and how serious a finding is.
+type Level string
+
+// The levels. Off appears only in configuration.
+const (
+	Error   Level = "error"
+	Warning Level = "warning"
+	Note    Level = "note"
+	Off     Level = "off"
+)
+
+// Rank orders levels from Off (0) to Error (3).
+func (l Level) Rank() int {
+	return slices.Index([]Level{Off, Note, Warning, Error}, l)
+}
+
+// Position is a place in a source file. File is absolute; Line and Column
+// count from 1, the column in bytes.
+type Position struct {
+	File   string
+	Line   int
+	Column int
+}
+
+// Compare orders positions by file, line and column.
+func (p Position) Compare(q Position) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
+}
+
+// Step is one stop on the way from cause to harm.
+type Step struct {
+	Position
+	Text string
+}
+
+// Finding is one defect.
+type Finding struct {
+	Position
+	Rule  string
+	Level Level
+	// Problem gives the cause and what a retry does.
+	Problem string
+	Remedy  string
+	Flow    []Step
+	// Function is the declared function that holds Position, such as
+	// "example.com/shop/billing.Service.Charge".
+	Function string
+	// Subject names the operation at fault, such as "POST /v1/refunds" or
+	// "increment wallets". It holds no line number and no prose, so that with
+	// Rule and Function it identifies the defect across edits and releases.
+	Subject string
+	// Repair is set only when the analysis is certain of the right key.
+	Repair *Repair
+}
+
+// Message is the finding's one line, without its position.
+func (f Finding) Message() string {
+	return f.Rule + ": " + f.Problem + "; " + f.Remedy
+}
+
+// Compare gives findings the order in which they are reported.
+func Compare(a, b Finding) int {
+	return cmp.Or(a.Position.Compare(b.Position), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
+}
+
+// RepairKind names a mechanical fix.
+type RepairKind int
+
+// The repairs. Both apply to a Stripe SDK call at the finding's position.
+const (
+	// KeyFromMetadata: the params carry a stable value under the metadata entry
+	// named Repair.Entry, set in the function that makes the call.
+	KeyFromMetadata RepairKind = iota + 1
+	// KeyFromEvent: the call runs at most once for each webhook event, is the
+	// only unkeyed one, and nothing else reaches it. The event is the value that
+	// the verifier call at Repair.Source returns.
+	KeyFromEvent
+)
+
+// Repair tells package fix which edit the data flow justifies.
+type Repair struct {
+	Kind   RepairKind
+	Entry  string
+	Source Position
+}
