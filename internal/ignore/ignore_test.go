@@ -34,7 +34,7 @@ var cases = []struct {
 		[]string{`nolint 3-6 "idemlint" ""`}},
 	{"nolint in another column", "func F() {\n//nolint:idemlint\n\tF()\n}", []string{`nolint 3-3 "idemlint" ""`}},
 	{"nolint in a doc comment", "// F pays.\n//nolint\n// More.\nfunc F() {\n}", []string{`nolint 2-6 "" ""`}},
-	{"nolint for all", "var a = 1 //nolint:all\nvar b = 2 //nolint:gosec,all\nvar c = 3 // nolint // why",
+	{"nolint for all", "var a = 1 //nolint:all\nvar bb = 2 //nolint:gosec,all\nvar c = 3 // nolint // why",
 		[]string{`nolint 2-2 "" ""`, `nolint 3-3 "" ""`, `nolint 4-4 "" "why"`}},
 	{"nolint for others", "var a = 1 //nolint:gosec // not idemlint\nvar b = 2 //nolintlint\nvar c = 3 //nolint:idemlint why", nil},
 }
