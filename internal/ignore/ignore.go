@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/gofile"
 )
 
 // Linter is the name by which a nolint comment addresses idemlint.
@@ -39,16 +40,22 @@ func Scan(fset *token.FileSet, file *ast.File) []Directive {
 		}
 	}
 
+	_, translated := gofile.Origin(fset, file)
+	locate := func(pos token.Pos) finding.Position {
+		p := fset.PositionFor(pos, translated)
+		return finding.Position{File: p.Filename, Line: p.Line, Column: p.Column}
+	}
+
 	var directives []Directive
 	nolints := nolintRanges{}
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
 			if rules, reason, ok := parseIgnore(comment.Text); ok {
-				at := position(fset, comment.Pos())
+				at := locate(comment.Pos())
 				// Counted from the group's end, so that ignores can be stacked and a reason can run on.
-				last := fset.Position(group.End()).Line + 1
+				last := locate(group.End()).Line + 1
 				if fn := documented[group]; fn != nil {
-					last = fset.Position(fn.End()).Line
+					last = locate(fn.End()).Line
 				}
 				for _, rule := range rules {
 					directives = append(directives, Directive{
@@ -56,8 +63,8 @@ func Scan(fset *token.FileSet, file *ast.File) []Directive {
 					})
 				}
 			} else if linter, reason, ok := parseNolint(comment.Text); ok {
-				at := position(fset, comment.Pos())
-				start, last := fset.Position(group.Pos()), fset.Position(group.End()).Line
+				at := locate(comment.Pos())
+				start, last := locate(group.Pos()), locate(group.End()).Line
 				below := corner{line: last + 1, column: start.Column}
 				nolints[below] = append(nolints[below], len(directives))
 				directives = append(directives, Directive{
@@ -67,7 +74,7 @@ func Scan(fset *token.FileSet, file *ast.File) []Directive {
 			}
 		}
 	}
-	nolints.extend(fset, file, directives)
+	nolints.extend(file, locate, directives)
 	return directives
 }
 
@@ -94,9 +101,4 @@ func cutWord(text string) (word, rest string) {
 		return text[:end], text[end:]
 	}
 	return text, ""
-}
-
-func position(fset *token.FileSet, pos token.Pos) finding.Position {
-	p := fset.Position(pos)
-	return finding.Position{File: p.Filename, Line: p.Line, Column: p.Column}
 }

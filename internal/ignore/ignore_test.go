@@ -26,6 +26,7 @@ var cases = []struct {
 	{"spaces and tabs", "// idemlint:ignore\ta \t see https://example.com ", []string{`2-3 "a" "see https://example.com"`}},
 	{"colon after the rule", "//idemlint:ignore a: why", []string{`2-3 "a" "why"`}},
 	{"punctuation is no reason", "//idemlint:ignore a // --", []string{`2-3 "a" ""`}},
+	{"below a line directive", "//line view.tmpl:70\n\n//idemlint:ignore a why", []string{`4-5 "a" "why"`}},
 	{"no rule", "//idemlint:ignore", []string{`2-3 "" ""`}},
 	{"look-alikes", "//idemlint:ignored a b\n//\t//idemlint:ignore a b\n// see //nolint\nvar s = `//idemlint:ignore a b`", nil},
 

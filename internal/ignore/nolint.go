@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"strings"
+
+	"github.com/idemlint/idemlint/internal/finding"
 )
 
 // This file follows golangci-lint's nolint filter, quirks included, so that one
@@ -41,14 +43,14 @@ type corner struct{ line, column int }
 type nolintRanges map[corner][]int
 
 // extend stretches each directive over the syntax that starts right below it.
-func (r nolintRanges) extend(fset *token.FileSet, file *ast.File, directives []Directive) {
+func (r nolintRanges) extend(file *ast.File, locate func(token.Pos) finding.Position, directives []Directive) {
 	if len(r) == 0 {
 		return
 	}
 	for node := range ast.Preorder(file) {
-		start := fset.Position(node.Pos())
+		start := locate(node.Pos())
 		for _, i := range r[corner{line: start.Line, column: start.Column}] {
-			directives[i].ToLine = max(directives[i].ToLine, fset.Position(node.End()).Line)
+			directives[i].ToLine = max(directives[i].ToLine, locate(node.End()).Line)
 		}
 	}
 }
