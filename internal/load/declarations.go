@@ -1,0 +1,92 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/load/outline"
+)
+
+// selectDeclarations works down from the pending packages and keeps, of each
+// package below, the declarations that something above mentions. A package
+// that nothing mentions is not read at all.
+func (l *loader) selectDeclarations(ctx context.Context) {
+	l.walk(ctx, importersOf, func(p *pkg) {
+		if p.pending() {
+			p.read()
+			for _, file := range p.files {
+				file.outline.MentionAll(p)
+			}
+		}
+		if len(p.mentions) > 0 && p.hasCode() {
+			p.read()
+			outlines := make([]*outline.File, len(p.files))
+			for i, file := range p.files {
+				outlines[i] = file.outline
+			}
+			for i, text := range outline.Select(outlines, slices.Collect(maps.Keys(p.mentions)), p) {
+				if text != nil {
+					p.selected = append(p.selected, sourceFile{path: p.files[i].path, text: text})
+				}
+			}
+		}
+		if !p.pending() {
+			p.files = nil
+		}
+		for i := range p.files {
+			p.files[i].outline = nil
+		}
+	})
+}
+
+// checkDeclarations gives each package the types that its importers see.
+func (l *loader) checkDeclarations(ctx context.Context) {
+	l.walk(ctx, importsOf, func(p *pkg) {
+		if p.hasCode() {
+			l.declare(p)
+		}
+		p.suspect = p.apiErr != nil || slices.ContainsFunc(p.imports, func(q *pkg) bool { return q.suspect })
+	})
+}
+
+// declare carries on past errors: importers may use only the sound part.
+func (l *loader) declare(p *pkg) {
+	var files []*ast.File
+	for _, source := range p.selected {
+		text := append([]byte("package "+p.Name+"\n"), source.text...)
+		file, err := parser.ParseFile(l.fset, source.path, text, parser.SkipObjectResolution)
+		if err != nil && p.apiErr == nil {
+			p.apiErr = l.declarationError(source.path, "syntax error")
+		}
+		files = append(files, file)
+	}
+	p.selected = nil
+
+	config := types.Config{
+		Importer:         p,
+		Sizes:            l.sizes,
+		IgnoreFuncBodies: true,
+		FakeImportC:      true,
+		Error: func(err error) {
+			if typeErr, ok := err.(types.Error); ok {
+				p.apiErr = cmp.Or(p.apiErr, l.declarationError(l.fset.Position(typeErr.Pos).Filename, typeErr.Msg))
+			}
+		},
+	}
+	p.api = types.NewPackage(p.ImportPath, p.Name)
+	_ = types.NewChecker(&config, l.fset, p.api, nil).Files(files) // config.Error has seen it
+}
+
+// declarationError gives no line, since the selected text has its own.
+func (l *loader) declarationError(file, message string) error {
+	if newerThanBinary(l.env.GOVERSION) {
+		return fmt.Errorf("%s: %s (the go command is %s, but %s)", file, message, l.env.GOVERSION, rebuildAdvice(l.env.GOVERSION))
+	}
+	return fmt.Errorf("%s: %s", file, message)
+}

@@ -1,0 +1,141 @@
+package load
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// listed is a package as go list prints it.
+type listed struct {
+	ImportPath, Name, Dir string
+	GoFiles, CgoFiles     []string
+	Imports               []string
+	ImportMap             map[string]string
+	Match                 []string
+	Standard              bool
+	Module                *struct {
+		Main      bool
+		GoVersion string
+	}
+	Error *struct{ Pos, Err string }
+}
+
+// listFields leaves out all that would make the go command compile, run cgo,
+// ask version control or look for embedded files.
+const listFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,ImportMap,Match,Standard,Module,Error"
+
+// list returns the packages of the patterns and of the main modules, and all
+// that they import, with imports before their importers.
+func (ws *workspace) list(ctx context.Context, patterns []pattern, tags []string) ([]*pkg, error) {
+	var queries []string
+	for _, p := range patterns {
+		queries = append(queries, p.queries...)
+	}
+	for _, dir := range ws.moduleDirs {
+		queries = append(queries, everythingIn(dir))
+	}
+	slices.Sort(queries)
+	out, err := ws.runList(ctx, slices.Compact(queries), tags)
+	if err != nil {
+		return nil, err
+	}
+	packages, err := decodeGraph(out)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range patterns {
+		if err := p.markRequested(packages); err != nil {
+			return nil, err
+		}
+	}
+	return packages, nil
+}
+
+func (ws *workspace) runList(ctx context.Context, queries, tags []string) ([]byte, error) {
+	args := []string{"list", "-e", "-deps", "-json=" + listFields}
+	if len(tags) > 0 {
+		args = append(args, "-tags="+strings.Join(tags, ","))
+	}
+	if ws.mayEditGoMod() {
+		args = append(args, "-mod=readonly")
+	}
+	// Building the go command's package index costs several times what it
+	// saves, and a fresh CI runner would build it on every run.
+	env := []string{"GODEBUG=" + strings.TrimPrefix(os.Getenv("GODEBUG")+",goindex=0", ",")}
+	// Left to itself, the go command drops cgo files when it finds no C compiler.
+	if os.Getenv("CGO_ENABLED") == "" {
+		env = append(env, "CGO_ENABLED=1")
+	}
+	if ws.work != nil && !ws.vendored() {
+		scratch, err := os.MkdirTemp("", "idemlint")
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = os.RemoveAll(scratch) }()
+		workFile, err := ws.copyWorkFile(scratch)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, "GOWORK="+workFile)
+	}
+	return ws.runGo(ctx, env, slices.Concat(args, []string{"--"}, queries)...)
+}
+
+// decodeGraph links each package to the imports that precede it in the output.
+// That is all of them but the one that closes a cycle.
+func decodeGraph(out []byte) ([]*pkg, error) {
+	var packages []*pkg
+	seen := map[string]*pkg{}
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		p := &pkg{byPath: map[string]*pkg{}, mentions: map[string]bool{}}
+		if err := decoder.Decode(&p.listed); err != nil {
+			return nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		if p.Error != nil {
+			p.err = errors.New(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err, ": "))
+		}
+		for _, path := range p.Imports {
+			if imported := seen[path]; imported != nil {
+				p.byPath[path] = imported
+				p.imports = append(p.imports, imported)
+				imported.importers = append(imported.importers, p)
+			}
+		}
+		for written, path := range p.ImportMap {
+			p.byPath[written] = seen[path]
+		}
+		seen[p.ImportPath] = p
+		packages = append(packages, p)
+	}
+	return packages, nil
+}
+
+// markRequested marks the packages that the pattern names. It is an error if
+// there is no code among them.
+func (p pattern) markRequested(packages []*pkg) error {
+	found := false
+	var cause error
+	for _, candidate := range packages {
+		if !slices.ContainsFunc(p.queries, func(query string) bool { return slices.Contains(candidate.Match, query) }) {
+			continue
+		}
+		candidate.requested = candidate.hasCode() || candidate.err != nil
+		found = found || candidate.hasCode()
+		if cause == nil {
+			cause = candidate.err
+		}
+	}
+	switch {
+	case found:
+		return nil
+	case cause != nil:
+		return fmt.Errorf("pattern %s matches no packages: %s", p.typed, oneLine(cause.Error()))
+	}
+	return fmt.Errorf("pattern %s matches no packages", p.typed)
+}

@@ -1,0 +1,185 @@
+// Package load turns package patterns into summaries, without compiling
+// anything.
+//
+// It goes through four steps:
+//
+//  1. list the import graph with the go command;
+//  2. take from the cache each summary whose inputs have not changed;
+//  3. follow the names that the remaining packages mention down the graph, and
+//     type-check just those declarations;
+//  4. type-check each remaining package in full against them, summarise it and
+//     let go of it.
+//
+// Importers never see the result of step 4, even within the user's module. So
+// packages can take it in any order, only one per core is in memory at a time,
+// and a run after an edit is the same as a first run with fewer packages.
+package load
+
+import (
+	"cmp"
+	"context"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/idemlint/idemlint/internal/cache"
+	"github.com/idemlint/idemlint/passes/summary"
+)
+
+// Request says what to load.
+type Request struct {
+	Dir      string   // where patterns start from; empty for the working directory
+	Patterns []string // as for the go command; none means ./...
+	Tags     []string
+	// IsProviderSDK picks out the SDKs: dependencies that import one are summarised too.
+	IsProviderSDK func(importPath string) bool
+	NoCache       bool
+	// Progress, if set, is called after each package, by one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Result is the program to analyse.
+type Result struct {
+	// Packages, sorted by path, are those that the patterns name, the rest of the
+	// main modules (which hold wiring and callers), and the dependencies that
+	// import a provider's SDK.
+	Packages []*summary.Package
+	// Requested counts the packages that the patterns name.
+	Requested int
+	// Reported tells whether a file belongs to one of those.
+	Reported func(file string) bool
+	// Skipped lists, by path, the packages that did not load.
+	Skipped []Skip
+	// Nested lists the directories of other modules below a "dir/..." pattern.
+	// As with the go command, the pattern stops at them.
+	Nested []string
+	// Cached counts the Packages that came from the cache.
+	Cached int
+}
+
+// Skip is a package that was not analysed.
+type Skip struct {
+	Package string
+	Reason  string // its first error, on one line
+}
+
+func (s Skip) String() string { return s.Package + ": " + s.Reason }
+
+// loader holds what the steps of one Load share.
+type loader struct {
+	env      *goEnv
+	packages []*pkg // imports before their importers
+	cache    *cache.Cache
+	fset     *token.FileSet
+	sizes    types.Sizes
+	cores    chan struct{}
+}
+
+// heapHeadroom is allocated and never touched, so it takes no real memory. It
+// spares the collector the many cycles that it would run while the heap is
+// small, without overriding the user's GOGC.
+const heapHeadroom = 96 << 20
+
+// Load summarises the packages that r describes. It returns an error when there
+// is nothing to analyse; trouble with single packages is in Result.Skipped.
+func Load(ctx context.Context, r Request) (*Result, error) {
+	defer runtime.KeepAlive(make([]byte, heapHeadroom))
+
+	env, err := readEnv(ctx, r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	ws, err := openWorkspace(env)
+	if err != nil {
+		return nil, err
+	}
+	patterns := ws.resolve(r.Patterns)
+	l := &loader{
+		env:   env,
+		fset:  token.NewFileSet(),
+		sizes: types.SizesFor("gc", env.GOARCH),
+		cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+
+	var nested []string
+	var whileListing sync.WaitGroup
+	whileListing.Go(func() {
+		nested = ws.nestedModules(patterns)
+		if !r.NoCache {
+			l.cache = cache.Open()
+			l.cache.Trim()
+		}
+	})
+	l.packages, err = ws.list(ctx, patterns, r.Tags)
+	whileListing.Wait()
+	if err != nil {
+		return nil, err
+	}
+
+	for _, p := range l.packages {
+		p.analysed = p.hasCode() && (p.requested || p.inMainModule() || p.wrapsSDK(r.IsProviderSDK))
+	}
+	l.consultCache(ctx)
+	l.selectDeclarations(ctx)
+	l.checkDeclarations(ctx)
+	l.summariseAll(ctx, r.Progress)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	result := l.result()
+	result.Nested = nested
+	return result, nil
+}
+
+func (l *loader) result() *Result {
+	result := &Result{}
+	reported := map[string]bool{}
+	for _, p := range l.packages {
+		if p.summary != nil {
+			result.Packages = append(result.Packages, p.summary)
+		}
+		if p.cached {
+			result.Cached++
+		}
+		if err := p.failure(); err != nil {
+			result.Skipped = append(result.Skipped, Skip{p.ImportPath, oneLine(err.Error())})
+		}
+		if p.requested {
+			result.Requested++
+			for _, name := range p.fileNames() {
+				reported[filepath.Join(p.Dir, name)] = true
+			}
+		}
+	}
+	slices.SortFunc(result.Packages, func(a, b *summary.Package) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(result.Skipped, func(a, b Skip) int { return cmp.Compare(a.Package, b.Package) })
+	result.Reported = func(file string) bool { return reported[file] }
+	return result
+}
+
+// walk visits every package, one per core at a time, each after the packages
+// that after names for it. Once ctx is done it visits no more.
+func (l *loader) walk(ctx context.Context, after func(*pkg) []*pkg, visit func(*pkg)) {
+	done := make(map[*pkg]chan struct{}, len(l.packages))
+	for _, p := range l.packages {
+		done[p] = make(chan struct{})
+	}
+	var group sync.WaitGroup
+	for _, p := range l.packages {
+		group.Go(func() {
+			defer close(done[p])
+			for _, earlier := range after(p) {
+				<-done[earlier]
+			}
+			l.cores <- struct{}{}
+			defer func() { <-l.cores }()
+			if ctx.Err() == nil {
+				visit(p)
+			}
+		})
+	}
+	group.Wait()
+}

@@ -1,0 +1,134 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/idemlint/idemlint/internal/cache"
+	"github.com/idemlint/idemlint/internal/load/outline"
+	"github.com/idemlint/idemlint/passes/summary"
+)
+
+// pkg is one package of the import graph, and what each step has learnt of it.
+type pkg struct {
+	listed
+	imports   []*pkg
+	importers []*pkg
+	byPath    map[string]*pkg // by the path that its source uses
+	requested bool
+	analysed  bool  // to be summarised
+	err       error // why it cannot be
+
+	files []sourceFile // read once, so that keys and summaries describe the same bytes
+
+	apiKey     cache.Key
+	summaryKey cache.Key
+
+	mentionsMu sync.Mutex
+	mentions   map[string]bool // its names that importers may use
+	selected   []sourceFile    // the declarations behind those
+
+	api     *types.Package
+	apiErr  error
+	suspect bool // its declarations, or those of a package below it, have errors
+
+	summary *summary.Package
+	cached  bool
+}
+
+type sourceFile struct {
+	path    string
+	text    []byte
+	outline *outline.File
+}
+
+func importsOf(p *pkg) []*pkg   { return p.imports }
+func importersOf(p *pkg) []*pkg { return p.importers }
+
+func (p *pkg) fileNames() []string {
+	return slices.Sorted(slices.Values(slices.Concat(p.GoFiles, p.CgoFiles)))
+}
+
+// hasCode is false for a missing package and for one that holds only tests.
+func (p *pkg) hasCode() bool { return len(p.GoFiles)+len(p.CgoFiles) > 0 && p.ImportPath != "unsafe" }
+
+func (p *pkg) inMainModule() bool { return p.Module != nil && p.Module.Main }
+
+func (p *pkg) wrapsSDK(isSDK func(string) bool) bool {
+	return isSDK != nil && !p.Standard && !isSDK(p.ImportPath) && slices.ContainsFunc(p.Imports, isSDK)
+}
+
+// pending reports whether the package has yet to be summarised.
+func (p *pkg) pending() bool { return p.analysed && p.summary == nil && p.err == nil }
+
+// goVersion is the language version that the package is compiled with.
+func (p *pkg) goVersion() string {
+	if p.Module == nil {
+		return ""
+	}
+	return "go" + cmp.Or(p.Module.GoVersion, "1.16") // the go command's default
+}
+
+func (p *pkg) read() {
+	if p.files != nil {
+		return
+	}
+	for _, name := range p.fileNames() {
+		path := filepath.Join(p.Dir, name)
+		text, err := os.ReadFile(path)
+		p.err = cmp.Or(p.err, err)
+		p.files = append(p.files, sourceFile{path, text, outline.Scan(text)})
+	}
+}
+
+// failure returns the error to report under this package's name, if any.
+func (p *pkg) failure() error {
+	switch {
+	case p.analysed:
+		return p.err
+	case !p.hasCode() && !p.requested && slices.ContainsFunc(p.importers, func(q *pkg) bool { return q.analysed }):
+		return nil // the importer's error gives the cause
+	}
+	return cmp.Or(p.err, p.apiErr)
+}
+
+// PackageName implements outline.Imports.
+func (p *pkg) PackageName(path string) string {
+	if imported := p.byPath[path]; imported != nil && imported.Name != "" {
+		return imported.Name
+	}
+	return path[strings.LastIndexByte(path, '/')+1:]
+}
+
+// Mention implements outline.Imports.
+func (p *pkg) Mention(path, name string) {
+	imported := p.byPath[path]
+	if imported == nil {
+		return
+	}
+	imported.mentionsMu.Lock()
+	defer imported.mentionsMu.Unlock()
+	imported.mentions[name] = true
+}
+
+// Import implements types.Importer.
+func (p *pkg) Import(path string) (*types.Package, error) {
+	imported := p.byPath[path]
+	switch {
+	case path == "unsafe":
+		return types.Unsafe, nil
+	case imported == nil:
+		return nil, errors.New("import cycle, or a file that changed during the run")
+	case imported.api == nil:
+		return nil, cmp.Or(imported.err, errors.New("no Go files but tests"))
+	}
+	return imported.api, nil
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
