@@ -1,0 +1,97 @@
+package workspace
+
+import (
+	"go/build"
+	"go/build/constraint"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Layout holds what no package can see from its imports. Its lists are sorted
+// import paths, and leave main packages out.
+type Layout struct {
+	// Imported are the packages that the module's non-test code imports; Roots are the others.
+	Imported, Roots []string
+	// Tested are the packages that have tests of their own under any build tags.
+	Tested []string
+}
+
+// IsRoot reports whether no importer will come after the package.
+func (l Layout) IsRoot(importPath string) bool {
+	_, imported := slices.BinarySearch(l.Imported, importPath)
+	return !imported
+}
+
+// Scan reads the imports of the packages that "./..." names in the module,
+// without build tags. What it cannot read imports nothing, which errs towards
+// more roots, and so never towards a question that nobody settles.
+func Scan(module Module) Layout {
+	var layout Layout
+	if module.Path == "" {
+		return layout
+	}
+	var libraries []string
+	imported := map[string]bool{}
+	// The separator makes the walk follow a module folder that is a link.
+	top := module.Dir + string(filepath.Separator)
+	_ = filepath.WalkDir(top, func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil
+		}
+		if dir != top && outsideModule(dir) {
+			return fs.SkipDir
+		}
+		// The driver reports a package that is at fault; the rest of it is still filled in.
+		pkg, _ := build.ImportDir(dir, 0)
+		for _, importPath := range pkg.Imports {
+			imported[importPath] = true
+		}
+		if pkg.IsCommand() || len(pkg.GoFiles)+len(pkg.CgoFiles) == 0 {
+			return nil
+		}
+		importPath := path.Join(module.Path, filepath.ToSlash(strings.TrimPrefix(dir, module.Dir)))
+		libraries = append(libraries, importPath)
+		if slices.ContainsFunc(pkg.TestGoFiles, func(name string) bool { return !constrained(filepath.Join(dir, name)) }) {
+			layout.Tested = append(layout.Tested, importPath)
+		}
+		return nil
+	})
+
+	slices.Sort(libraries)
+	slices.Sort(layout.Tested)
+	for _, importPath := range libraries {
+		if imported[importPath] {
+			layout.Imported = append(layout.Imported, importPath)
+		} else {
+			layout.Roots = append(layout.Roots, importPath)
+		}
+	}
+	return layout
+}
+
+func outsideModule(dir string) bool {
+	name := filepath.Base(dir)
+	return name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || name == "node_modules" ||
+		isFile(filepath.Join(dir, "go.mod"))
+}
+
+// constrained reports whether build tags can leave the file out.
+func constrained(name string) bool {
+	file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.PackageClauseOnly|parser.ParseComments)
+	if err != nil {
+		return true
+	}
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if constraint.IsGoBuild(comment.Text) || constraint.IsPlusBuild(comment.Text) {
+				return true
+			}
+		}
+	}
+	return false
+}

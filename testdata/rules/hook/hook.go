@@ -1,0 +1,33 @@
+package hook
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+
+	"github.com/stripe/stripe-go/v76/webhook"
+)
+
+// Payment is what the fixtures' handlers need of an event.
+type Payment struct {
+	EventID  string `json:"-"`
+	ID       string `json:"id"`
+	Customer string `json:"customer"`
+	Amount   int64  `json:"amount"`
+}
+
+// Read verifies a Stripe delivery and decodes its payment.
+func Read(r *http.Request, secret string) (Payment, error) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return Payment{}, err
+	}
+	e, err := webhook.ConstructEvent(body, r.Header.Get("Stripe-Signature"), secret)
+	if err != nil {
+		return Payment{}, err
+	}
+	var p Payment
+	err = json.Unmarshal(e.Data.Raw, &p)
+	p.EventID = e.ID
+	return p, err
+}

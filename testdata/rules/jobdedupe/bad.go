@@ -1,0 +1,24 @@
+package jobdedupe
+
+import (
+	"net/smtp"
+
+	amqp "github.com/rabbitmq/amqp091-go"
+)
+
+func Welcome(ch *amqp.Channel) error {
+	deliveries, err := ch.Consume("signups", "", false, false, false, false, nil)
+	if err != nil {
+		return err
+	}
+	for d := range deliveries {
+		address := string(d.Body)
+		if err := smtp.SendMail("mail.example.com:25", nil, "shop@example.com", []string{address}, []byte("Welcome")); err != nil { // want `^job-dedupe: `
+			return err
+		}
+		if err := d.Ack(false); err != nil {
+			return err
+		}
+	}
+	return nil
+}

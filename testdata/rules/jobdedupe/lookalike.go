@@ -1,0 +1,22 @@
+package jobdedupe
+
+import (
+	"net/smtp"
+
+	amqp "github.com/rabbitmq/amqp091-go"
+)
+
+// An auto-acknowledged message is never delivered again.
+func WelcomeAtMostOnce(ch *amqp.Channel) error {
+	deliveries, err := ch.Consume("signups", "", true, false, false, false, nil)
+	if err != nil {
+		return err
+	}
+	for d := range deliveries {
+		address := string(d.Body)
+		if err := smtp.SendMail("mail.example.com:25", nil, "shop@example.com", []string{address}, []byte("Welcome")); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,14 @@
+package rawcarddata
+
+import (
+	"net/http"
+
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/paymentmethod"
+)
+
+func SaveCard(r *http.Request) error {
+	params := &stripe.PaymentMethodParams{Card: &stripe.PaymentMethodCardParams{Number: stripe.String(r.FormValue("number"))}}
+	_, err := paymentmethod.New(params) // want `^raw-card-data: `
+	return err
+}
