@@ -2,10 +2,14 @@
 // PostgreSQL, MySQL and SQLite dialects. What it cannot read is Unknown.
 package sqltext
 
-import "time"
+import (
+	"time"
+
+	"github.com/idemlint/idemlint/internal/sqltoken"
+)
 
 // Hole stands for text that the program computes at run time.
-const Hole = "\x00"
+const Hole = sqltoken.Gap
 
 // Verb is the kind of a statement.
 type Verb int
@@ -36,7 +40,9 @@ type Statement struct {
 	// SetIncomplete means that a Hole hides part of Set.
 	SetIncomplete bool
 	Where         []Cond
-	Conflict      Conflict
+	// WhereIncomplete means that a Hole may hide further conditions.
+	WhereIncomplete bool
+	Conflict        Conflict
 	// NotExists is the subquery of INSERT ... SELECT ... WHERE NOT EXISTS, or
 	// of an update with such a condition.
 	NotExists *Statement
@@ -50,7 +56,8 @@ type Statement struct {
 	// Advisory is set for pg_advisory_lock, GET_LOCK and their relatives.
 	Advisory Advisory
 	// Window is the constant age in a condition such as
-	// created_at > now() - interval '24 hours'; otherwise 0.
+	// created_at > now() - interval '24 hours', or for a delete
+	// created_at < now() - interval '24 hours'; otherwise 0.
 	Window time.Duration
 }
 
@@ -101,10 +108,13 @@ type Expr struct {
 	// or NULL ("null"), casts aside, when IsLiteral is set.
 	Literal   string
 	IsLiteral bool
-	// Columns are the stored columns it reads; excluded.x and VALUES(x) are not.
+	// Columns are the stored columns it reads; excluded.x and VALUES(x) are not:
+	// they stand for the inserted value.
 	Columns []string
 	// Fresh means that it calls now(), gen_random_uuid(), nextval or the like.
 	Fresh bool
+	// Hidden means that it contains a Hole.
+	Hidden bool
 }
 
 // Arg is a placeholder. Index counts from 0, for $n and ? alike, across the
@@ -118,7 +128,8 @@ type Arg struct {
 type Operator int
 
 // The operators. IN is Equal with several values, NOT IN is NotEqual. IS NULL
-// is Equal to the literal "null", and a bare boolean column Equal to "true".
+// is Equal to the literal "null", and a bare boolean column Equal to "true", or
+// under NOT to "false".
 const (
 	OtherOperator Operator = iota
 	Equal
@@ -134,6 +145,10 @@ type Cond struct {
 	Values   []Expr
 	// Alternative means that it stands under an OR, so rows may match without it.
 	Alternative bool
+	// Inclusive marks <= and >=.
+	Inclusive bool
+	// Foreign means that the column belongs to a joined table.
+	Foreign bool
 }
 
 // OutputKind is the shape of a returned column.
