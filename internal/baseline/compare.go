@@ -1,0 +1,151 @@
+package baseline
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/finding"
+)
+
+// Run is what one analysis saw. An entry that matches no finding is stale only
+// if the run would have shown that finding.
+type Run struct {
+	Findings []finding.Finding
+	// Functions maps each analysed function to its file.
+	Functions map[string]string
+	// Files says of each analysed file whether its findings are reported.
+	Files map[string]bool
+	// ModuleDir is the folder of the module or workspace.
+	ModuleDir   string
+	NotesHidden bool
+}
+
+// Comparison sets a run against a baseline.
+type Comparison struct {
+	// Known says of each of the run's findings whether the baseline accepts it.
+	Known []bool
+	// Stale entries accept findings that are no longer there; Count is how many.
+	Stale Baseline
+	// Unseen entries lie outside what the run reported on.
+	Unseen Baseline
+}
+
+// Compare matches findings with entries. Of several like findings in one
+// function, the first are the known ones.
+func (b Baseline) Compare(run Run) Comparison {
+	left := slices.Clone(b)
+	c := Comparison{Known: make([]bool, len(run.Findings))}
+	c.match(run.Findings, left, Entry.owner, func(Entry) bool { return true })
+	// Only a function that is gone can have been renamed or moved. Otherwise a
+	// defect mended in one function would excuse a new one next to it.
+	c.match(run.Findings, left, func(e Entry) string { return e.File }, run.lost)
+	c.match(run.Findings, left, Entry.bareName, run.lost)
+
+	covers := run.coverage()
+	for _, e := range left {
+		switch {
+		case e.Count == 0:
+		case covers(e):
+			c.Stale = append(c.Stale, e)
+		default:
+			c.Unseen = append(c.Unseen, e)
+		}
+	}
+	return c
+}
+
+// Rewrite accepts the run's findings, and keeps what the run says nothing of.
+func (b Baseline) Rewrite(run Run) Baseline {
+	return append(Of(run.Findings), b.Compare(run).Unseen...)
+}
+
+// match spends eligible entries on findings with the same rule, subject and place.
+func (c *Comparison) match(findings []finding.Finding, entries Baseline, place func(Entry) string, eligible func(Entry) bool) {
+	type key struct {
+		rule, subject, place string
+		level                finding.Level
+	}
+	pools := map[key][]*Entry{}
+	for i, e := range entries {
+		if e.Count > 0 && eligible(e) {
+			k := key{e.Rule, e.Subject, place(e), e.Level}
+			pools[k] = append(pools[k], &entries[i])
+		}
+	}
+	// Each level serves its own findings before milder ones.
+	levels := []finding.Level{finding.Note, finding.Warning, finding.Error}
+	for above := range levels {
+		for i, f := range findings {
+			n := slices.Index(levels, f.Level) + above
+			if c.Known[i] || n >= len(levels) {
+				continue
+			}
+			e := entryFor(f)
+			k := key{e.Rule, e.Subject, place(e), levels[n]}
+			if pool := pools[k]; len(pool) > 0 {
+				c.Known[i] = true
+				if pool[0].Count--; pool[0].Count == 0 {
+					pools[k] = pool[1:]
+				}
+			}
+		}
+	}
+}
+
+// bareName is the function's name without its package and receiver.
+func (e Entry) bareName() string {
+	return e.Function[strings.LastIndex(e.Function, ".")+1:]
+}
+
+// lost reports whether the entry's function is gone from the code, as opposed
+// to lying in a file that build tags left out.
+func (r Run) lost(e Entry) bool {
+	if _, declared := r.Functions[e.Function]; declared {
+		return false
+	}
+	if _, analysed := r.Files[e.File]; analysed {
+		return e.Function != ""
+	}
+	_, err := os.Stat(e.File)
+	return errors.Is(err, fs.ErrNotExist) && r.inModule(e.File)
+}
+
+// inModule leaves the files of other modules to their own runs.
+func (r Run) inModule(file string) bool {
+	for dir := filepath.Dir(file); dir != r.ModuleDir; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil || dir == filepath.Dir(dir) {
+			return false
+		}
+	}
+	return true
+}
+
+// coverage returns the test of whether the run would show an entry's finding.
+func (r Run) coverage() func(Entry) bool {
+	wholeModule := true
+	reportedDirs := map[string]bool{}
+	for file, reported := range r.Files {
+		if reported {
+			reportedDirs[filepath.Dir(file)] = true
+		} else if wholeModule && r.inModule(file) {
+			wholeModule = false
+		}
+	}
+	return func(e Entry) bool {
+		if e.Level == finding.Note && r.NotesHidden {
+			return false
+		}
+		if file, declared := r.Functions[e.Function]; declared {
+			return r.Files[file]
+		}
+		if reported, analysed := r.Files[e.File]; analysed {
+			return reported
+		}
+		// A deleted folder may have moved to packages that this run left out.
+		return r.lost(e) && (wholeModule || reportedDirs[filepath.Dir(e.File)])
+	}
+}
