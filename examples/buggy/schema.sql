@@ -1,0 +1,4 @@
+CREATE TABLE members (
+    customer TEXT PRIMARY KEY,
+    visits   INTEGER NOT NULL
+);

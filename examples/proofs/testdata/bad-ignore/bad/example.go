@@ -1,0 +1,12 @@
+package bad
+
+import (
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/client"
+)
+
+func SeedCustomer(sc *client.API) error {
+	//idemlint:ignore missing-key
+	_, err := sc.Customers.New(&stripe.CustomerParams{})
+	return err
+}

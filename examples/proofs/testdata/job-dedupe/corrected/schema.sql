@@ -1,0 +1,1 @@
+CREATE TABLE welcomed (address TEXT PRIMARY KEY);

@@ -1,0 +1,1 @@
+CREATE TABLE licences (invoice TEXT PRIMARY KEY, customer TEXT NOT NULL);

@@ -1,0 +1,1 @@
+CREATE TABLE addons (id TEXT PRIMARY KEY, state TEXT NOT NULL);

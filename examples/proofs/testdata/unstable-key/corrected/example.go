@@ -1,0 +1,16 @@
+package corrected
+
+import (
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/client"
+)
+
+func RefundReturn(sc *client.API, returnID, payment string, cents int64) error {
+	params := &stripe.RefundParams{
+		PaymentIntent: stripe.String(payment),
+		Amount:        stripe.Int64(cents),
+	}
+	params.SetIdempotencyKey("refund:" + returnID)
+	_, err := sc.Refunds.New(params)
+	return err
+}

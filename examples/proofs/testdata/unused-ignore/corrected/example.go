@@ -1,0 +1,13 @@
+package corrected
+
+import (
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/client"
+)
+
+func CreateCustomer(sc *client.API, userID string) error {
+	params := &stripe.CustomerParams{}
+	params.SetIdempotencyKey("customer:" + userID)
+	_, err := sc.Customers.New(params)
+	return err
+}

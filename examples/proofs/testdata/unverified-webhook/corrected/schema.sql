@@ -1,0 +1,1 @@
+CREATE TABLE orders (paddle_transaction TEXT PRIMARY KEY, status TEXT NOT NULL);
