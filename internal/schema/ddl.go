@@ -140,6 +140,10 @@ func (d *database) createTable(l tokens) {
 	if name == "" || !isDefinition { // such as the message "create table users: %w"
 		return
 	}
+	// ClickHouse has no unique keys, and its tables often mirror the main database's by name.
+	if _, engine, _ := l.Cut("engine"); engine.Take("=") && strings.HasSuffix(engine.At(0).Name(), "mergetree") {
+		return
+	}
 	t := d.table(name)
 	if t.created && ifAbsent {
 		return

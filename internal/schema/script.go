@@ -15,13 +15,14 @@ var (
 
 	delimiterCommand = regexp.MustCompile(`(?i)^delimiter\s+([^\w\s]\S*)$`)
 	copyCommand      = regexp.MustCompile(`(?i)^copy\s.*\sfrom\s+stdin\b.*;$`)
-	psqlCommand      = regexp.MustCompile(`^\\[a-z]+(\s|$)`)
+	psqlCommand      = regexp.MustCompile(`(?i)^\\[a-z]+(\s|$)`)
 	templateAction   = regexp.MustCompile(`\{\{[^{}'\n]*\}\}|\$\{[\w.:-]+\}`)
 )
 
 // upPart returns the SQL that a script runs on the way up, without the lines
 // that its tool or client keeps from the server.
 func upPart(script string) string {
+	script = strings.TrimPrefix(script, "\uFEFF")
 	var sql strings.Builder
 	up, inCopy, delimiter := true, false, ";"
 	for line := range strings.FieldsFuncSeq(script, func(r rune) bool { return r == '\n' || r == '\r' }) {

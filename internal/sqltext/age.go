@@ -69,7 +69,7 @@ func readMoment(l tokens) (moment, bool) {
 	var sum moment
 	sign, start := 1, 0
 	for i := 0; i <= len(l); i++ {
-		if i < len(l) && !(l[i].Is("+", "-") && endsOperand(l.At(i-1))) {
+		if endsTerm := i == len(l) || l[i].Is("+", "-") && endsOperand(l.At(i-1)); !endsTerm {
 			continue
 		}
 		term, ok := readProduct(l[start:i])
@@ -126,8 +126,8 @@ func readTerm(l tokens) (moment, bool) {
 		}
 		return readInterval(text, true)
 	}
-	if inner := bare(l); len(inner) > 0 && &inner[0] != &l[0] {
-		return readMoment(inner)
+	if len(l) == 1 && l[0].Kind == sqltoken.Parens {
+		return readMoment(l[0].Items)
 	}
 	l = bare(l)
 	switch name, args := call(l); {

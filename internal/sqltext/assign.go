@@ -132,10 +132,14 @@ func (s scope) reuseInCall(name string, l tokens, isTarget func(token) bool) reu
 // subquery's own table.
 func (s scope) reuseInSubquery(t token, isTarget func(token) bool) reuse {
 	list, from := subqueryList(t)
-	if from.At(0).Name() == s.table || len(from) == 0 {
-		return s.reuseInAny(list, isTarget)
-	}
-	return s.reuseInAny(list, func(t token) bool { return t.Qualifier == s.table && isTarget(t) })
+	return s.reuseInAny(list, func(t token) bool {
+		if len(from) > 0 && from[0].Name() == s.table {
+			t.Qualifier = ""
+		} else if len(from) > 0 && t.Qualifier == "" {
+			return false
+		}
+		return isTarget(t)
+	})
 }
 
 // isJSONObject reports whether l starts with a JSON object, which || merges

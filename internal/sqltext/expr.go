@@ -84,7 +84,7 @@ func (s scope) collect(e *Expr, l tokens, names bool) {
 			i += typeLength(l[i+1:])
 		case t.Is("at") && l[i:].Starts("at", "time", "zone"):
 			i += 2
-		case t.Kind == sqltoken.Word && (isTypedLiteral(l[i:]) || isUnit(l, i)):
+		case t.Kind == sqltoken.Word && (isPrefix(l[i:]) || isUnit(l, i)):
 		case isColumn(t) && !isCall(l[i:]):
 			e.Columns = append(e.Columns, t.Name())
 		}
@@ -192,15 +192,20 @@ func isCall(l tokens) bool {
 func isKeyword(t token) bool { return t.Kind == sqltoken.Word && keywords[t.Text] }
 
 func isColumn(t token) bool {
-	return t.Kind != sqltoken.Brackets && t.Name() != "" && !isKeyword(t) && !(t.Kind == sqltoken.Word && clockWords[t.Text])
+	if t.Kind == sqltoken.Word {
+		return !keywords[t.Text] && !clockWords[t.Text] || t.Is("interval", "filter")
+	}
+	return t.Kind == sqltoken.Name || t.Kind == sqltoken.Quoted
 }
 
 func isHidden(t token) bool {
 	return t.Kind == sqltoken.Hole || t.Kind == sqltoken.String && strings.Contains(t.Text, Hole)
 }
 
-// isTypedLiteral recognises DATE '2020-01-01'.
-func isTypedLiteral(l tokens) bool { return l.At(1).Kind == sqltoken.String }
+// isPrefix recognises the first word of DATE '2020-01-01' and INTERVAL ? DAY.
+func isPrefix(l tokens) bool {
+	return l.At(1).Kind == sqltoken.String || isKeyword(l[0]) && endsOperand(l.At(1))
+}
 
 // isUnit recognises the DAY of INTERVAL 1 DAY and the EPOCH of EXTRACT(EPOCH FROM x).
 func isUnit(l tokens, i int) bool {

@@ -29,6 +29,7 @@ var (
 
 	// otherBuiltins are the remaining functions that change no row.
 	otherBuiltins = wordSet(`if iif row values extract length char_length substr substring left right replace concat
+		lpad rpad split_part strpos instr regexp_replace json_value array_append array_to_string
 		concat_ws format position md5 sha2 sha256 digest encode decode hex crc32 hashtext hashtextextended mod power
 		to_char to_date to_timestamp date_part date_add date_sub date_format make_interval timezone age datetime time
 		julianday strftime unixepoch unix_timestamp from_unixtime version sqlite_version database schema user

@@ -77,6 +77,7 @@ type parser struct {
 	parts  []Statement      // earlier statements, then this one's WITH parts
 	named  map[string]query // WITH queries
 	spare  int              // what is left of the copy allowance
+	depth  int              // of queries inside queries
 	failed bool
 }
 
@@ -149,6 +150,11 @@ func (p *parser) statement(l tokens) Statement {
 
 // query reads a SELECT, INSERT, UPDATE or DELETE with its WITH clause.
 func (p *parser) query(l tokens) query {
+	p.depth++
+	defer func() { p.depth-- }()
+	if p.failed = p.failed || p.depth > sqltoken.MaxDepth; p.failed {
+		return query{}
+	}
 	if l.Take("with") {
 		l = p.with(l)
 	}
@@ -204,12 +210,20 @@ func clauses(l tokens, keywords ...string) map[string]tokens {
 	for i, t := range l {
 		_, seen := parts[t.Text]
 		isOperator := t.Is("from") && l.At(i-1).Is("distinct")
-		isColumn := l.At(i+1).Is("=", ",") || l.At(i-1).Is("as", ",")
-		if t.Is(keywords...) && !seen && t.Text != name && !isOperator && !isColumn {
+		if t.Is(keywords...) && !seen && t.Text != name && !isOperator && !expectsOperand(l, i) {
 			parts[name] = l[start:i]
 			name, start = t.Text, i+1
 		}
 	}
 	parts[name] = l[start:]
 	return parts
+}
+
+// expectsOperand tells a column named offset or lock from the keyword.
+func expectsOperand(l tokens, i int) bool {
+	if i == 0 {
+		return !l[0].Is("from")
+	}
+	previous := l[i-1]
+	return previous.Kind == sqltoken.Symbol && !previous.Is("*") || previous.Is("as", "where", "and", "or", "not", "set", "by")
 }

@@ -23,7 +23,7 @@ func (p *parser) selection(l tokens) query {
 	sources := p.sources(c["from"])
 	s := scope{parser: p}
 	if len(sources) > 0 {
-		s = p.scopeOf(sources[0], sources)
+		s = p.scopeOf(sources[0])
 		q.Table = sources[0].Table
 		if len(q.list) == 1 && q.list[0].Starts("*") && sources[0].list != nil {
 			q.list = sources[0].list
@@ -40,10 +40,11 @@ func (p *parser) selection(l tokens) query {
 	_, grouped := c["group"]
 	for _, item := range selectList(c[""]) {
 		out := s.output(&q, item, len(sources) == 0)
-		if out.Kind >= Count && grouped {
+		aggregated := out.Kind != OtherOutput && out.Kind != Column && out.Kind != Star
+		if aggregated && grouped {
 			out.Kind = OtherOutput
 		}
-		q.alwaysRow = q.alwaysRow || out.Kind >= Count && len(sources) > 0
+		q.alwaysRow = q.alwaysRow || aggregated && !grouped && len(sources) > 0
 		q.Outputs = append(q.Outputs, out)
 	}
 	return q

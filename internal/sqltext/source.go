@@ -15,24 +15,18 @@ type source struct {
 type scope struct {
 	*parser
 	table    string
-	foreign  map[string]bool // qualifiers of the other sources
+	alias    string          // what qualifies the table's columns; empty if that is not known
 	incoming string          // what an upsert calls the row that it tried to insert
 	inserted map[string]Expr // that row, by column
 }
 
-func (p *parser) scopeOf(target source, sources []source) scope {
-	s := scope{parser: p, table: target.Table, foreign: map[string]bool{}}
-	for _, other := range sources {
-		if other.alias != target.alias && other.alias != "" {
-			s.foreign[other.alias] = true
-		}
-	}
-	return s
+func (p *parser) scopeOf(target source) scope {
+	return scope{parser: p, table: target.Table, alias: target.alias}
 }
 
 // isOwn reports whether a column token names a stored column of the scope's table.
 func (s scope) isOwn(column token) bool {
-	return !s.foreign[column.Qualifier] && !s.isIncoming(column)
+	return (column.Qualifier == "" || s.alias == "" || column.Qualifier == s.alias) && !s.isIncoming(column)
 }
 
 func (s scope) isIncoming(column token) bool {
@@ -49,15 +43,11 @@ func (p *parser) sources(l tokens) []source {
 			src.optional = optional
 			all = append(all, src)
 		}
-		n := len(item)
-		if item.At(n-1).Is("right", "full") || item.At(n-2).Is("right", "full") {
-			optional = true
-			p.failed = p.failed || len(all) == 0
-			if len(all) > 0 {
-				all[0].optional = true
-			}
-		} else {
-			optional = item.At(n-1).Is("left", "outer")
+		optional = item.At(len(item)-1).Is("left", "right", "full", "outer")
+	}
+	if l.Index("right", "join") >= 0 || l.Index("right", "outer") >= 0 || l.Index("full") >= 0 {
+		for i := range all {
+			all[i].optional = true
 		}
 	}
 	return all
@@ -132,6 +122,6 @@ func (s scope) subqueries(q *query, l tokens) {
 }
 
 func isSubquery(t token) bool {
-	return t.Kind == sqltoken.Parens && t.Items.At(0).Is("select", "with", "values") &&
-		!(t.Items.Starts("values") && isColumn(t.Items.At(1).Items.At(0))) // MySQL's (VALUES(n) + 1)
+	isRows := t.Items.Starts("values") && !isColumn(t.Items.At(1).Items.At(0)) // not MySQL's (VALUES(n) + 1)
+	return t.Kind == sqltoken.Parens && (isRows || t.Items.At(0).Is("select", "with"))
 }

@@ -56,7 +56,7 @@ func (s scope) junction(q *query, parts []tokens, at position, anyOne bool) {
 	oneEach := anyOne
 	for i, part := range parts {
 		s.condition(q, part, position{at.negated, at.alternative || anyOne})
-		oneEach = oneEach && len(q.Where) == start+i+1 && len(conjuncts(bare(part))) == 1
+		oneEach = oneEach && len(q.Where) == start+i+1 && len(bare(part).Split("and", "or")) == 1
 	}
 	if !oneEach {
 		return

@@ -17,13 +17,12 @@ func (p *parser) insert(l tokens, action Action) query {
 	case l.Take("or"):
 		l.Next()
 	}
-	if l.At(0).Kind == sqltoken.Hole { // it may be IGNORE
-		p.failed = true
-	}
+	p.failed = p.failed || l.At(0).Kind == sqltoken.Hole // it may be IGNORE
 	l.Take("into")
 	q := query{Statement: Statement{Verb: Insert, Table: l.Next().Name(), Conflict: Conflict{Action: action}}}
+	s := scope{parser: p, table: q.Table, alias: q.Table}
 	if l.Take("as") {
-		l.Next()
+		s.alias = l.Next().Name()
 	}
 	var columns []tokens
 	if t := l.At(0); t.Kind == sqltoken.Parens && !isSubquery(t) {
@@ -33,7 +32,6 @@ func (p *parser) insert(l tokens, action Action) query {
 		l = l.From(2)
 	}
 
-	s := scope{parser: p, table: q.Table}
 	l, returning, _ := l.Cut("returning")
 	l, onConflict, hasOnConflict := l.Cut("on", "conflict")
 	l, onDuplicate, hasOnDuplicate := l.Cut("on", "duplicate", "key", "update")
@@ -51,7 +49,7 @@ func (p *parser) insert(l tokens, action Action) query {
 		s.onConflict(&q, onConflict)
 	case hasOnDuplicate:
 		s.onDuplicateKey(&q, onDuplicate)
-	case action == Fail && endsInHole(l): // it may be a conflict clause
+	case action == Fail && len(l) > 2 && endsInHole(l): // it may be a conflict clause
 		p.failed = true
 	}
 	s.returning(&q, returning)
@@ -204,7 +202,7 @@ func (p *parser) change(verb Verb, sources []source, alias string) (query, scope
 	}
 	target := sources[max(0, slices.IndexFunc(sources, func(s source) bool { return alias != "" && s.alias == alias }))]
 	q := query{Statement: Statement{Verb: verb, Table: target.Table}}
-	s := p.scopeOf(target, sources)
+	s := p.scopeOf(target)
 	s.read(&q, sources)
 	return q, s
 }

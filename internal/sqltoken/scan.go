@@ -1,6 +1,7 @@
 package sqltoken
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,9 @@ var longSymbols = []string{
 	"->>", "#>>", "<=>", "::", "<=", ">=", "<>", "!=", "==", "||", "->", "#>", "#-", "@>", "<@", "@@",
 	":=", "=>", "&&", "<<", ">>", "!~", "~*",
 }
+
+// afterPlaceholder tells "a=?AND b" from bun's named placeholder, ?name.
+var afterPlaceholder = []string{gapWord, "and", "or", "where", "order", "limit", "offset", "returning"}
 
 // scanner cuts the lexer's tokens to size. The lexer is made for obfuscation,
 // so it returns a!, +?, =:name, t.id and -1 as single tokens.
@@ -175,7 +179,7 @@ func (s *scanner) symbol() (Token, int) {
 		switch {
 		case label != "" && label[0] <= '9':
 			return s.numbered(label, s.firstIndex), 1 + len(label)
-		case label != "" && (rest[0] == ':' || label != gapWord):
+		case label != "" && (rest[0] == ':' || !slices.Contains(afterPlaceholder, strings.ToLower(label))):
 			return named(label), 1 + len(label)
 		case rest[0] == '?':
 			s.nextIndex++
