@@ -1,0 +1,126 @@
+package audit
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/display"
+	"github.com/idemlint/idemlint/internal/finding"
+)
+
+// textPrinter accumulates the terminal form.
+type textPrinter struct {
+	Printer
+	screen display.Screen
+	out    strings.Builder
+}
+
+// WriteText prints the audit for a terminal. The answers come last, where they
+// stay in view.
+func (p Printer) WriteText(w io.Writer, screen display.Screen) error {
+	t := &textPrinter{Printer: p, screen: screen}
+	t.calls()
+	t.entries()
+	if len(p.Unresolved) > 0 {
+		t.heading("Not resolved", len(p.Unresolved))
+		t.out.WriteString(screen.Steps(p.Unresolved, p.Paths, 2) + "\n")
+	}
+	if len(p.Gaps) > 0 {
+		t.heading("Not analysed", len(p.Gaps))
+		for _, g := range p.Gaps {
+			t.printf("  %s\n", display.Lines(g.Message(p.Paths)))
+		}
+		t.printf("\n")
+	}
+	t.printf("%s\n", screen.Paint(display.Bold, "Answers"))
+	for i, a := range p.answers() {
+		t.printf("\n  %d. %s\n", i+1, screen.Wrap(a.Question, 5))
+		verdict := string(a.Verdict) + ":"
+		t.printf("     %s%s\n", screen.Paint(mark(a, display.Green, display.Red, display.Yellow), verdict),
+			strings.TrimPrefix(screen.Wrap(verdict+" "+a.Reason, 5), verdict))
+		t.out.WriteString(screen.Steps(a.Evidence, p.Paths, 7))
+	}
+	_, err := io.WriteString(w, t.out.String())
+	return err
+}
+
+func (t *textPrinter) printf(format string, args ...any) {
+	fmt.Fprintf(&t.out, format, args...)
+}
+
+func (t *textPrinter) heading(title string, count int) {
+	t.printf("%s (%d)\n\n", t.screen.Paint(display.Bold, title), count)
+}
+
+func (t *textPrinter) place(at finding.Position) string {
+	return t.screen.Paint(display.Cyan, display.Text(t.Paths.Line(at)))
+}
+
+func (t *textPrinter) rules(ids []string) string {
+	if len(ids) == 0 {
+		return ""
+	}
+	return "  " + t.screen.Paint(display.Red, "["+strings.Join(ids, ", ")+"]")
+}
+
+func (t *textPrinter) calls() {
+	t.heading("Provider writes", len(t.Calls))
+	for _, g := range t.callGroups() {
+		t.printf("  %s (%d)\n", g.title, len(g.calls))
+		for _, c := range g.calls {
+			t.printf("    %s  %s%s\n", display.Text(c.Provider+" "+c.Operation), t.place(c.Position), t.rules(c.Rules))
+			t.printf("      %s\n", t.screen.Wrap("key: "+c.Key, 6))
+		}
+		t.printf("\n")
+	}
+}
+
+func (t *textPrinter) entries() {
+	t.heading("Webhooks and jobs", len(t.Entries))
+	for _, e := range t.Entries {
+		t.printf("  %s  %s%s\n", display.Text(e.title()+": "+shortName(e.Function)), t.place(e.Position), t.rules(e.Rules))
+		switch {
+		case e.unverified():
+			t.printf("    %s\n", t.screen.Paint(display.Red, "not verified"))
+		case e.Verification.File != "":
+			t.step(4, "verified", display.Green, e.Verification)
+		}
+		if len(e.Effects) == 0 {
+			t.printf("    no effects seen\n")
+		}
+		for _, g := range e.byGuard() {
+			if g.guard == nil {
+				t.printf("    no guard\n")
+			} else {
+				t.step(4, g.guard.Strength+" guard", goodIf(g.guard.holds()), g.guard.Step)
+			}
+			for _, effect := range g.effects {
+				t.step(6, effect.onRepeat(), goodIf(!effect.exposed()), effect.Step)
+			}
+		}
+		t.printf("\n")
+	}
+}
+
+func goodIf(good bool) display.Style {
+	if good {
+		return display.Green
+	}
+	return display.Red
+}
+
+// step prints "label: text  place", and moves the place down if it does not fit.
+func (t *textPrinter) step(indent int, label string, style display.Style, s finding.Step) {
+	label += ":"
+	text := t.screen.Wrap(label+" "+s.Text, indent+2)
+	gap := "  "
+	last := text[strings.LastIndex(text, "\n")+1:]
+	if t.screen.Width > 0 && indent+display.Width(last+gap+t.Paths.Line(s.Position)) > t.screen.Width {
+		gap = "\n" + strings.Repeat(" ", indent+2)
+	}
+	if rest, ok := strings.CutPrefix(text, label); ok {
+		text = t.screen.Paint(style, label) + rest
+	}
+	t.printf("%*s%s%s%s\n", indent, "", text, gap, t.place(s.Position))
+}
