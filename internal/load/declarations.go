@@ -48,6 +48,7 @@ func (l *loader) selectDeclarations(ctx context.Context) {
 // checkDeclarations gives each package the types that its importers see.
 func (l *loader) checkDeclarations(ctx context.Context) {
 	l.walk(ctx, importsOf, func(p *pkg) {
+		p.touchesC = len(p.CgoFiles) > 0 || slices.ContainsFunc(p.imports, (*pkg).exportsC)
 		if p.hasCode() {
 			l.declare(p)
 		}
@@ -74,7 +75,7 @@ func (l *loader) declare(p *pkg) {
 		IgnoreFuncBodies: true,
 		FakeImportC:      true,
 		Error: func(err error) {
-			if typeErr, ok := err.(types.Error); ok {
+			if typeErr, ok := err.(types.Error); ok && !p.blamesC(err) {
 				p.apiErr = cmp.Or(p.apiErr, l.declarationError(l.fset.Position(typeErr.Pos).Filename, typeErr.Msg))
 			}
 		},

@@ -78,16 +78,10 @@ type loader struct {
 	cores    chan struct{}
 }
 
-// heapHeadroom is allocated and never touched, so it takes no real memory. It
-// spares the collector the many cycles that it would run while the heap is
-// small, without overriding the user's GOGC.
-const heapHeadroom = 96 << 20
-
 // Load summarises the packages that r describes. It returns an error when there
 // is nothing to analyse; trouble with single packages is in Result.Skipped.
 func Load(ctx context.Context, r Request) (*Result, error) {
-	defer runtime.KeepAlive(make([]byte, heapHeadroom))
-
+	tuneCollector()
 	env, err := readEnv(ctx, r.Dir)
 	if err != nil {
 		return nil, err

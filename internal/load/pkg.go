@@ -34,9 +34,10 @@ type pkg struct {
 	mentions   map[string]bool // its names that importers may use
 	selected   []sourceFile    // the declarations behind those
 
-	api     *types.Package
-	apiErr  error
-	suspect bool // its declarations, or those of a package below it, have errors
+	api      *types.Package
+	apiErr   error
+	suspect  bool // its declarations, or those of a package below it, have errors
+	touchesC bool // its declarations, or those of a package below it, may involve C
 
 	summary *summary.Package
 	cached  bool
@@ -89,10 +90,7 @@ func (p *pkg) read() {
 
 // failure returns the error to report under this package's name, if any.
 func (p *pkg) failure() error {
-	switch {
-	case p.analysed:
-		return p.err
-	case !p.hasCode() && !p.requested && slices.ContainsFunc(p.importers, func(q *pkg) bool { return q.analysed }):
+	if !p.hasCode() && !p.requested && slices.ContainsFunc(p.importers, func(q *pkg) bool { return q.analysed }) {
 		return nil // the importer's error gives the cause
 	}
 	return cmp.Or(p.err, p.apiErr)
@@ -125,10 +123,16 @@ func (p *pkg) Import(path string) (*types.Package, error) {
 		return types.Unsafe, nil
 	case imported == nil:
 		return nil, errors.New("import cycle, or a file that changed during the run")
-	case imported.api == nil:
-		return nil, cmp.Or(imported.err, errors.New("no Go files but tests"))
+	case imported.api != nil:
+		return imported.api, nil
+	case imported.Error != nil:
+		return nil, errors.New(imported.Error.Err)
 	}
-	return imported.api, nil
+	return nil, errors.New("it holds only tests")
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// exportsC reports whether importers may meet C types through the package. The
+// standard library keeps them out of its API.
+func (p *pkg) exportsC() bool { return p.touchesC && !p.Standard }

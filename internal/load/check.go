@@ -1,0 +1,80 @@
+package load
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/load/opaque"
+	"github.com/idemlint/idemlint/passes/summary"
+)
+
+// check parses and type-checks the whole package.
+func (l *loader) check(p *pkg) (summary.Source, error) {
+	size := p.sourceSize()
+	files, err := l.parse(p)
+	if err != nil {
+		return summary.Source{}, err
+	}
+	source, err := l.typeCheck(p, files, size)
+	if err != nil || !p.suspect && !p.touchesC || !opaque.Needed(source.Info) {
+		return source, err
+	}
+	opaque.Contain(files, source.Info)
+	if source, err = l.typeCheck(p, files, size); err == nil {
+		opaque.Fill(source.Types, files, source.Info)
+	}
+	return source, err
+}
+
+func (l *loader) parse(p *pkg) ([]*ast.File, error) {
+	sources := p.files
+	p.files = nil
+	files := make([]*ast.File, len(sources))
+	for i, source := range sources {
+		file, err := parser.ParseFile(l.fset, source.path, source.text, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		files[i] = file
+	}
+	return files, nil
+}
+
+func (l *loader) typeCheck(p *pkg, files []*ast.File, size int) (summary.Source, error) {
+	var first error
+	config := types.Config{
+		Importer:    p,
+		Sizes:       l.sizes,
+		GoVersion:   p.goVersion(),
+		FakeImportC: true,
+		Error: func(err error) {
+			if first == nil && !p.blamesC(err) {
+				first = err
+			}
+		},
+	}
+	info := newInfo(size)
+	checked, _ := config.Check(p.ImportPath, l.fset, files, info) // config.Error has seen it
+	return summary.Source{Fset: l.fset, Files: files, Types: checked, Info: info}, first
+}
+
+// blamesC reports whether an error only says that a C type is unknown.
+func (p *pkg) blamesC(err error) bool {
+	return p.touchesC && strings.Contains(err.Error(), "invalid type")
+}
+
+// newInfo sizes the large maps for so many bytes of source, which saves regrowing them.
+func newInfo(size int) *types.Info {
+	return &types.Info{
+		Types:        make(map[ast.Expr]types.TypeAndValue, size/20),
+		Defs:         make(map[*ast.Ident]types.Object, size/150),
+		Uses:         make(map[*ast.Ident]types.Object, size/30),
+		Implicits:    map[ast.Node]types.Object{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		FileVersions: map[*ast.File]string{},
+	}
+}
