@@ -72,7 +72,7 @@ func splitDDL(l tokens) []tokens {
 func (d *database) statement(l tokens, depth int) {
 	switch {
 	case l.Take("create"):
-		l.Skip("or", "replace", "global", "local", "temp", "temporary", "unlogged", "virtual")
+		l.Skip("or", "replace", "global", "local", "unlogged", "virtual") // a temporary table is no part of the schema
 		if l.Take("table") {
 			d.createTable(l)
 		} else if l.Take("unique", "index") {

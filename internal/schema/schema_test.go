@@ -71,6 +71,7 @@ var scriptTests = []struct{ name, script, want string }{
 	{"hole in a key", `CREATE TABLE t (a int); CREATE UNIQUE INDEX i ON t (a, §)`, "[a] [] [] incomplete"},
 	{"unclosed string", `CREATE TABLE t (a int); INSERT INTO u VALUES ('x); ALTER TABLE t ADD UNIQUE (a);`, "[a] [] [] incomplete"},
 	{"unclosed bracket", `CREATE TABLE t (a int`, "[a] [] [] incomplete"},
+	{"temporary table", `CREATE TEMP TABLE t (a int) ON COMMIT DROP`, "absent"},
 	{"clickhouse", `CREATE TABLE t (a UInt8) ENGINE = ReplacingMergeTree() ORDER BY a`, "absent"},
 	{"messages", `create table t: %w; alter table t failed; create unique index on t: %w`, "absent"},
 }
