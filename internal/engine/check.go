@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/idemlint/idemlint/analyzers/rules"
+	"github.com/idemlint/idemlint/internal/audit"
+	"github.com/idemlint/idemlint/internal/config"
+	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/passes/link"
+	"github.com/idemlint/idemlint/passes/summary"
+)
+
+// Scope says how much of the program a driver has in view.
+type Scope struct {
+	// Open means that an importer of Package may still supply callers, wiring
+	// or middleware. The rules then run only if Package adds to what its imports decided.
+	Open    bool
+	Package string
+	// Standalone honours nolint comments and, unless Partial, reports unused
+	// ignores and refuses catalog names that match nothing.
+	Standalone bool
+	// Partial means that some packages did not load.
+	Partial bool
+	// Reported selects the files that may get findings. Nil selects all.
+	Reported func(file string) bool
+}
+
+// Result is what a driver reports.
+type Result struct {
+	// Findings are sorted, and have passed ignores, levels, excludes and strict.
+	Findings              []finding.Finding
+	HiddenNotes           int
+	Calls, Handlers, Jobs int
+	// Failures name code that was not analysed. With any, the run is no pass.
+	Failures []summary.Failure
+}
+
+// Check runs the rules over the packages.
+func (p *Project) Check(pkgs []*summary.Package, s Scope) (_ Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	program, err := p.link(pkgs, s.Open)
+	if err != nil {
+		return Result{}, err
+	}
+	var raw rules.Result
+	if !s.Open || program.Touches(s.Package) {
+		raw = rules.Check(program)
+	}
+	if s.Standalone && !s.Partial {
+		if err := p.unmatchedError(program.Unmatched()); err != nil {
+			return Result{}, err
+		}
+	}
+	return p.filter(raw, pkgs, s), nil
+}
+
+// Audit describes the payment path of a whole program.
+func (p *Project) Audit(pkgs []*summary.Package) (audit.Report, []summary.Failure) {
+	program, err := p.link(pkgs, false)
+	if err != nil {
+		return audit.Report{}, []summary.Failure{{Function: "the schema", Reason: err.Error()}}
+	}
+	report, failures := rules.Audit(program)
+	return report, allFailures(pkgs, failures)
+}
+
+func (p *Project) link(pkgs []*summary.Package, open bool) (*link.Program, error) {
+	tables, err := p.schema()
+	if err != nil {
+		return nil, err
+	}
+	return link.New(link.Input{Packages: pkgs, Catalog: p.catalog, Schema: tables, Open: open}), nil
+}
+
+func (p *Project) unmatchedError(names []string) error {
+	var all []error
+	for _, name := range names {
+		// Only the standalone command asks, and it has a single source of catalog entries.
+		all = append(all, p.sources[0].Errorf("catalog", name, "no package of the program declares or uses %q", name))
+	}
+	return errors.Join(all...)
+}
+
+// filter turns what the rules found into what the user asked to see.
+func (p *Project) filter(raw rules.Result, pkgs []*summary.Package, s Scope) Result {
+	comments := collectIgnores(pkgs, s.Standalone)
+	found := comments.apply(slices.Concat(raw.Findings, comments.malformed))
+	if s.Standalone && !s.Partial {
+		found = append(found, comments.unused(p.levels)...)
+	}
+
+	result := Result{Calls: raw.Calls, Handlers: raw.Handlers, Jobs: raw.Jobs, Failures: allFailures(pkgs, raw.Failures)}
+	for _, f := range found {
+		// Raising a rule to error must not make failures of its notes.
+		if level, set := p.levels[f.Rule]; set && (f.Level != finding.Note || level == finding.Off) {
+			f.Level = level
+		}
+		switch {
+		case f.Level == finding.Off || p.excludes(f.File) || s.Reported != nil && !s.Reported(f.File):
+		case f.Level == finding.Note && !p.strict:
+			result.HiddenNotes++
+		default:
+			result.Findings = append(result.Findings, f)
+		}
+	}
+	slices.SortStableFunc(result.Findings, finding.Compare)
+	return result
+}
+
+func (p *Project) excludes(file string) bool {
+	return slices.ContainsFunc(p.sources, func(s *config.Source) bool { return s.Excludes(file) })
+}
+
+// allFailures lists the failures of the summaries and of the rules, each once.
+func allFailures(pkgs []*summary.Package, ofRules []summary.Failure) []summary.Failure {
+	var all []summary.Failure
+	for _, pkg := range pkgs {
+		all = append(all, pkg.Failures...)
+	}
+	seen := map[summary.Failure]bool{}
+	return slices.DeleteFunc(append(all, ofRules...), func(f summary.Failure) bool {
+		repeated := seen[f]
+		seen[f] = true
+		return repeated
+	})
+}
