@@ -1,0 +1,145 @@
+// Package driver runs the engine under go/analysis, where a package sees only
+// what it imports.
+//
+// Each package adds its summary to those of its imports, and reports what that
+// lets it decide for the first time. A root, which no importer follows, settles
+// the rest.
+package driver
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/config"
+	"github.com/idemlint/idemlint/internal/engine"
+	"github.com/idemlint/idemlint/internal/ignore"
+	"github.com/idemlint/idemlint/internal/workspace"
+)
+
+const doc = `find code that charges customers twice
+
+The analyzer follows idempotency keys, webhook handlers and background jobs
+across packages, and reports what does harm when a request or event repeats.
+It reads .idemlint.yml and the module's SQL migrations.`
+
+// Driver holds the state of one run. Set its fields before the first analysis.
+type Driver struct {
+	// Settings are laid over each module's .idemlint.yml.
+	Settings config.Config
+	// IndirectFacts says that the host shows a package the facts of indirect
+	// imports too. Otherwise each fact carries a copy of all those below it.
+	IndirectFacts bool
+	// Checked is passed on to the engine.
+	Checked bool
+	// Scan stands in for workspace.Scan.
+	Scan func(workspace.Module) workspace.Layout
+
+	// Set by Survey.
+	surveyed []*module
+	stamp    string
+
+	modules        sync.Map // folder to *module
+	defaultCatalog func() (*catalog.Catalog, error)
+}
+
+// module is one of the user's modules. Its parts are read once, when first needed.
+type module struct {
+	workspace.Module
+	project func() (*engine.Project, error)
+	layout  func() workspace.Layout
+	// siblings are the modules of its workspace.
+	siblings func() ([]workspace.Module, error)
+}
+
+// New returns a driver that suits any host.
+func New(settings config.Config) *Driver {
+	d := &Driver{Settings: settings, Scan: workspace.Scan}
+	d.defaultCatalog = sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.New(d.Settings.Catalog) })
+	return d
+}
+
+func (d *Driver) module(m workspace.Module) *module {
+	if known, ok := d.modules.Load(m.Dir); ok {
+		return known.(*module)
+	}
+	known, _ := d.modules.LoadOrStore(m.Dir, &module{
+		Module: m,
+		project: sync.OnceValues(func() (*engine.Project, error) {
+			return engine.Open(m.Dir, engine.Options{Settings: d.Settings, Checked: d.Checked})
+		}),
+		layout:   sync.OnceValue(func() workspace.Layout { return d.Scan(m) }),
+		siblings: sync.OnceValues(func() ([]workspace.Module, error) { return workspace.MainModules(m.Dir) }),
+	})
+	return known.(*module)
+}
+
+// Identity hashes what lies outside any package, and so outside a host's cache key.
+type Identity struct {
+	// Summaries covers which dependencies are summarised.
+	Summaries string
+	// Verdicts covers the configuration, the schema and which packages are roots.
+	Verdicts string
+	// Tests covers which packages have tests.
+	Tests string
+}
+
+// Survey opens the modules that the go command would use in dir, and so finds
+// any fault in their configuration or schema.
+func (d *Driver) Survey(dir string) (Identity, error) {
+	modules, err := workspace.MainModules(dir)
+	if err != nil {
+		return Identity{}, err
+	}
+	var summaries, verdicts, tests []string
+	for _, found := range modules {
+		m := d.module(found)
+		project, err := m.project()
+		if err != nil {
+			return Identity{}, err
+		}
+		d.surveyed = append(d.surveyed, m)
+		summaries = append(summaries, project.ProviderHash())
+		verdicts = append(append(verdicts, project.Hash()), m.layout().Roots...)
+		tests = append(tests, m.layout().Tested...)
+	}
+	identity := Identity{Summaries: digest(summaries), Verdicts: digest(verdicts), Tests: digest(tests)}
+	d.stamp = identity.Verdicts
+	return identity, nil
+}
+
+func digest(parts []string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return fmt.Sprintf("%x", sum[:16])
+}
+
+// Analyzer returns the analyzer that reports. The one that it requires does
+// the work and holds the facts, so that a host which caches facts by analyzer
+// name can be given another name without changing the one that users see.
+func (d *Driver) Analyzer() *analysis.Analyzer {
+	worker := &analysis.Analyzer{
+		Name:       ignore.Linter + "_facts",
+		Doc:        "summarise each package and judge what it adds to its imports",
+		Run:        func(pass *analysis.Pass) (any, error) { return d.analyse(pass), nil },
+		ResultType: reflect.TypeFor[verdict](),
+		FactTypes:  []analysis.Fact{new(fact)},
+	}
+	reporter := &analysis.Analyzer{
+		Name:     ignore.Linter,
+		Doc:      doc,
+		Requires: []*analysis.Analyzer{worker},
+		Run: func(pass *analysis.Pass) (any, error) {
+			v := pass.ResultOf[worker].(verdict)
+			for _, f := range v.findings {
+				pass.Report(diagnostic(pass, f))
+			}
+			return nil, v.err
+		},
+	}
+	reporter.Flags.BoolVar(&d.Settings.Strict, "strict", d.Settings.Strict, "report notes too")
+	return reporter
+}

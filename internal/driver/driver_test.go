@@ -1,0 +1,94 @@
+package driver
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/idemlint/idemlint/internal/config"
+	"github.com/idemlint/idemlint/internal/workspace"
+	"github.com/idemlint/idemlint/passes/summary"
+)
+
+func write(t *testing.T, dir, name, content string) {
+	t.Helper()
+	name = filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// newModule makes a module in which main imports mid, and mid imports low.
+func newModule(t *testing.T) workspace.Module {
+	t.Helper()
+	m := workspace.Module{Path: "m", Dir: t.TempDir()}
+	write(t, m.Dir, "go.mod", "module m")
+	write(t, m.Dir, "main.go", `package main; import _ "m/mid"`)
+	write(t, m.Dir, "mid/mid.go", `package mid; import _ "m/low"`)
+	write(t, m.Dir, "low/low.go", "package low")
+	return m
+}
+
+func TestIdentity(t *testing.T) {
+	survey := func(m workspace.Module) Identity {
+		identity, err := New(config.Config{}).Survey(filepath.Join(m.Dir, "low"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return identity
+	}
+	before := survey(newModule(t))
+	for _, c := range []struct {
+		name, file, content        string
+		summaries, verdicts, tests bool
+	}{
+		{name: "edited code", file: "low/low.go", content: "package low; var V int"},
+		{name: "new command", file: "cmd/main.go", content: "package main"},
+		{name: "new root", file: "main.go", content: "package main", verdicts: true},
+		{name: "first test", file: "low/low_test.go", content: "package low", tests: true},
+		{name: "migration", file: "db/1.sql", content: "CREATE TABLE t (id int);", verdicts: true},
+		{name: "level", file: ".idemlint.yml", content: "rules: {missing-key: off}", verdicts: true},
+		{name: "provider", file: ".idemlint.yml", content: "catalog: {providers: [{name: Acme, modules: [acme.example/sdk]}]}",
+			summaries: true, verdicts: true},
+	} {
+		m := newModule(t)
+		write(t, m.Dir, c.file, c.content)
+		after := survey(m)
+		if (after.Summaries != before.Summaries) != c.summaries || (after.Verdicts != before.Verdicts) != c.verdicts ||
+			(after.Tests != before.Tests) != c.tests {
+			t.Errorf("%s: the identity went from %v to %v", c.name, before, after)
+		}
+	}
+}
+
+func TestFailuresAreErrors(t *testing.T) {
+	m := newModule(t)
+	d := New(config.Config{})
+	seen := view{}
+	judge := func(pkg summary.Package, imports ...string) error {
+		u := &unit{Path: pkg.Path, Imports: imports, Module: m, Code: pkg.Encode()}
+		v := d.judge(u, seen, d.module(m), pkg.Path == "m")
+		u.Decided, seen[u.Path] = v.keys, u
+		return v.err
+	}
+	names := func(err error, text string) bool { return err != nil && strings.Contains(err.Error(), text) }
+
+	if err := judge(summary.Package{Path: "m/low", Failures: []summary.Failure{{Function: "m/low.F"}}}); !names(err, "m/low.F") {
+		t.Errorf("the package at fault gives %v", err)
+	}
+	if err := judge(summary.Package{Path: "m/mid"}, "m/low"); err != nil {
+		t.Errorf("its importer repeats %v", err)
+	}
+	if err := judge(summary.Package{Path: "m"}, "m/mid"); !names(err, "m/low.F") {
+		t.Errorf("the root gives %v", err)
+	}
+
+	seen["m/low"] = &unit{Path: "m/low", Module: m, Code: []byte("damaged")}
+	if err := judge(summary.Package{Path: "m"}, "m/mid"); !names(err, "facts of m/low") {
+		t.Errorf("damaged facts give %v", err)
+	}
+}

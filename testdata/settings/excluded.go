@@ -1,0 +1,4 @@
+package settings
+
+//idemlint:ignore
+var Excluded bool

@@ -1,0 +1,3 @@
+package settings
+
+var Included bool /* want `^bad-ignore: ` */ //idemlint:ignore
