@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -44,7 +45,7 @@ type sourceFile struct {
 func Build(src Source) *Package {
 	b := &builder{
 		Source:    src,
-		out:       &Package{Path: src.Types.Path(), Strings: []string{""}},
+		out:       &Package{Path: src.Types.Path(), Main: src.Types.Name() == "main", Strings: []string{""}},
 		texts:     map[string]Text{"": 0},
 		files:     map[*token.File]sourceFile{},
 		callNames: map[token.Pos]token.Pos{},
@@ -58,6 +59,8 @@ func Build(src Source) *Package {
 	if len(b.out.Files) == 0 {
 		return b.out
 	}
+	slices.Sort(b.out.Imports)
+	b.out.Imports = slices.Compact(b.out.Imports)
 	b.guard(b.out.Path, Place{}, func() {
 		pkg := b.buildSSA()
 		b.describeDeclaredTypes()
@@ -90,6 +93,8 @@ func (b *builder) addFile(file *ast.File) (decls []*ast.FuncDecl) {
 		switch node := node.(type) {
 		case *ast.CallExpr:
 			b.callNames[node.Lparen] = calleeName(node.Fun)
+		case *ast.ImportSpec:
+			b.out.Imports = append(b.out.Imports, strings.Clone(strings.Trim(node.Path.Value, "\"`")))
 		case *ast.FuncDecl:
 			if node.Name.Name != "_" {
 				decls = append(decls, node)

@@ -9,6 +9,8 @@ import (
 
 func (c *codec) pkg(p *Package) {
 	c.str(&p.Path)
+	c.flag(&p.Main)
+	list(c, &p.Imports, (*codec).str)
 	list(c, &p.Strings, (*codec).str)
 	list(c, &p.Files, func(c *codec, f *File) {
 		c.str(&f.Path)

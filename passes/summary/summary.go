@@ -17,6 +17,8 @@ import (
 // Package is the summary of one package's non-test files.
 type Package struct {
 	Path     string
+	Main     bool
+	Imports  []string
 	Files    []File
 	Ignores  []ignore.Directive
 	Failures []Failure

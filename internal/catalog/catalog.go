@@ -1,0 +1,145 @@
+package catalog
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed data/*.yml
+var data embed.FS
+
+//go:embed data/sdk_calls.tsv
+var sdkTable string
+
+// Catalog answers questions about libraries. It is safe for concurrent use.
+type Catalog struct {
+	providers []*Provider
+	functions map[string]*Function
+	types     map[string]*Type
+	texts     []*Type
+	own       []string
+}
+
+var builtin = sync.OnceValues(func() (*Catalog, error) {
+	c := &Catalog{functions: map[string]*Function{}, types: map[string]*Type{}}
+	files, err := fs.Glob(data, "data/*.yml")
+	if err != nil {
+		return nil, err
+	}
+	var all Spec
+	for _, file := range files {
+		text, err := data.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		var spec Spec
+		decoder := yaml.NewDecoder(bytes.NewReader(text))
+		decoder.KnownFields(true)
+		if err := decoder.Decode(&spec); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		all.Providers = append(all.Providers, spec.Providers...)
+		all.Functions = append(all.Functions, spec.Functions...)
+		all.Types = append(all.Types, spec.Types...)
+	}
+	return c, c.add(all)
+})
+
+// New returns the built-in catalog with a team's own entries, which take precedence.
+func New(own Spec) (*Catalog, error) {
+	base, err := builtin()
+	if err != nil || len(own.Providers)+len(own.Functions)+len(own.Types) == 0 {
+		return base, err
+	}
+	c := &Catalog{
+		providers: slices.Clone(base.providers),
+		functions: maps.Clone(base.functions),
+		types:     maps.Clone(base.types),
+		texts:     slices.Clone(base.texts),
+	}
+	for _, f := range own.Functions {
+		c.own = append(c.own, f.Name)
+	}
+	for _, t := range own.Types {
+		if !t.isText() {
+			c.own = append(c.own, t.Name)
+		}
+	}
+	return c, c.add(own)
+}
+
+func (c *Catalog) add(spec Spec) error {
+	for _, p := range spec.Providers {
+		if err := p.validate(); err != nil {
+			return fmt.Errorf("provider %q: %w", p.Name, err)
+		}
+		if known := c.Provider(p.Name); known != nil {
+			c.providers[slices.Index(c.providers, known)] = known.extendedBy(p)
+		} else {
+			c.providers = append(c.providers, &p)
+		}
+	}
+	for _, f := range spec.Functions {
+		if err := c.validateFunction(&f); err != nil {
+			return fmt.Errorf("function %q: %w", f.Name, err)
+		}
+		for _, name := range expand(f.Name) {
+			c.functions[Unversioned(name)] = &f
+		}
+	}
+	for _, t := range spec.Types {
+		if err := c.validateType(&t); err != nil {
+			return fmt.Errorf("type %q: %w", t.Name, err)
+		}
+		for _, name := range expand(t.Name) {
+			if t.isText() {
+				c.texts = append(c.texts, &Type{Name: name, Is: t.Is})
+			} else {
+				c.types[Unversioned(name)] = &t
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Type) isText() bool { return t.Is == ConflictText || t.Is == MissingText }
+
+// Function returns what a function, method or field does, or nil.
+func (c *Catalog) Function(id string) *Function {
+	id = Unversioned(id)
+	if f := lookup(c.functions, id); f != nil {
+		return f
+	}
+	return c.sdkFunction(id)
+}
+
+// Type returns what a type or variable means, or nil. It looks through a pointer.
+func (c *Catalog) Type(name string) *Type {
+	return lookup(c.types, Unversioned(strings.TrimPrefix(name, "*")))
+}
+
+// ErrorText returns what it means that an error mentions a code or phrase.
+func (c *Catalog) ErrorText(text string) Meaning {
+	text = strings.ToLower(text)
+	for _, t := range c.texts {
+		// A number must match whole: 1062 is not in 21062.
+		if isNumber := t.Name[0] <= '9'; t.Name == text || !isNumber && strings.Contains(text, t.Name) {
+			if t.Is == ConflictText {
+				return ConflictError
+			}
+			return MissingError
+		}
+	}
+	return ""
+}
+
+// OwnNames lists the name patterns that the team added.
+func (c *Catalog) OwnNames() []string { return c.own }

@@ -1,0 +1,128 @@
+# SQL drivers, builders and ORMs. link derives entries for ent's generated code.
+types:
+  - name: "{database/sql.ErrNoRows,github.com/jackc/pgx.ErrNoRows,gorm.io/gorm.ErrRecordNotFound,github.com/jinzhu/gorm.ErrRecordNotFound,github.com/go-pg/pg.ErrNoRows}"
+    is: missing-error
+  - {name: "{gorm.io/gorm.ErrDuplicatedKey,github.com/mattn/go-sqlite3.ErrConstraint,github.com/mattn/go-sqlite3.ErrConstraintUnique,github.com/mattn/go-sqlite3.ErrConstraintPrimaryKey}", is: conflict-error}
+  - name: "{github.com/jackc/pgx/pgconn.PgError,github.com/jackc/pgconn.PgError,github.com/lib/pq.Error,github.com/go-sql-driver/mysql.MySQLError,github.com/mattn/go-sqlite3.Error,modernc.org/sqlite.Error,github.com/uptrace/bun/driver/pgdriver.Error}"
+    is: driver-error
+  # PostgreSQL, MySQL, SQLite (unique, primary key, any constraint) and MongoDB.
+  - {name: "{23505,1062,2067,1555,19,11000,duplicate,unique,already exists,e11000,sqlstate 23505}", is: conflict-text}
+  - {name: "{no rows,not found,no documents}", is: missing-text}
+  - {name: gorm.io/gorm/clause.Locking, is: row-lock}
+  - {name: gorm.io/gorm/clause.OnConflict, is: on-conflict}
+  - {name: github.com/Masterminds/squirrel.NotEq, is: negation}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.Model", is: model-base}
+
+functions:
+  - {name: "{database/sql,github.com/jmoiron/sqlx}.*.{Exec,Query,Queryx,MustExec,NamedExec,NamedQuery}", does: query, sql: arg1, traits: [runs]}
+  - {name: "{database/sql,github.com/jmoiron/sqlx}.*.{Exec,Query,Queryx,MustExec,NamedExec,NamedQuery}Context", does: query, sql: arg2, traits: [runs]}
+  - {name: "{database/sql,github.com/jmoiron/sqlx}.*.{QueryRow,QueryRowx}", does: query, sql: arg1, traits: [runs, one]}
+  - {name: "{database/sql,github.com/jmoiron/sqlx}.*.{QueryRow,QueryRowx}Context", does: query, sql: arg2, traits: [runs, one]}
+  - {name: github.com/jmoiron/sqlx.*.Get, does: query, into: arg1, sql: arg2, traits: [runs, one]}
+  - {name: github.com/jmoiron/sqlx.*.GetContext, does: query, into: arg2, sql: arg3, traits: [runs, one]}
+  - {name: github.com/jmoiron/sqlx.*.Select, does: query, into: arg1, sql: arg2, traits: [runs]}
+  - {name: github.com/jmoiron/sqlx.*.SelectContext, does: query, into: arg2, sql: arg3, traits: [runs]}
+  - {name: "{github.com/jmoiron/sqlx.GetContext,github.com/georgysavva/scany/pgxscan.Get,github.com/georgysavva/scany/sqlscan.Get}", does: query, into: arg3, sql: arg4, traits: [runs, one]}
+  - {name: "{github.com/jmoiron/sqlx.SelectContext,github.com/georgysavva/scany/pgxscan.Select,github.com/georgysavva/scany/sqlscan.Select}", does: query, into: arg3, sql: arg4, traits: [runs]}
+  - {name: github.com/jmoiron/sqlx.NamedExecContext, does: query, sql: arg3, traits: [runs]}
+  - {name: github.com/jmoiron/sqlx.*.Rebind, does: same, value: arg1}
+  - {name: "{database/sql,github.com/jmoiron/sqlx}.*.{Prepare,Preparex,PrepareNamed}", does: query, sql: arg1}
+  - {name: "{database/sql,github.com/jmoiron/sqlx}.*.{Prepare,Preparex,PrepareNamed}Context", does: query, sql: arg2}
+  # A prepared statement's text comes from its receiver.
+  - {name: "{database/sql.Stmt,github.com/jmoiron/sqlx.Stmt,github.com/jmoiron/sqlx.NamedStmt}.{Exec,Query,Queryx}{,Context}", does: query, sql: recv, traits: [runs]}
+  - {name: "{database/sql.Stmt,github.com/jmoiron/sqlx.Stmt,github.com/jmoiron/sqlx.NamedStmt}.{QueryRow,QueryRowx}{,Context}", does: query, sql: recv, traits: [runs, one]}
+  - {name: "github.com/jackc/pgx{,/pgxpool}.*.{Exec,Query}", does: query, sql: arg2, traits: [runs]}
+  - {name: "github.com/jackc/pgx{,/pgxpool}.*.QueryRow", does: query, sql: arg2, traits: [runs, one]}
+  - {name: github.com/jackc/pgx.Batch.Queue, does: query, sql: arg1, traits: [runs]}
+  - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx}.{Row,Rows}.{Scan,StructScan}", does: outcome, into: arg1}
+  - name: "{database/sql.Result,database/sql.Rows,github.com/jmoiron/sqlx.Rows,github.com/jackc/pgx.Rows,github.com/jackc/pgx/pgconn.CommandTag,github.com/jackc/pgconn.CommandTag}.{RowsAffected,Next,Err}"
+    does: outcome
+  - {name: "github.com/jackc/pgx.{CollectOneRow,CollectExactlyOneRow}", does: outcome, value: arg1, traits: [one]}
+  - {name: github.com/jackc/pgx.CollectRows, does: outcome, value: arg1}
+  - name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,gorm.io/gorm,github.com/jinzhu/gorm,github.com/uptrace/bun}.*.{Begin,BeginTx,Beginx,BeginTxx,MustBegin,MustBeginTx}"
+    does: begin
+  - name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,gorm.io/gorm,github.com/jinzhu/gorm,github.com/uptrace/bun}.*.Commit"
+    does: commit
+  - {name: "github.com/jackc/pgx{,.*,/pgxpool.*}.{BeginFunc,BeginTxFunc}", does: transaction}
+  - {name: "{gorm.io/gorm.DB.Transaction,github.com/jinzhu/gorm.DB.Transaction,github.com/uptrace/bun.*.RunInTx,xorm.io/xorm.Engine.Transaction}", does: transaction}
+
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{WithContext,Session,Debug,Unscoped,Order,Limit,Offset,Preload,Joins,Select,Omit,Group,Distinct,Scopes,Attrs,Assign,Or,Not}", does: query}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Model", does: query, model: arg1}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Table", does: query, table: arg1}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Where", does: query, where: arg1}
+  - {name: gorm.io/gorm.DB.Clauses, does: query, value: arg1}
+  - {name: gorm.io/gorm.DB.Set, does: query, value: arg2, text: FOR UPDATE, traits: [fake-lock]}
+  - {name: github.com/jinzhu/gorm.DB.Set, does: query, value: arg2, text: FOR UPDATE, traits: [locks]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Raw", does: query, sql: arg1}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Exec", does: query, sql: arg1, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{First,Take,Last}", does: query, verb: read, model: arg1, into: arg1, where: arg2, traits: [runs, one]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Find,Scan}", does: query, verb: read, model: arg1, into: arg1, where: arg2, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Pluck", does: query, verb: read, into: arg2, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Count", does: query, verb: count, into: arg1, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Create,CreateInBatches}", does: query, verb: insert, model: arg1, set: arg1, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.FirstOrCreate", does: query, verb: insert, model: arg1, set: arg1, into: arg1, where: arg2, traits: [runs, ignores]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Save", does: query, verb: save, model: arg1, set: arg1, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Update,UpdateColumn}", does: query, verb: update, set: arg1, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Updates,UpdateColumns}", does: query, verb: update, model: arg1, set: arg1, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Delete", does: query, verb: delete, model: arg1, where: arg2, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Error,RowsAffected}", does: outcome}
+  - {name: "{gorm.io/gorm.Expr,github.com/jinzhu/gorm.Expr,github.com/Masterminds/squirrel.Expr,github.com/doug-martin/goqu.L}", does: expression, sql: arg1}
+  - {name: gorm.io/gorm/clause.Assignments, does: same, value: arg1}
+  - {name: gorm.io/gorm.G, does: query, model: result}
+  - {name: "gorm.io/gorm.{Interface,ChainInterface,CreateInterface}.Where", does: query, where: arg1}
+  - {name: "gorm.io/gorm.{Interface,ChainInterface,CreateInterface}.{First,Take,Last}", does: query, verb: read, model: result, traits: [runs, one]}
+  - {name: "gorm.io/gorm.{Interface,ChainInterface,CreateInterface}.Find", does: query, verb: read, model: result, traits: [runs]}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface}.Create", does: query, verb: insert, model: arg2, set: arg2, traits: [runs]}
+  - {name: "gorm.io/gorm.ChainInterface.{Update,Updates}", does: query, verb: update, set: arg2, traits: [runs]}
+
+  - {name: github.com/uptrace/bun.*.NewSelect, does: query, verb: read}
+  - {name: github.com/uptrace/bun.*.NewInsert, does: query, verb: insert}
+  - {name: github.com/uptrace/bun.*.NewUpdate, does: query, verb: update}
+  - {name: github.com/uptrace/bun.*.NewDelete, does: query, verb: delete}
+  - {name: github.com/uptrace/bun.*.NewRaw, does: query, sql: arg1}
+  - {name: github.com/uptrace/bun.SelectQuery.Model, does: query, model: arg1, into: arg1, traits: [mutates]}
+  - {name: github.com/uptrace/bun.*.Model, does: query, model: arg1, set: arg1, traits: [mutates]}
+  - {name: "github.com/uptrace/bun.*.{Table,TableExpr}", does: query, table: arg1, traits: [mutates]}
+  - {name: github.com/uptrace/bun.*.Where, does: query, where: arg1, traits: [mutates]}
+  - {name: github.com/uptrace/bun.*.Set, does: query, set: arg1, traits: [mutates]}
+  - {name: github.com/uptrace/bun.*.For, does: query, traits: [locks, mutates]}
+  - {name: "github.com/uptrace/bun.InsertQuery.{On,Ignore}", does: query, traits: [ignores, mutates]}
+  - {name: "github.com/uptrace/bun.*.{WherePK,Column,ColumnExpr,Relation,Order,OrderExpr,Limit,Returning,Join,OmitZero,ExcludeColumn}", does: query, traits: [mutates]}
+  - {name: "github.com/uptrace/bun.{Insert,Update,Delete,Raw}Query.Exec", does: query, traits: [runs]}
+  - {name: "github.com/uptrace/bun.{Select,Insert,Update,Raw}Query.Scan", does: query, into: arg2, traits: [runs, one]}
+  - {name: "github.com/uptrace/bun.SelectQuery.{Count,Exists}", does: query, verb: count, traits: [runs]}
+  - {name: "github.com/uptrace/bun.{DB,Tx,IDB}.{Exec,Query}Context", does: query, sql: arg2, traits: [runs]}
+
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{ID,Cols,AllCols,Desc,Asc,Limit,In,Omit,MustCols,Context}", does: query}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Where,And}", does: query, where: arg1}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Table", does: query, table: arg1}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.ForUpdate", does: query, traits: [locks]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Incr,Decr}", does: query, verb: increment, column: arg1}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Get,Find}", does: query, verb: read, model: arg1, into: arg1, traits: [runs]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Count,Exist}", does: query, verb: count, model: arg1, traits: [runs]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Insert,InsertOne}", does: query, verb: insert, model: arg1, set: arg1, traits: [runs]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Update", does: query, verb: update, model: arg1, set: arg1, traits: [runs]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Delete", does: query, verb: delete, model: arg1, traits: [runs]}
+
+  - {name: "{github.com/Masterminds/squirrel,github.com/Masterminds/squirrel.StatementBuilderType}.Select", does: query, verb: read}
+  - {name: "{github.com/Masterminds/squirrel,github.com/Masterminds/squirrel.*,github.com/doug-martin/goqu,github.com/doug-martin/goqu.*}.From", does: query, verb: read, table: arg1}
+  - {name: "{github.com/Masterminds/squirrel,github.com/Masterminds/squirrel.*,github.com/doug-martin/goqu,github.com/doug-martin/goqu.*}.Insert", does: query, verb: insert, table: arg1}
+  - {name: "{github.com/Masterminds/squirrel,github.com/Masterminds/squirrel.*,github.com/doug-martin/goqu,github.com/doug-martin/goqu.*}.Update", does: query, verb: update, table: arg1}
+  - {name: "{github.com/Masterminds/squirrel,github.com/Masterminds/squirrel.*,github.com/doug-martin/goqu,github.com/doug-martin/goqu.*}.Delete", does: query, verb: delete, table: arg1}
+  - {name: "github.com/{Masterminds/squirrel,doug-martin/goqu}.*.Where", does: query, where: arg1}
+  - {name: "github.com/{Masterminds/squirrel,doug-martin/goqu}.*.{Set,SetMap,Rows}", does: query, set: arg1}
+  - {name: "github.com/{Masterminds/squirrel,doug-martin/goqu}.*.{Columns,Values,Select,Returning,Order,OrderBy,Limit,Join,LeftJoin,Prepared,PlaceholderFormat,RunWith,ToSql,ToSQL}", does: query}
+  - {name: github.com/Masterminds/squirrel.InsertBuilder.Suffix, does: query, value: arg1, text: CONFLICT, traits: [ignores]}
+  - {name: github.com/Masterminds/squirrel.*.Suffix, does: query, value: arg1, text: FOR UPDATE, traits: [locks]}
+  - {name: "github.com/Masterminds/squirrel.*.{Exec,ExecContext,Query,QueryContext}", does: query, traits: [runs]}
+  - {name: github.com/doug-martin/goqu.*.OnConflict, does: query, traits: [ignores]}
+  - {name: github.com/doug-martin/goqu.*.ForUpdate, does: query, traits: [locks]}
+
+  - {name: "entgo.io/ent/dialect/sql.{FieldEQ,FieldIn}", does: filter, column: arg1, value: arg2, text: "="}
+  - {name: "entgo.io/ent/dialect/sql.{FieldNEQ,FieldNotIn}", does: filter, column: arg1, value: arg2, text: "<>"}
+  - {name: entgo.io/ent/dialect/sql.FieldIsNull, does: filter, column: arg1, value: =null, text: "="}
+  - {name: entgo.io/ent/dialect/sql.FieldNotNull, does: filter, column: arg1, value: =null, text: "<>"}
+  - {name: entgo.io/ent/dialect/sql.AndPredicates, does: same, value: arg1}
+  - {name: "entgo.io/ent/schema/{field,index}.*", does: query, column: arg1}
+  - {name: "entgo.io/ent/schema/{field,index}.*.*", does: query}
+  - {name: "entgo.io/ent/schema/{field,index}.*.Unique", does: unique}

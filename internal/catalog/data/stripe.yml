@@ -1,0 +1,121 @@
+# Stripe. sdk_calls.tsv maps the SDK's functions to calls. A create that is not
+# classed here is minor, and any other write is harmless.
+providers:
+  - name: Stripe
+    modules: [github.com/stripe/stripe-go]
+    hosts: [api.stripe.com, meter-events.stripe.com]
+    key_header: Idempotency-Key
+    key_limit: 255
+    key: Params.IdempotencyKey
+    headers: Params.Headers
+    metadata: Metadata
+    return_urls: [SuccessURL, ReturnURL, AfterCompletion.Redirect.URL]
+    signature_header: Stripe-Signature
+    retry_hours: 72
+    event_shapes:
+      - [type, data, livemode]
+      - [type, data, api_version]
+      - [type, data, pending_webhooks]
+    endpoints:
+      - {call: POST /v1/payment_intents, class: money, repeat: charges again, needs: Confirm, otherwise: creates a second payable intent}
+      - {call: POST /v1/charges, class: money, repeat: charges again}
+      - {call: POST /v1/refunds, class: money, repeat: refunds again, needs: Amount, otherwise: is refused although the refund was made}
+      - {call: POST /v1/charges/*/refunds, class: money, repeat: refunds again}
+      - {call: POST /v1/application_fees/*/refunds, class: money, repeat: refunds the fee again}
+      - {call: POST /v1/transfers, class: money, repeat: transfers the money again}
+      - {call: POST /v1/transfers/*/reversals, class: money, repeat: reverses the amount again}
+      - {call: POST /v1/payouts, class: money, repeat: pays out again}
+      - {call: POST /v1/topups, class: money, repeat: tops up again}
+      - {call: POST /v1/subscriptions, class: money, repeat: starts and bills a second subscription}
+      - {call: POST /v1/subscription_schedules, class: money, repeat: schedules a second subscription}
+      - {call: POST /v1/invoices, class: money, repeat: creates a second invoice}
+      - {call: POST /v1/invoices/*/add_lines, class: money, repeat: bills the lines again}
+      - {call: POST /v1/invoiceitems, class: money, repeat: bills the item again}
+      - {call: POST /v1/credit_notes, class: money, repeat: credits again}
+      - {call: POST /v1/customers/*/balance_transactions, class: money, repeat: changes the balance again}
+      - {call: POST /v1/billing/credit_grants, class: money, repeat: grants the credit again}
+      - {call: POST /v1/subscription_items/*/usage_records, class: money, repeat: bills the usage again, harmless_if: Action=set}
+      - {call: POST /v1/billing/meter_events, class: money, repeat: bills the usage again, identifier: Identifier}
+      - {call: POST /v2/billing/meter_events, class: money, repeat: bills the usage again, identifier: Identifier}
+      - {call: POST /v1/climate/orders, class: money, repeat: orders again}
+      - {call: POST /v1/treasury/inbound_transfers, class: money, repeat: transfers the money again}
+      - {call: POST /v1/treasury/outbound_transfers, class: money, repeat: transfers the money again}
+      - {call: POST /v1/treasury/outbound_payments, class: money, repeat: pays again}
+      - {call: POST /v1/customers, class: duplicate, repeat: leaves a second customer}
+      - {call: POST /v1/accounts, class: duplicate, repeat: leaves a second account}
+      - {call: POST /v2/core/accounts, class: duplicate, repeat: leaves a second account}
+      - {call: POST /v1/accounts/*/persons, class: duplicate, repeat: leaves a second person}
+      - {call: POST /v2/core/accounts/*/persons, class: duplicate, repeat: leaves a second person}
+      - {call: POST /v1/products, class: duplicate, repeat: leaves a second product}
+      - {call: POST /v1/prices, class: duplicate, repeat: leaves a second price}
+      - {call: POST /v1/plans, class: duplicate, repeat: leaves a second plan}
+      - {call: POST /v1/skus, class: duplicate, repeat: leaves a second SKU}
+      - {call: POST /v1/orders, class: duplicate, repeat: leaves a second order}
+      - {call: POST /v1/coupons, class: duplicate, repeat: leaves a second coupon}
+      - {call: POST /v1/promotion_codes, class: duplicate, repeat: leaves a second promotion code}
+      - {call: POST /v1/payment_links, class: duplicate, repeat: leaves a second payment link}
+      - {call: POST /v1/quotes, class: duplicate, repeat: leaves a second quote}
+      - {call: POST /v1/billing/meters, class: duplicate, repeat: leaves a second meter}
+      - {call: POST /v1/webhook_endpoints, class: duplicate, repeat: leaves a second webhook endpoint}
+      - {call: POST /v2/core/event_destinations, class: duplicate, repeat: leaves a second event destination}
+      - {call: POST /v1/tax_rates, class: duplicate, repeat: leaves a second tax rate}
+      - {call: POST /v1/shipping_rates, class: duplicate, repeat: leaves a second shipping rate}
+      - {call: POST /v1/issuing/cards, class: duplicate, repeat: issues a second card}
+      - {call: POST /v1/issuing/cardholders, class: duplicate, repeat: leaves a second cardholder}
+      - {call: POST /v1/terminal/locations, class: duplicate, repeat: leaves a second location}
+      - {call: POST /v1/treasury/financial_accounts, class: duplicate, repeat: leaves a second financial account}
+      - {call: POST /v1/checkout/sessions, class: minor, repeat: opens a second session}
+      - {call: POST /v1/billing_portal/sessions, class: harmless}
+      - {call: POST /v1/setup_intents, class: harmless}
+      - {call: POST /v1/ephemeral_keys, class: harmless}
+      - {call: POST /v1/account_links, class: harmless}
+      - {call: POST /v1/account_sessions, class: harmless}
+      - {call: POST /v1/customer_sessions, class: harmless}
+      - {call: POST /v1/accounts/*/login_links, class: harmless}
+      - {call: POST /v1/terminal/connection_tokens, class: harmless}
+      - {call: POST /v1/tax/calculations, class: read}
+      - {call: POST /v1/invoices/create_preview, class: read}
+
+functions:
+  - {name: "github.com/stripe/stripe-go.{String,Int64,Bool,Float64}", does: pointer, value: arg1}
+  - {name: "github.com/stripe/stripe-go.{StringValue,Int64Value,BoolValue}", does: deref, value: arg1}
+  - {name: github.com/stripe/stripe-go.FormatURLPath, does: format, value: arg1}
+  - {name: github.com/stripe/stripe-go.NewIdempotencyKey, does: fresh, text: stripe.NewIdempotencyKey}
+  - {name: github.com/stripe/stripe-go.Params.SetIdempotencyKey, does: set-field, into: recv.IdempotencyKey, value: arg1}
+  - {name: github.com/stripe/stripe-go.Params.SetStripeAccount, does: set-field, into: recv.StripeAccount, value: arg1}
+  - {name: github.com/stripe/stripe-go.*.SetIdempotencyKey, does: set-field, into: recv.Params.IdempotencyKey, value: arg1}
+  - {name: github.com/stripe/stripe-go.Params.GetParams, does: same, value: recv}
+  - {name: github.com/stripe/stripe-go.*.GetParams, does: get-field, value: recv.Params}
+  - {name: github.com/stripe/stripe-go.*.AddMetadata, does: map-set, into: recv.Metadata, key: arg1, value: arg2}
+  - name: "github.com/stripe/stripe-go{.RawRequest,.*.RawRequest,/rawrequest.Client.RawRequest}"
+    does: call
+    provider: Stripe
+    method: arg1
+    url: arg2
+    value: last
+  - {name: "github.com/stripe/stripe-go.{Backend,BackendImplementation}.{Call,CallStreaming}", does: call, provider: Stripe, method: arg1, url: arg2, value: arg4}
+  - {name: "github.com/stripe/stripe-go.{Backend,BackendImplementation}.CallRaw", does: call, provider: Stripe, method: arg1, url: arg2, value: arg5}
+  - {name: "github.com/stripe/stripe-go.{Backend,BackendImplementation}.CallMultipart", does: call, provider: Stripe, method: arg1, url: arg2, value: arg6}
+  - name: "github.com/stripe/stripe-go{/webhook,,.Client}.{ConstructEvent,ValidatePayload}{,WithTolerance,IgnoringTolerance,WithOptions}"
+    does: verify
+    provider: Stripe
+  - name: "github.com/stripe/stripe-go{.Client,/client.API}.{ParseThinEvent,ParseThinEventWithTolerance,ParseEventNotification}"
+    does: verify
+    provider: Stripe
+  - name: "github.com/stripe/stripe-go{,/webhook,.Client}.{EventNotificationFromJSON,ConstructEventWithoutVerification,ParseEventNotificationWithoutVerification}"
+    does: decode
+    provider: Stripe
+    value: arg1
+    into: result
+  - {name: github.com/stripe/stripe-go/webhook.ComputeSignature, does: mac}
+  - {name: "github.com/stripe/stripe-go.Event.{GetObjectValue,GetPreviousValue}", does: decode, value: recv, into: result}
+  - {name: "github.com/stripe/stripe-go.*.{Next,Err}", does: outcome}
+  - name: "github.com/stripe/stripe-go.{Card,CardCreate,PaymentMethodCard,PaymentMethodCreateCard,AccountCreateExternalAccount,AccountUpdateExternalAccount}Params.Number"
+    does: card-data
+    text: card number
+  - name: "github.com/stripe/stripe-go.{Card,CardCreate,PaymentMethodCard,PaymentMethodCreateCard,AccountCreateExternalAccount,AccountUpdateExternalAccount,TokenCVCUpdate,TokenCreateCVCUpdate}Params.CVC"
+    does: card-data
+    text: card security code
+
+types:
+  - {name: "github.com/stripe/stripe-go.{Event,ThinEvent,V2CoreEventNotification}", is: event, provider: Stripe}

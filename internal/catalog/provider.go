@@ -1,0 +1,171 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Providers lists the providers.
+func (c *Catalog) Providers() []*Provider { return c.providers }
+
+func (c *Catalog) findProvider(matches func(*Provider) bool) *Provider {
+	if i := slices.IndexFunc(c.providers, matches); i >= 0 {
+		return c.providers[i]
+	}
+	return nil
+}
+
+// Provider returns the provider with a name, or nil.
+func (c *Catalog) Provider(name string) *Provider {
+	return c.findProvider(func(p *Provider) bool { return strings.EqualFold(p.Name, name) })
+}
+
+// ProviderAt returns the provider that serves a host, or nil.
+func (c *Catalog) ProviderAt(host string) *Provider {
+	host = strings.ToLower(host)
+	return c.findProvider(func(p *Provider) bool { return slices.Contains(p.Hosts, host) })
+}
+
+// ProviderSigning returns the provider that signs webhooks in a header, or nil.
+func (c *Catalog) ProviderSigning(header string) *Provider {
+	return c.findProvider(func(p *Provider) bool { return header != "" && strings.EqualFold(p.SignatureHeader, header) })
+}
+
+// ProviderOf returns the provider whose SDK holds a package or a name, or nil.
+func (c *Catalog) ProviderOf(name string) *Provider {
+	return c.findProvider(func(p *Provider) bool {
+		return slices.ContainsFunc(p.Modules, func(module string) bool {
+			rest, ok := strings.CutPrefix(name, Unversioned(module))
+			return ok && (rest == "" || rest[0] == '/' || rest[0] == '.')
+		})
+	})
+}
+
+// IsProviderSDK reports whether a package belongs to a provider's SDK.
+func (c *Catalog) IsProviderSDK(importPath string) bool { return c.ProviderOf(importPath) != nil }
+
+func (p *Provider) extendedBy(more Provider) *Provider {
+	return &Provider{
+		Name:            p.Name,
+		Modules:         slices.Concat(more.Modules, p.Modules),
+		Hosts:           slices.Concat(more.Hosts, p.Hosts),
+		KeyHeader:       cmp.Or(more.KeyHeader, p.KeyHeader),
+		KeyLimit:        cmp.Or(more.KeyLimit, p.KeyLimit),
+		Key:             cmp.Or(more.Key, p.Key),
+		Headers:         cmp.Or(more.Headers, p.Headers),
+		Metadata:        cmp.Or(more.Metadata, p.Metadata),
+		ReturnURLs:      slices.Concat(more.ReturnURLs, p.ReturnURLs),
+		SignatureHeader: cmp.Or(more.SignatureHeader, p.SignatureHeader),
+		RetryHours:      cmp.Or(more.RetryHours, p.RetryHours),
+		EventShapes:     slices.Concat(more.EventShapes, p.EventShapes),
+		PerDelivery:     slices.Concat(more.PerDelivery, p.PerDelivery),
+		Endpoints:       slices.Concat(more.Endpoints, p.Endpoints),
+	}
+}
+
+// sdkCall is one row of the table generated from the SDKs' source.
+type sdkCall struct{ function, call, params string }
+
+func (s sdkCall) method() string { return s.function[strings.LastIndexByte(s.function, '.')+1:] }
+
+// sdkCalls is sorted by function.
+var sdkCalls = sync.OnceValue(func() (calls []sdkCall) {
+	for line := range strings.Lines(sdkTable) {
+		if cells := strings.Split(strings.TrimSpace(line), "\t"); len(cells) == 4 {
+			calls = append(calls, sdkCall{cells[0], cells[1] + " " + cells[2], cells[3]})
+		}
+	}
+	slices.SortFunc(calls, func(a, b sdkCall) int { return cmp.Compare(a.function, b.function) })
+	return calls
+})
+
+func (c *Catalog) sdkFunction(id string) *Function {
+	provider := c.ProviderOf(id)
+	member := strings.LastIndexByte(id, '.')
+	if provider == nil || member < 0 {
+		return nil
+	}
+	// A package-level function forwards to its package's Client.
+	for _, name := range []string{id, id[:member] + ".Client" + id[member:]} {
+		if i, ok := slices.BinarySearchFunc(sdkCalls(), name, func(s sdkCall, name string) int { return cmp.Compare(s.function, name) }); ok {
+			return sdkCalls()[i].describe(provider)
+		}
+	}
+	return nil
+}
+
+func (s sdkCall) describe(p *Provider) *Function {
+	return &Function{Name: s.function, Does: Calls, Provider: p.Name, Call: s.call, Value: "last"}
+}
+
+// SDKMethod finds the SDK call that has a method's name and takes a params
+// type. That identifies it behind an application's interface or an embedding.
+func (c *Catalog) SDKMethod(method, paramsType string) *Function {
+	paramsType = strings.TrimPrefix(paramsType, "*")
+	provider := c.ProviderOf(paramsType)
+	if provider == nil {
+		return nil
+	}
+	params := paramsType[strings.LastIndexByte(paramsType, '.')+1:]
+	for _, s := range sdkCalls() {
+		if s.params == params && s.method() == method && c.ProviderOf(s.function) == provider {
+			return s.describe(provider)
+		}
+	}
+	return nil
+}
+
+// Endpoint classes a call such as "POST /v1/customers/*". It reports whether the
+// provider's API is known to have it.
+func (c *Catalog) Endpoint(p *Provider, call string) (Endpoint, bool) {
+	for _, e := range p.Endpoints {
+		if e.Call == call {
+			return e, true
+		}
+	}
+	// The pattern with the fewest variables wins: "/invoices/create_preview" is no invoice.
+	var best Endpoint
+	consider := func(e Endpoint) {
+		if covers(e.Call, call) && (best.Call == "" || strings.Count(e.Call, "*") < strings.Count(best.Call, "*")) {
+			best = e
+		}
+	}
+	for _, e := range p.Endpoints {
+		consider(e)
+	}
+	for _, s := range sdkCalls() {
+		if covers(s.call, call) && c.ProviderOf(s.function) == p {
+			consider(Endpoint{Call: s.call, Class: defaultClass(s.call, s.method())})
+		}
+	}
+	if best.Call == "" {
+		return Endpoint{Call: call, Class: defaultClass(call, "")}, false
+	}
+	return best, true
+}
+
+func defaultClass(call, sdkMethod string) Class {
+	switch {
+	case strings.HasPrefix(call, "GET "):
+		return Reads
+	case strings.Contains(call, "/test_helpers/") || strings.Contains(call, "preview"):
+		return Harmless
+	case strings.HasPrefix(call, "POST ") && (sdkMethod == "New" || strings.HasPrefix(sdkMethod, "Create")):
+		return Minor
+	}
+	return Harmless
+}
+
+func covers(pattern, call string) bool {
+	for pattern != "" && call != "" {
+		var want, got string
+		want, pattern, _ = strings.Cut(pattern, "/")
+		got, call, _ = strings.Cut(call, "/")
+		if want != got && want != "*" {
+			return false
+		}
+	}
+	return pattern == call
+}

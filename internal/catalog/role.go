@@ -1,0 +1,183 @@
+package catalog
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Role is what a function does. The comments name the settings that it reads.
+type Role string
+
+// Roles that a team's own catalog is likely to use.
+const (
+	Calls   Role = "call"    // Provider, and Call or Method and URL; Key, Value (the params)
+	Verify  Role = "verify"  // Provider; its boolean and error results tell the outcome
+	Fresh   Role = "fresh"   // Text; Into, when it fills an argument
+	Stable  Role = "stable"  // its result is the same on every run, whatever its body does
+	Claim   Role = "guard"   // Key, Expiry; an atomic claim; Trait seen inverts its boolean
+	Effect  Role = "effect"  // Text; Key makes it safe
+	Mail    Role = "mail"    // Text, Key
+	Safe    Role = "safe"    // does nothing that matters on a repeat
+	Webhook Role = "webhook" // Provider; the function is a handler
+	Job     Role = "job"     // Text; the function is a job
+	SetsKey Role = "key"     // Value is the key; Into is the params, else it is an option
+)
+
+// Roles that describe values.
+const (
+	Same       Role = "same"       // returns Value
+	Pointer    Role = "pointer"    // returns a pointer to Value
+	Deref      Role = "deref"      // returns what Value points to
+	Format     Role = "format"     // Value is a format; Into is a writer
+	Join       Role = "join"       // Value, separated by Key or Text; Into is a writer
+	FirstSet   Role = "first-set"  // returns the first argument that is not empty
+	Sum        Role = "sum"        // adds to its receiver
+	Coarsen    Role = "coarsen"    // cuts a time to Value (a layout or duration), or to a day
+	GetField   Role = "get-field"  // returns Value, a field
+	SetField   Role = "set-field"  // stores Value in Into, a field
+	MapSet     Role = "map-set"    // Into[Key] = Value
+	MapGet     Role = "map-get"    // Value[Key]
+	Decode     Role = "decode"     // parses Value into Into
+	Signs      Role = "mac"        // starts a keyed hash
+	Compare    Role = "compare"    // its first two arguments are equal
+	Contains   Role = "contains"   // its first argument holds its second
+	IsZero     Role = "is-zero"    // Value is empty
+	Background Role = "background" // an empty context
+	WithValue  Role = "with-value" // context Into, plus Key and Value
+	ValueOf    Role = "value-of"   // what context Value holds under Key
+	NewError   Role = "error"      // never nil; wraps its arguments
+	Wrap       Role = "wrap"       // nil unless an argument is an error
+	ErrorIs    Role = "error-is"   // errors.Is; or with Text, a test for that Meaning
+	ErrorAs    Role = "error-as"   // errors.As
+	CardData   Role = "card-data"  // a field that takes Text, a card's secret
+)
+
+// Roles that describe control.
+const (
+	Exit    Role = "exit"    // never returns
+	Retry   Role = "retry"   // calls its function until it succeeds
+	Run     Role = "run"     // calls its function once and returns the results
+	Spawn   Role = "spawn"   // calls its function in a goroutine
+	Wait    Role = "wait"    // waits for goroutines
+	Reflect Role = "reflect" // calls a function that takes the types in Value
+)
+
+// Roles that describe HTTP and queues.
+const (
+	NewRequest Role = "request"    // Method, URL, Value (the body)
+	Send       Role = "send"       // the request Value; or Method and URL
+	Respond    Role = "respond"    // with status Value
+	Route      Role = "route"      // registers handlers under URL
+	Use        Role = "use"        // adds middleware to its router
+	Group      Role = "group"      // a router under URL, with middleware or a function that fills it
+	Next       Role = "next"       // runs the rest of the chain
+	Verifier   Role = "verifier"   // Provider; middleware that verifies
+	Publish    Role = "publish"    // to queue Text; Key dedupes for Expiry; Value is the job
+	Option     Role = "option"     // of a publish: Key, Expiry, or Value attempts
+	Consume    Role = "consume"    // takes messages from queue Text, unless Value is true
+	Register   Role = "register"   // makes Value a job of queue Text; Key is its name
+	Schedule   Role = "schedule"   // runs its function by the clock
+	Attempts   Role = "attempts"   // a field that limits a job's runs
+	Unreadable Role = "unreadable" // uses a store whose operations are not modelled
+)
+
+// Roles that describe stores.
+const (
+	Query       Role = "query"       // a step or, with Trait runs, the end of a query
+	Outcome     Role = "outcome"     // reads a query's result, into Into
+	Begin       Role = "begin"       // returns a transaction
+	Transaction Role = "transaction" // runs its function in one
+	Commit      Role = "commit"
+	Expression  Role = "expression" // SQL with arguments, used as a value
+	Filter      Role = "filter"     // compares Column with Value by operator Text
+	Lock        Role = "lock"       // a lock that other processes see, unless Trait memory
+	Unlock      Role = "unlock"
+	Unique      Role = "unique" // declares a unique key on Table: Column, or the index models in Value
+)
+
+var roles = []Role{
+	Calls, Verify, Fresh, Stable, Claim, Effect, Mail, Safe, Webhook, Job, SetsKey,
+	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Signs,
+	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData,
+	Exit, Retry, Run, Spawn, Wait, Reflect,
+	NewRequest, Send, Respond, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
+	Attempts, Unreadable,
+	Query, Outcome, Begin, Transaction, Commit, Expression, Filter, Lock, Unlock, Unique,
+}
+
+// Verb is what a query does.
+type Verb string
+
+// The verbs.
+const (
+	Read      Verb = "read"
+	Count     Verb = "count" // a read whose result is a number or a boolean
+	Insert    Verb = "insert"
+	Save      Verb = "save" // updates a stored row, or inserts a new one
+	Update    Verb = "update"
+	Increment Verb = "increment"
+	Delete    Verb = "delete"
+)
+
+var verbs = []Verb{"", Read, Count, Insert, Save, Update, Increment, Delete}
+
+// Trait qualifies a Role.
+type Trait string
+
+// The traits.
+const (
+	Runs       Trait = "runs"       // the query is sent
+	One        Trait = "one"        // finding no row is an error
+	Ignores    Trait = "ignores"    // an existing row is left alone
+	Overwrites Trait = "overwrites" // an existing row is replaced; a missing one is made
+	Locks      Trait = "locks"      // the rows read are locked
+	FakeLock   Trait = "fake-lock"  // looks like a row lock and is none
+	Mutates    Trait = "mutates"    // the step changes its receiver
+	Document   Trait = "document"   // Where and Set are documents with $ operators
+	Memory     Trait = "memory"     // lives in this process
+	Seen       Trait = "seen"       // its boolean is true for a key that was there
+	Headers    Trait = "headers"    // keys ignore letter case
+	Aborts     Trait = "aborts"     // the rest of the chain is skipped
+	Reversed   Trait = "reversed"   // a route's handler comes before its middleware
+	Delivery   Trait = "delivery"   // fresh for each delivery, not for each call
+	Local      Trait = "local"      // the map belongs to the request being served
+)
+
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Headers, Aborts, Reversed, Delivery, Local}
+
+// Has reports whether the function has a trait.
+func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }
+
+// Ref points at a value of a call: "recv", "arg1" (the receiver does not
+// count), "last" or "result", then any fields, as in "arg2.Params.Key". "=text"
+// is a literal.
+type Ref string
+
+// Places that a Ref can start from, besides an argument's number.
+const (
+	AtReceiver = 0
+	AtLast     = -1
+	AtResult   = -2
+)
+
+var refSyntax = regexp.MustCompile(`^(|=.*|(recv|last|result|arg[1-9][0-9]?)(\.\w+)*)$`)
+
+// Literal returns the text of a literal Ref.
+func (r Ref) Literal() (string, bool) { return strings.CutPrefix(string(r), "=") }
+
+// Split returns where a Ref starts, and the fields that follow, joined by dots.
+func (r Ref) Split() (start int, fields string) {
+	head, fields, _ := strings.Cut(string(r), ".")
+	switch head {
+	case "recv":
+		return AtReceiver, fields
+	case "last":
+		return AtLast, fields
+	case "result":
+		return AtResult, fields
+	}
+	start, _ = strconv.Atoi(strings.TrimPrefix(head, "arg")) // checked against refSyntax
+	return start, fields
+}

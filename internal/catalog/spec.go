@@ -1,0 +1,122 @@
+// Package catalog holds all that the analysis knows about libraries, as data:
+// the built-in files under data/, and what a team adds in the same format.
+// Names are matched by type identity and are blind to the major version.
+package catalog
+
+// Spec is the catalog's file format. docs/catalog.md describes it for users.
+type Spec struct {
+	Providers []Provider `yaml:"providers,omitempty" json:"providers,omitempty"`
+	Functions []Function `yaml:"functions,omitempty" json:"functions,omitempty"`
+	Types     []Type     `yaml:"types,omitempty" json:"types,omitempty"`
+}
+
+// Provider is a service that takes payments or sends webhooks.
+type Provider struct {
+	Name string `yaml:"name" json:"name"`
+	// Modules are the import paths of its SDKs.
+	Modules []string `yaml:"modules,omitempty" json:"modules,omitempty"`
+	Hosts   []string `yaml:"hosts,omitempty" json:"hosts,omitempty"`
+	// KeyHeader carries the idempotency key. A provider without one takes none,
+	// except where a Function names its own Key.
+	KeyHeader string `yaml:"key_header,omitempty" json:"key_header,omitempty"`
+	KeyLimit  int    `yaml:"key_limit,omitempty" json:"key_limit,omitempty"`
+	// Key, Headers and Metadata are fields of its SDK's params.
+	Key      string `yaml:"key,omitempty" json:"key,omitempty"`
+	Headers  string `yaml:"headers,omitempty" json:"headers,omitempty"`
+	Metadata string `yaml:"metadata,omitempty" json:"metadata,omitempty"`
+	// ReturnURLs are the params that name where the buyer's browser returns.
+	ReturnURLs      []string `yaml:"return_urls,omitempty" json:"return_urls,omitempty"`
+	SignatureHeader string   `yaml:"signature_header,omitempty" json:"signature_header,omitempty"`
+	// RetryHours is how long it redelivers a webhook.
+	RetryHours int `yaml:"retry_hours,omitempty" json:"retry_hours,omitempty"`
+	// EventShapes recognise an application's own event struct: each lists JSON
+	// names that must all be there. PerDelivery are those that change on replay.
+	EventShapes [][]string `yaml:"event_shapes,omitempty" json:"event_shapes,omitempty"`
+	PerDelivery []string   `yaml:"per_delivery,omitempty" json:"per_delivery,omitempty"`
+	Endpoints   []Endpoint `yaml:"endpoints,omitempty" json:"endpoints,omitempty"`
+}
+
+// Class says what a repeat of a provider call does.
+type Class string
+
+// The classes.
+const (
+	Money     Class = "money"     // charges, refunds, pays out, bills or credits again
+	Duplicate Class = "duplicate" // leaves a second lasting object
+	Minor     Class = "minor"     // any other create
+	Harmless  Class = "harmless"
+	Reads     Class = "read"
+)
+
+// Endpoint classes one operation of a provider's API.
+type Endpoint struct {
+	// Call is the verb and path, with * for a variable segment.
+	Call  string `yaml:"call" json:"call"`
+	Class Class  `yaml:"class" json:"class"`
+	// Repeat completes "a retry ...".
+	Repeat string `yaml:"repeat,omitempty" json:"repeat,omitempty"`
+	// Identifier is a param on which the provider dedupes, as on a key.
+	Identifier string `yaml:"identifier,omitempty" json:"identifier,omitempty"`
+	// HarmlessIf is a param and its value, as "Action=set".
+	HarmlessIf string `yaml:"harmless_if,omitempty" json:"harmless_if,omitempty"`
+	// Without the param Needs, a retry does only what Otherwise says.
+	Needs     string `yaml:"needs,omitempty" json:"needs,omitempty"`
+	Otherwise string `yaml:"otherwise,omitempty" json:"otherwise,omitempty"`
+}
+
+// Function says what functions, methods or fields do. Each Role reads only
+// some of the other settings; role.go lists which.
+type Function struct {
+	// Name is "import/path.Func" or "import/path.Type.Member". Braces list
+	// alternatives, and * stands for any one type or member.
+	Name string `yaml:"name" json:"name"`
+	Does Role   `yaml:"does" json:"does"`
+	// Text names the thing in messages, or is the role's one literal setting.
+	Text     string `yaml:"text,omitempty" json:"text,omitempty"`
+	Provider string `yaml:"provider,omitempty" json:"provider,omitempty"`
+	Call     string `yaml:"call,omitempty" json:"call,omitempty"`
+	Verb     Verb   `yaml:"verb,omitempty" json:"verb,omitempty"`
+
+	Value  Ref `yaml:"value,omitempty" json:"value,omitempty"`
+	Into   Ref `yaml:"into,omitempty" json:"into,omitempty"`
+	Key    Ref `yaml:"key,omitempty" json:"key,omitempty"`
+	Expiry Ref `yaml:"expiry,omitempty" json:"expiry,omitempty"`
+	Method Ref `yaml:"method,omitempty" json:"method,omitempty"`
+	URL    Ref `yaml:"url,omitempty" json:"url,omitempty"`
+	SQL    Ref `yaml:"sql,omitempty" json:"sql,omitempty"`
+	Table  Ref `yaml:"table,omitempty" json:"table,omitempty"`
+	Model  Ref `yaml:"model,omitempty" json:"model,omitempty"`
+	Column Ref `yaml:"column,omitempty" json:"column,omitempty"`
+	Where  Ref `yaml:"where,omitempty" json:"where,omitempty"`
+	Set    Ref `yaml:"set,omitempty" json:"set,omitempty"`
+
+	Traits []Trait `yaml:"traits,omitempty" json:"traits,omitempty"`
+}
+
+// Type says what a type, or a package-level variable, means.
+type Type struct {
+	Name     string  `yaml:"name" json:"name"`
+	Is       Meaning `yaml:"is" json:"is"`
+	Provider string  `yaml:"provider,omitempty" json:"provider,omitempty"`
+	Text     string  `yaml:"text,omitempty" json:"text,omitempty"`
+}
+
+// Meaning is what a Type stands for.
+type Meaning string
+
+// The meanings.
+const (
+	Request       Meaning = "request"        // a parameter that makes its function an HTTP handler
+	Response      Meaning = "response"       // a result that carries the status in field Text
+	Event         Meaning = "event"          // a webhook payload of Provider
+	Message       Meaning = "message"        // a parameter that makes its function a job of queue Text
+	ConflictError Meaning = "conflict-error" // a unique key was violated
+	MissingError  Meaning = "missing-error"  // no row was found
+	DriverError   Meaning = "driver-error"   // its fields tell which failure it is
+	ConflictText  Meaning = "conflict-text"  // Name is a code or phrase in a unique violation
+	MissingText   Meaning = "missing-text"   // Name is a code or phrase in a no-rows error
+	RowLock       Meaning = "row-lock"       // a clause that locks the rows read
+	OnConflict    Meaning = "on-conflict"    // a clause with fields Columns, DoNothing and DoUpdates
+	Negation      Meaning = "negation"       // a filter map whose entries must differ
+	ModelBase     Meaning = "model-base"     // an embedded struct that supplies a generated key
+)
