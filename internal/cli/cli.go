@@ -33,7 +33,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	c := &command{stdout: stdout, stderr: stderr}
 	code, err := c.run(context.Background(), args)
 	if err != nil {
-		c.say("%s", err)
+		c.say("%s", c.paths.Shorten(err.Error()))
 		return exitIncomplete
 	}
 	return code

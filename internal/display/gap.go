@@ -17,9 +17,9 @@ type Gap struct {
 // Message says what was not analysed, and why.
 func (g Gap) Message(paths Paths) string {
 	if g.Position.File == "" {
-		return fmt.Sprintf("%s was not analysed: %s", g.Name, g.Reason)
+		return fmt.Sprintf("%s was not analysed: %s", g.Name, paths.Shorten(g.Reason))
 	}
-	return fmt.Sprintf("%s (%s) was not analysed: %s", g.Name, paths.Line(g.Position), g.Reason)
+	return fmt.Sprintf("%s (%s) was not analysed: %s", g.Name, paths.Line(g.Position), paths.Shorten(g.Reason))
 }
 
 // JSONGap is a gap as the JSON formats give it.
@@ -34,7 +34,7 @@ type JSONGap struct {
 func (p Paths) JSONGaps(gaps []Gap) []JSONGap {
 	list := make([]JSONGap, len(gaps))
 	for i, g := range gaps {
-		list[i] = JSONGap{g.Name, p.File(g.Position.File), g.Position.Line, g.Reason}
+		list[i] = JSONGap{g.Name, p.File(g.Position.File), g.Position.Line, p.Shorten(g.Reason)}
 	}
 	return list
 }

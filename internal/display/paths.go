@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/finding"
 )
@@ -47,6 +48,14 @@ func Relative(dir, file string) string {
 // File names a file from the working directory.
 func (p Paths) File(file string) string {
 	return Relative(p.workDir, file)
+}
+
+// Shorten drops the working directory from the paths in another tool's message.
+func (p Paths) Shorten(message string) string {
+	if p.workDir == "" {
+		return message
+	}
+	return strings.ReplaceAll(" "+message, " "+p.workDir+string(filepath.Separator), " ")[1:]
 }
 
 // InRepo names a file from the top of the repository, as code hosts want it,
