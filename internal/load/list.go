@@ -20,6 +20,7 @@ type listed struct {
 	Match                 []string
 	Standard              bool
 	Module                *struct {
+		Path      string
 		Main      bool
 		GoVersion string
 	}

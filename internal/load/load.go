@@ -43,9 +43,9 @@ type Request struct {
 
 // Result is the program to analyse.
 type Result struct {
-	// Packages, sorted by path, are those that the patterns name, the rest of the
-	// main modules (which hold wiring and callers), and the dependencies that
-	// import a provider's SDK.
+	// Packages, sorted by path, are those that the patterns name, the rest of
+	// their modules and their users in the workspace (which hold wiring and
+	// callers), and the dependencies that are in the workspace or import an SDK.
 	Packages []*summary.Package
 	// Requested counts the packages that the patterns name.
 	Requested int
@@ -113,9 +113,7 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 		return nil, err
 	}
 
-	for _, p := range l.packages {
-		p.analysed = p.hasCode() && (p.requested || p.inMainModule() || p.wrapsSDK(r.IsProviderSDK))
-	}
+	l.packages = chooseScope(l.packages, r.IsProviderSDK)
 	l.consultCache(ctx)
 	l.selectDeclarations(ctx)
 	l.checkDeclarations(ctx)

@@ -144,11 +144,21 @@ func TestBrokenCode(t *testing.T) {
 func TestWorkspace(t *testing.T) {
 	dir := extract(t, "workspace")
 	before := snapshot(t, dir)
-	for start, requested := range map[string]int{".": 2, "services": 1, "services/api": 1, "shared lib": 1} {
-		result := loadClean(t, Request{Dir: filepath.Join(dir, start)})
-		wantPackages(t, result, "api", "lib")
-		if result.Requested != requested {
-			t.Errorf("./... in %s names %d packages, want %d", start, result.Requested, requested)
+	for _, test := range []struct {
+		start     string
+		requested int
+		want      []string
+	}{
+		{".", 3, []string{"api", "lib", "mailer"}},
+		{"services", 1, []string{"api", "lib"}},
+		{"services/api", 1, []string{"api", "lib"}},
+		{"shared lib", 1, []string{"api", "lib"}},
+		{"mailer", 1, []string{"mailer"}},
+	} {
+		result := loadClean(t, Request{Dir: filepath.Join(dir, test.start)})
+		wantPackages(t, result, test.want...)
+		if result.Requested != test.requested {
+			t.Errorf("./... in %s names %d packages, want %d", test.start, result.Requested, test.requested)
 		}
 	}
 	for start, want := range map[string]string{".": ".", "services": ".", "services/api": "services/api"} {

@@ -59,12 +59,6 @@ func (p *pkg) fileNames() []string {
 // hasCode is false for a missing package and for one that holds only tests.
 func (p *pkg) hasCode() bool { return len(p.GoFiles)+len(p.CgoFiles) > 0 && p.ImportPath != "unsafe" }
 
-func (p *pkg) inMainModule() bool { return p.Module != nil && p.Module.Main }
-
-func (p *pkg) wrapsSDK(isSDK func(string) bool) bool {
-	return isSDK != nil && !p.Standard && !isSDK(p.ImportPath) && slices.ContainsFunc(p.Imports, isSDK)
-}
-
 // pending reports whether the package has yet to be summarised.
 func (p *pkg) pending() bool { return p.analysed && p.summary == nil && p.err == nil }
 

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/idemlint/idemlint/internal/load/opaque"
 	"github.com/idemlint/idemlint/passes/summary"
 )
 
@@ -42,7 +43,8 @@ func TestSameAsPlainLoad(t *testing.T) {
 
 // compareWithPlainLoad checks the result against summaries made from the whole
 // source of every package, and returns how many it compared. That leaves out
-// packages with cgo, which go/packages translates first.
+// packages with cgo, which go/packages translates first, and those that use a
+// broken declaration, of which it can make no SSA.
 func compareWithPlainLoad(t *testing.T, request Request, result *Result) int {
 	t.Helper()
 	got := map[string]*summary.Package{}
@@ -73,6 +75,7 @@ func compareWithPlainLoad(t *testing.T, request Request, result *Result) int {
 		case skipped[p.PkgPath] || len(p.CompiledGoFiles) > len(p.GoFiles):
 		case len(p.TypeErrors) > 0:
 			t.Errorf("%s was not skipped, despite %v", p.PkgPath, p.TypeErrors[0])
+		case p.IllTyped && opaque.Needed(p.TypesInfo):
 		default:
 			compared++
 			want := summary.Build(summary.Source{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo})
