@@ -217,6 +217,7 @@ func TestCgoWithoutCompiler(t *testing.T) {
 	t.Setenv("CGO_ENABLED", "")
 	result := loadClean(t, Request{Dir: dir})
 	wantCalls(t, result, "shop/terminal.Read", "shop/terminal.Charge", 8)
+	wantCalls(t, result, "shop/terminal.Wait", "shop/terminal.Charge", 3)
 	wantCalls(t, result, "shop/terminal.callback", "shop/terminal.Reader.Close", 1)
 	wantCalls(t, result, "shop.main", "shop/terminal.Charge", 2)
 

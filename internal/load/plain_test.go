@@ -3,6 +3,7 @@ package load
 import (
 	"bytes"
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func TestSameAsPlainLoad(t *testing.T) {
 // compareWithPlainLoad checks the result against summaries made from the whole
 // source of every package, and returns how many it compared. That leaves out
 // packages with cgo, which go/packages translates first, and those that use a
-// broken declaration, of which it can make no SSA.
+// C constant or a broken declaration.
 func compareWithPlainLoad(t *testing.T, request Request, result *Result) int {
 	t.Helper()
 	got := map[string]*summary.Package{}
@@ -75,7 +76,8 @@ func compareWithPlainLoad(t *testing.T, request Request, result *Result) int {
 		case skipped[p.PkgPath] || len(p.CompiledGoFiles) > len(p.GoFiles):
 		case len(p.TypeErrors) > 0:
 			t.Errorf("%s was not skipped, despite %v", p.PkgPath, p.TypeErrors[0])
-		case p.IllTyped && opaque.Needed(p.TypesInfo):
+		case slices.ContainsFunc(got[p.PkgPath].Strings, func(s string) bool { return strings.HasSuffix(s, opaque.FuncName) }):
+			t.Logf("%s uses declarations of unknown type or value", p.PkgPath)
 		default:
 			compared++
 			want := summary.Build(summary.Source{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo})

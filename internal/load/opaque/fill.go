@@ -11,7 +11,7 @@ import (
 
 // Fill replaces the holes in files, and records the replacements in info.
 func Fill(pkg *types.Package, files []*ast.File, info *types.Info) {
-	f := &filler{Info: info, callee: pkg.Scope().Lookup(funcName), replaced: map[ast.Expr]ast.Expr{}, calls: map[ast.Expr]bool{}}
+	f := &filler{Info: info, callee: pkg.Scope().Lookup(FuncName), replaced: map[ast.Expr]ast.Expr{}, calls: map[ast.Expr]bool{}}
 	for _, file := range files {
 		astutil.Apply(file, f.mayHoldValues, f.fill)
 	}
@@ -49,14 +49,21 @@ func (f *filler) fill(c *astutil.Cursor) bool {
 	if !ok {
 		return true
 	}
+	// Operators that steer control stay, since they may be guards.
 	if isLogical(expr) && isUnknown(f.Types[expr].Type) {
-		// Its branches may be guards, so they stay.
 		f.Types[expr] = types.TypeAndValue{Type: types.Typ[types.Bool]}
+	} else if isReceive(expr) && isUnknown(f.Types[expr].Type) {
+		f.Types[expr] = types.TypeAndValue{Type: f.resultType(c, expr)}
 	}
-	if !f.isHole(expr) {
+	var call *ast.CallExpr
+	switch {
+	case f.isHole(expr):
+		call = newCall(expr, f.operands(expr))
+	case structureFor(c) != nil && isUnknown(f.TypeOf(expr)):
+		call = newCall(expr, []ast.Expr{expr})
+	default:
 		return true
 	}
-	call := newCall(expr, f.operands(expr))
 	f.Uses[call.Fun.(*ast.Ident)] = f.callee
 	f.Types[call.Fun] = types.TypeAndValue{Type: f.callee.Type()}
 	f.Types[call] = types.TypeAndValue{Type: f.resultType(c, expr)}
@@ -79,6 +86,26 @@ func isLogical(expr ast.Expr) bool {
 		return expr.Op == token.NOT
 	}
 	return false
+}
+
+func isReceive(node ast.Node) bool {
+	unary, ok := node.(*ast.UnaryExpr)
+	return ok && unary.Op == token.ARROW
+}
+
+// structureFor returns a type for the places where SSA looks inside one, or nil.
+func structureFor(c *astutil.Cursor) types.Type {
+	_, ranges := c.Parent().(*ast.RangeStmt)
+	_, asserts := c.Parent().(*ast.TypeAssertExpr)
+	switch {
+	case ranges && c.Name() == "X":
+		return types.NewMap(unknown, unknown)
+	case asserts:
+		return types.Universe.Lookup("any").Type()
+	case c.Name() == "Chan" || isReceive(c.Parent()):
+		return types.NewChan(types.SendRecv, unknown)
+	}
+	return nil
 }
 
 func isAssigned(c *astutil.Cursor) bool {
@@ -114,6 +141,9 @@ func (f *filler) isHole(expr ast.Expr) bool {
 	case *ast.UnaryExpr:
 		if expr.Op == token.AND && f.calls[expr.X] {
 			return true
+		}
+		if isReceive(expr) {
+			return false
 		}
 	case *ast.CompositeLit:
 		if typed && f.hasHoleForIndex(expr, tv.Type) {
@@ -164,10 +194,11 @@ func (f *filler) resultType(c *astutil.Cursor, hole ast.Expr) types.Type {
 	if t := f.Types[hole].Type; !isUnknown(t) {
 		return types.Default(t)
 	}
+	if t := structureFor(c); t != nil {
+		return t
+	}
 	results := 1
 	switch parent := c.Parent().(type) {
-	case *ast.RangeStmt:
-		return types.NewMap(unknown, unknown)
 	case *ast.AssignStmt:
 		results = len(parent.Lhs) / len(parent.Rhs)
 	case *ast.ValueSpec:

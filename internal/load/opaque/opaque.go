@@ -16,8 +16,8 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 )
 
-// funcName is that of the unknown function. No Go source can spell it.
-const funcName = "C·call"
+// FuncName is that of the unknown function. No Go source can spell it.
+const FuncName = "C·call"
 
 // unknown is the type of a hole. SSA converts it to and from any other.
 var unknown = types.Typ[types.Invalid]
@@ -75,7 +75,7 @@ func Contain(files []*ast.File, info *types.Info) {
 	at := files[0].Package
 	emptyInterface := func() ast.Expr { return &ast.InterfaceType{Interface: at, Methods: &ast.FieldList{}} }
 	files[0].Decls = append(files[0].Decls, &ast.FuncDecl{
-		Name: &ast.Ident{NamePos: at, Name: funcName},
+		Name: &ast.Ident{NamePos: at, Name: FuncName},
 		Type: &ast.FuncType{
 			Func:    at,
 			Params:  &ast.FieldList{List: []*ast.Field{{Type: &ast.Ellipsis{Ellipsis: at, Elt: emptyInterface()}}}},
@@ -107,6 +107,6 @@ func goTypeOf(call *ast.CallExpr, info *types.Info) ast.Expr {
 }
 
 func newCall(at ast.Node, args []ast.Expr) *ast.CallExpr {
-	fun := &ast.Ident{NamePos: at.Pos(), Name: funcName}
+	fun := &ast.Ident{NamePos: at.Pos(), Name: FuncName}
 	return &ast.CallExpr{Fun: fun, Lparen: at.Pos(), Args: slices.Clone(args), Rparen: at.End() - 1}
 }
