@@ -137,7 +137,7 @@ func (f *filler) isHole(expr ast.Expr) bool {
 	case *ast.TypeAssertExpr:
 		return !typed && expr.Type != nil
 	case *ast.CallExpr:
-		return !typed || f.calls[expr.Fun] || isUnknown(f.TypeOf(expr.Fun))
+		return !typed || f.calls[expr.Fun] || isUnknown(f.TypeOf(expr.Fun)) || f.lacksTypeArguments(expr.Fun)
 	case *ast.UnaryExpr:
 		if expr.Op == token.AND && f.calls[expr.X] {
 			return true
@@ -151,6 +151,23 @@ func (f *filler) isHole(expr ast.Expr) bool {
 		}
 	}
 	return isUnknown(tv.Type)
+}
+
+// lacksTypeArguments reports whether expr is a generic function that the checker
+// could not instantiate.
+func (f *filler) lacksTypeArguments(expr ast.Expr) bool {
+	switch expr := ast.Unparen(expr).(type) {
+	case *ast.IndexExpr:
+		return f.lacksTypeArguments(expr.X)
+	case *ast.IndexListExpr:
+		return f.lacksTypeArguments(expr.X)
+	case *ast.SelectorExpr:
+		return f.lacksTypeArguments(expr.Sel)
+	case *ast.Ident:
+		fn, ok := f.Uses[expr].(*types.Func)
+		return ok && fn.Signature().TypeParams() != nil && f.Instances[expr].Type == nil
+	}
+	return false
 }
 
 func (f *filler) hasHoleForIndex(literal *ast.CompositeLit, t types.Type) bool {
@@ -183,10 +200,7 @@ func (f *filler) isValue(expr ast.Expr) bool {
 		}
 	}
 	tv, typed := f.Types[expr]
-	if signature, ok := tv.Type.(*types.Signature); ok && signature.TypeParams() != nil {
-		return false
-	}
-	return typed && !tv.IsType() && !tv.IsBuiltin() && !tv.IsVoid()
+	return typed && !tv.IsType() && !tv.IsBuiltin() && !tv.IsVoid() && !f.lacksTypeArguments(expr)
 }
 
 // resultType gives the replacement the shape that its place demands.
