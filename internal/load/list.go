@@ -39,7 +39,7 @@ func (ws *workspace) list(ctx context.Context, patterns []pattern, tags []string
 		queries = append(queries, p.queries...)
 	}
 	for _, dir := range ws.moduleDirs {
-		queries = append(queries, everythingIn(dir))
+		queries = append(queries, ws.everythingIn(dir))
 	}
 	slices.Sort(queries)
 	out, err := ws.runList(ctx, slices.Compact(queries), tags)

@@ -62,6 +62,29 @@ func TestPatternsChooseWhatIsReported(t *testing.T) {
 	}
 }
 
+func TestOddModuleDirectories(t *testing.T) {
+	dir := extract(t, "shop")
+	for _, name := range []string{"_work", ".shop", "testdata", "and...more"} {
+		moved := filepath.Join(filepath.Dir(dir), name)
+		if err := os.Rename(dir, moved); err != nil {
+			t.Fatal(err)
+		}
+		dir = moved
+		for _, start := range []string{dir, filepath.Join(dir, "money")} {
+			wantPackages(t, loadClean(t, Request{Dir: start}), "shop", "shop/billing", "shop/money", "wrapper")
+		}
+	}
+	link := filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(dir, link); err != nil {
+		t.Skip(err)
+	}
+	result := loadClean(t, Request{Dir: filepath.Join(link, "money")})
+	wantPackages(t, result, "shop", "shop/billing", "shop/money", "wrapper")
+	if !result.Reported(filepath.Join(link, "money", "money.go")) {
+		t.Error("files are not reported under the link's name")
+	}
+}
+
 func TestPatternNamesDependency(t *testing.T) {
 	result := loadClean(t, Request{Dir: extract(t, "shop"), Patterns: []string{"example.com/units"}})
 	wantPackages(t, result, "shop", "shop/billing", "shop/money", "units", "wrapper")

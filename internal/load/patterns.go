@@ -19,7 +19,20 @@ type pattern struct {
 	tree string
 }
 
-func everythingIn(dir string) string { return filepath.Join(dir, "...") }
+// query spells a directory pattern relative to where the go command runs. Given
+// an absolute one, it would pass over a module in a directory such as "_work".
+func (ws *workspace) query(target string) string {
+	rel, err := filepath.Rel(ws.dir, target)
+	switch {
+	case err != nil:
+		return target
+	case rel == ".":
+		return rel
+	}
+	return "./" + filepath.ToSlash(rel)
+}
+
+func (ws *workspace) everythingIn(dir string) string { return ws.query(filepath.Join(dir, "...")) }
 
 func (ws *workspace) resolve(typed []string) []pattern {
 	if len(typed) == 0 {
@@ -35,23 +48,23 @@ func (ws *workspace) resolve(typed []string) []pattern {
 func (ws *workspace) resolveOne(text string) pattern {
 	target := absoluteFrom(ws.dir, text)
 	if info, err := os.Stat(target); err == nil && !info.IsDir() && strings.HasSuffix(text, ".go") {
-		return pattern{typed: text, queries: []string{filepath.Dir(target)}}
+		return pattern{typed: text, queries: []string{ws.query(filepath.Dir(target))}}
 	}
 	if !build.IsLocalImport(filepath.ToSlash(text)) && !filepath.IsAbs(text) {
 		return pattern{typed: text, queries: []string{path.Clean(text)}}
 	}
 	if filepath.Base(target) != "..." {
-		return pattern{typed: text, queries: []string{target}}
+		return pattern{typed: text, queries: []string{ws.query(target)}}
 	}
 	// The go command refuses a tree whose root lies between a workspace's modules.
 	p := pattern{typed: text, tree: filepath.Dir(target)}
 	for _, dir := range ws.moduleDirs {
 		if within(p.tree, dir) {
-			p.queries = append(p.queries, everythingIn(dir))
+			p.queries = append(p.queries, ws.everythingIn(dir))
 		}
 	}
 	if p.queries == nil || slices.ContainsFunc(ws.moduleDirs, func(dir string) bool { return within(dir, p.tree) }) {
-		p.queries = append(p.queries, target)
+		p.queries = append(p.queries, ws.query(target))
 	}
 	return p
 }
