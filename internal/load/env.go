@@ -16,7 +16,7 @@ import (
 type goEnv struct {
 	dir string // absolute
 
-	GOARCH, GOFLAGS, GOMOD, GOMODCACHE, GOROOT, GOVERSION, GOWORK string
+	GOARCH, GOCACHE, GOFLAGS, GOMOD, GOMODCACHE, GOROOT, GOVERSION, GOWORK string
 }
 
 // ModuleDir returns the root of the module that holds dir or, between the
@@ -38,7 +38,7 @@ func readEnv(ctx context.Context, dir string) (*goEnv, error) {
 		return nil, err
 	}
 	env := &goEnv{dir: dir}
-	out, err := env.runGo(ctx, nil, "env", "-json", "GOARCH", "GOFLAGS", "GOMOD", "GOMODCACHE", "GOROOT", "GOVERSION", "GOWORK")
+	out, err := env.runGo(ctx, nil, "env", "-json", "GOARCH", "GOCACHE", "GOFLAGS", "GOMOD", "GOMODCACHE", "GOROOT", "GOVERSION", "GOWORK")
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +87,13 @@ func (e *goEnv) mayEditGoMod() bool {
 		}
 	}
 	return mode == "mod"
+}
+
+// hasBuilt reports whether the build cache is in use. Entries spread evenly over
+// its directories, so one of them tells.
+func (e *goEnv) hasBuilt() bool {
+	entries, _ := os.ReadDir(filepath.Join(e.GOCACHE, "00"))
+	return len(entries) > 0
 }
 
 // within reports whether path is dir or lies below it.

@@ -66,9 +66,12 @@ func (ws *workspace) runList(ctx context.Context, queries, tags []string) ([]byt
 	if ws.mayEditGoMod() {
 		args = append(args, "-mod=readonly")
 	}
-	// Building the go command's package index costs several times what it
-	// saves, and a fresh CI runner would build it on every run.
-	env := []string{"GODEBUG=" + strings.TrimPrefix(os.Getenv("GODEBUG")+",goindex=0", ",")}
+	var env []string
+	// The go command's package index halves the time of listing, but building it
+	// triples it, and a fresh CI runner would do that on every run.
+	if !ws.hasBuilt() {
+		env = append(env, "GODEBUG="+strings.TrimPrefix(os.Getenv("GODEBUG")+",goindex=0", ","))
+	}
 	// Left to itself, the go command drops cgo files when it finds no C compiler.
 	if os.Getenv("CGO_ENABLED") == "" {
 		env = append(env, "CGO_ENABLED=1")
