@@ -46,7 +46,7 @@ func (d *Driver) analyse(pass *analysis.Pass) verdict {
 		return verdict{}
 	}
 
-	if !u.isDependency() || d.wrapsProvider(pass, imports) {
+	if !u.isDependency() || d.wrapsProvider(pass.Pkg, imports) {
 		u.decoded = summary.Build(summary.Source{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo})
 	} else if len(u.Imports) == 0 {
 		return verdict{}
@@ -63,7 +63,7 @@ func (d *Driver) analyse(pass *analysis.Pass) verdict {
 		return v
 	}
 	if u.decoded != nil {
-		u.Code = u.decoded.Encode()
+		u.Code = compress(u.decoded.Encode())
 	}
 	if d.IndirectFacts {
 		pass.ExportPackageFact(&fact{Units: []*unit{u}})
@@ -110,26 +110,4 @@ func importsOf(pass *analysis.Pass, files []*ast.File) []*types.Package {
 	}
 	slices.SortFunc(imports, func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
 	return slices.Compact(imports)
-}
-
-// wrapsProvider reports whether a dependency imports a provider's SDK without being one.
-func (d *Driver) wrapsProvider(pass *analysis.Pass, imports []*types.Package) bool {
-	return slices.ContainsFunc(imports, func(imported *types.Package) bool {
-		// Most dependencies end here, before the catalog is read.
-		host, _, _ := strings.Cut(imported.Path(), "/")
-		foreign := strings.Contains(host, ".") && !strings.HasPrefix(imported.Path()+"/", pass.Module.Path+"/")
-		return foreign && d.isProviderSDK(imported.Path())
-	}) && !d.isProviderSDK(pass.Pkg.Path())
-}
-
-// isProviderSDK drops errors, because the same ones fail each of the user's packages.
-func (d *Driver) isProviderSDK(importPath string) bool {
-	if len(d.surveyed) == 0 {
-		c, err := d.defaultCatalog()
-		return err == nil && c.IsProviderSDK(importPath)
-	}
-	return slices.ContainsFunc(d.surveyed, func(m *module) bool {
-		project, err := m.project()
-		return err == nil && project.IsProviderSDK(importPath)
-	})
 }

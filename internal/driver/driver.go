@@ -36,8 +36,8 @@ type Driver struct {
 	IndirectFacts bool
 	// Checked is passed on to the engine.
 	Checked bool
-	// Scan stands in for workspace.Scan.
-	Scan func(workspace.Module) workspace.Layout
+	// Scratch is a folder that lasts for one run and that its processes share, if there is one.
+	Scratch string
 
 	// Set by Survey.
 	surveyed []*module
@@ -45,6 +45,7 @@ type Driver struct {
 
 	modules        sync.Map // folder to *module
 	defaultCatalog func() (*catalog.Catalog, error)
+	sdkPrefixes    func() []string
 }
 
 // module is one of the user's modules. Its parts are read once, when first needed.
@@ -58,10 +59,14 @@ type module struct {
 
 // New returns a driver that suits any host.
 func New(settings config.Config) *Driver {
-	d := &Driver{Settings: settings, Scan: workspace.Scan}
+	d := &Driver{Settings: settings}
 	d.defaultCatalog = sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.New(d.Settings.Catalog) })
+	d.sdkPrefixes = sync.OnceValue(func() []string { return shared(d.Scratch, "SDKs", d.listSDKPrefixes) })
 	return d
 }
+
+// Layout returns how a module's packages import one another.
+func (d *Driver) Layout(m workspace.Module) workspace.Layout { return d.module(m).layout() }
 
 func (d *Driver) module(m workspace.Module) *module {
 	if known, ok := d.modules.Load(m.Dir); ok {
@@ -72,7 +77,9 @@ func (d *Driver) module(m workspace.Module) *module {
 		project: sync.OnceValues(func() (*engine.Project, error) {
 			return engine.Open(m.Dir, engine.Options{Settings: d.Settings, Checked: d.Checked})
 		}),
-		layout:   sync.OnceValue(func() workspace.Layout { return d.Scan(m) }),
+		layout: sync.OnceValue(func() workspace.Layout {
+			return shared(d.Scratch, "layout of "+m.Dir, func() workspace.Layout { return workspace.Scan(m) })
+		}),
 		siblings: sync.OnceValues(func() ([]workspace.Module, error) { return workspace.MainModules(m.Dir) }),
 	})
 	return known.(*module)

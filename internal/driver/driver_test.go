@@ -70,7 +70,7 @@ func TestFailuresAreErrors(t *testing.T) {
 	d := New(config.Config{})
 	seen := view{}
 	judge := func(pkg summary.Package, imports ...string) error {
-		u := &unit{Path: pkg.Path, Imports: imports, Module: m, Code: pkg.Encode()}
+		u := &unit{Path: pkg.Path, Imports: imports, Module: m, Code: compress(pkg.Encode())}
 		v := d.judge(u, seen, d.module(m), pkg.Path == "m")
 		u.Decided, seen[u.Path] = v.keys, u
 		return v.err

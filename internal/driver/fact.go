@@ -1,7 +1,10 @@
 package driver
 
 import (
+	"bytes"
+	"compress/flate"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -33,7 +36,7 @@ type unit struct {
 	Path string
 	// Imports are the non-test imports that have units.
 	Imports []string
-	// Code is the encoded summary. It is empty for a dependency that only leads to others.
+	// Code is the compressed summary. It is empty for a dependency that only leads to others.
 	Code []byte
 	// Module is zero for a dependency. A host's cache may serve the unit to
 	// another checkout, so Module.Dir says only where it was made.
@@ -58,13 +61,31 @@ func (u *unit) summary(dir string) (*summary.Package, error) {
 		if u.decoded != nil {
 			return
 		}
-		if u.decoded, u.decodeErr = summary.Decode(u.Code); u.decodeErr != nil {
+		if u.decoded, u.decodeErr = decode(u.Code); u.decodeErr != nil {
 			u.decodeErr = fmt.Errorf("facts of %s: %w; clear the build or lint cache", u.Path, u.decodeErr)
 		} else if dir != u.Module.Dir {
 			move(u.decoded, u.Module.Dir, dir)
 		}
 	})
 	return u.decoded, u.decodeErr
+}
+
+// compress pays for itself under go vet, where each package reads a copy of a
+// unit from every import that leads to it. Its writer is in memory and cannot fail.
+func compress(data []byte) []byte {
+	var packed bytes.Buffer
+	w, _ := flate.NewWriter(&packed, flate.BestSpeed)
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return packed.Bytes()
+}
+
+func decode(code []byte) (*summary.Package, error) {
+	data, err := io.ReadAll(flate.NewReader(bytes.NewReader(code)))
+	if err != nil {
+		return nil, err
+	}
+	return summary.Decode(data)
 }
 
 func move(pkg *summary.Package, from, to string) {

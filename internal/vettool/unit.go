@@ -1,7 +1,6 @@
 package vettool
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -11,10 +10,9 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/idemlint/idemlint/internal/driver"
 	"github.com/idemlint/idemlint/internal/workspace"
 )
-
-type scanner = func(workspace.Module) workspace.Layout
 
 // alwaysReport returns a copy of a unit's description that asks for
 // diagnostics, where the unit is one of the user's packages and vet wants only
@@ -23,7 +21,7 @@ type scanner = func(workspace.Module) workspace.Layout
 //
 // A package with tests stays silent. Vet asks for it together with its tests,
 // which is another unit, and both would report.
-func alwaysReport(file string, scan scanner) (string, error) {
+func alwaysReport(file string, d *driver.Driver) (string, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return "", err
@@ -36,7 +34,7 @@ func alwaysReport(file string, scan scanner) (string, error) {
 		return file, nil
 	}
 	module, err := workspace.Enclosing(unit.Dir)
-	if err != nil || slices.Contains(scan(module).Tested, unit.ImportPath) {
+	if err != nil || slices.Contains(d.Layout(module).Tested, unit.ImportPath) {
 		return file, err
 	}
 
@@ -48,25 +46,11 @@ func alwaysReport(file string, scan scanner) (string, error) {
 	return file, os.WriteFile(file, data, 0o600)
 }
 
-// sharedScan returns a scanner that keeps its answer in the go command's
-// scratch folder, which lasts for one run. A scan in each package's process
-// would take time that grows with the square of the module.
-func sharedScan(unitFile string) scanner {
-	scratch := filepath.Dir(filepath.Dir(unitFile))
-	if !strings.HasPrefix(filepath.Base(scratch), "go-build") {
-		return workspace.Scan
+// scratchFolder returns the go command's work folder, which holds a folder for
+// each unit. Another build system's folders may outlast a run.
+func scratchFolder(unitFile string) string {
+	if dir := filepath.Dir(filepath.Dir(unitFile)); strings.HasPrefix(filepath.Base(dir), "go-build") {
+		return dir
 	}
-	return func(module workspace.Module) workspace.Layout {
-		file := filepath.Join(scratch, fmt.Sprintf("idemlint-%x.json", sha256.Sum256([]byte(module.Dir))))
-		var layout workspace.Layout
-		// A file that another process is still writing does not parse.
-		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &layout) == nil {
-			return layout
-		}
-		layout = workspace.Scan(module)
-		if data, err := json.Marshal(layout); err == nil {
-			_ = os.WriteFile(file, data, 0o600) // failing costs only time
-		}
-		return layout
-	}
+	return ""
 }

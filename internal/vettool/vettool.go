@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -41,11 +42,13 @@ func Main() error {
 	}
 	if *last != listFlag {
 		d.Checked = true // by printIdentity, which the go command calls first
-		d.Scan = sharedScan(*last)
-		// Importers' fixes go to an archive. Those of a package that was not asked for would go straight to its files.
+		d.Scratch = scratchFolder(*last)
+		// The process ends with its package, and most of what it allocates stays live until then.
+		debug.SetGCPercent(800)
+		// Vet collects the fixes of the packages asked for. Any other's would go straight to its files.
 		if !slices.Contains(os.Args, "-fix") || slices.Contains(os.Args, "-diff") {
 			var err error
-			if *last, err = alwaysReport(*last, d.Scan); err != nil {
+			if *last, err = alwaysReport(*last, d); err != nil {
 				return err
 			}
 		}
