@@ -57,6 +57,7 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		Headers:         cmp.Or(more.Headers, p.Headers),
 		Metadata:        cmp.Or(more.Metadata, p.Metadata),
 		ReturnURLs:      slices.Concat(more.ReturnURLs, p.ReturnURLs),
+		CardFields:      slices.Concat(more.CardFields, p.CardFields),
 		SignatureHeader: cmp.Or(more.SignatureHeader, p.SignatureHeader),
 		RetryHours:      cmp.Or(more.RetryHours, p.RetryHours),
 		EventShapes:     slices.Concat(more.EventShapes, p.EventShapes),

@@ -25,7 +25,9 @@ type Provider struct {
 	Headers  string `yaml:"headers,omitempty" json:"headers,omitempty"`
 	Metadata string `yaml:"metadata,omitempty" json:"metadata,omitempty"`
 	// ReturnURLs are the params that name where the buyer's browser returns.
-	ReturnURLs      []string `yaml:"return_urls,omitempty" json:"return_urls,omitempty"`
+	ReturnURLs []string `yaml:"return_urls,omitempty" json:"return_urls,omitempty"`
+	// CardFields end the names of form values that hold a card's secrets.
+	CardFields      []string `yaml:"card_fields,omitempty" json:"card_fields,omitempty"`
 	SignatureHeader string   `yaml:"signature_header,omitempty" json:"signature_header,omitempty"`
 	// RetryHours is how long it redelivers a webhook.
 	RetryHours int `yaml:"retry_hours,omitempty" json:"retry_hours,omitempty"`
@@ -59,6 +61,8 @@ type Endpoint struct {
 	Identifier string `yaml:"identifier,omitempty" json:"identifier,omitempty"`
 	// HarmlessIf is a param and its value, as "Action=set".
 	HarmlessIf string `yaml:"harmless_if,omitempty" json:"harmless_if,omitempty"`
+	// Starts marks a payment that the buyer completes in a browser, unless Needs is set.
+	Starts bool `yaml:"starts,omitempty" json:"starts,omitempty"`
 	// Without the param Needs, a retry does only what Otherwise says.
 	Needs     string `yaml:"needs,omitempty" json:"needs,omitempty"`
 	Otherwise string `yaml:"otherwise,omitempty" json:"otherwise,omitempty"`

@@ -16,7 +16,7 @@ type Op uint8
 
 // The instructions, with their operands.
 const (
-	Alloc     Op = iota // a new variable, slice, map or channel of Type
+	Alloc     Op = iota // a list's length, if any; a new variable, slice, map or channel of Type
 	Load                // pointer
 	Store               // pointer, value
 	FieldAddr           // pointer; field Name of struct Owner
@@ -24,7 +24,7 @@ const (
 	IndexAddr           // slice or array pointer, index
 	Index               // array, string or map, index
 	MapUpdate           // map, key, value
-	Slice               // a proper part of a string or slice
+	Slice               // string or slice, and the upper bound if any
 	Closure             // captured variables, of function Name
 	Bind                // receiver, of method Name; Owner is set for an interface's
 	Box                 // value, of concrete type Owner, into an interface

@@ -168,6 +168,9 @@ func (l *lowering) instruction(instr ssa.Instruction) Instr {
 		return l.call(in, instr)
 	case *ssa.Alloc, *ssa.MakeMap, *ssa.MakeChan:
 		in.Op = Alloc
+		if array, ok := pointee(instr.(ssa.Value).Type()).Underlying().(*types.Array); ok {
+			return l.emit(in, ssa.NewConst(constant.MakeInt64(array.Len()), types.Typ[types.Int]))
+		}
 		return l.emit(in)
 	case *ssa.MakeSlice:
 		in.Op = Alloc

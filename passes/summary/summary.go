@@ -9,6 +9,7 @@ package summary
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ignore"
@@ -167,3 +168,13 @@ func (f *Func) Position(p Place) finding.Position {
 
 // Generated reports whether the function is in a generated file.
 func (f *Func) Generated() bool { return f.Package.Files[f.Place.File].Generated }
+
+// Register returns the operand that an instruction of the function defines.
+func (f *Func) Register(in *Instr) Operand {
+	// Operands are laid out in instruction order, so the search starts close.
+	i, _ := slices.BinarySearchFunc(f.Code, in.FirstArg, func(c Instr, first int32) int { return int(c.FirstArg - first) })
+	for &f.Code[i] != in {
+		i++
+	}
+	return Operand(f.Inputs() + i)
+}

@@ -29,8 +29,7 @@ functions:
   - {name: net/http.Redirect, does: respond, value: arg4}
   - {name: net/http.NotFound, does: respond, value: =404}
   - {name: "net/http{,.ServeMux}.{Handle,HandleFunc}", does: route, url: arg1}
-  - {name: net/http.ListenAndServe, does: route}
-  - {name: net/http.ListenAndServeTLS, does: route}
+  - {name: "net/http.{ListenAndServe,ListenAndServeTLS,Server.Handler}", does: route}
   - {name: "net/http.{Handler,HandlerFunc}.ServeHTTP", does: next, value: recv}
 
   - {name: "github.com/go-chi/chi.*.{Get,Post,Put,Patch,Delete,Handle,HandleFunc,Mount}", does: route, url: arg1}

@@ -33,13 +33,13 @@ functions:
 
   - {name: "github.com/riverqueue/river/rivertype.JobRow.{Attempt,AttemptedAt,AttemptedBy,Errors,ScheduledAt}", does: fresh, text: the job's attempt, traits: [delivery]}
   - {name: github.com/riverqueue/river.InsertOpts.MaxAttempts, does: attempts}
-  - {name: github.com/riverqueue/river.Client.Insert, does: publish, text: river, value: arg2}
-  - {name: github.com/riverqueue/river.Client.InsertTx, does: publish, text: river, value: arg3}
+  - {name: github.com/riverqueue/river.Client.Insert, does: publish, text: river, value: arg2, method: =InsertOpts}
+  - {name: github.com/riverqueue/river.Client.InsertTx, does: publish, text: river, value: arg3, method: =InsertOpts}
   - {name: "github.com/riverqueue/river.Client.{InsertMany,InsertManyTx}", does: publish, text: river}
   - {name: github.com/riverqueue/river.UniqueOpts.ByArgs, does: option, text: river}
 
   - {name: github.com/hibiken/asynq.GetRetryCount, does: fresh, text: the task's retry count, traits: [delivery]}
-  - {name: "github.com/hibiken/asynq.Client.{Enqueue,EnqueueContext}", does: publish, text: asynq}
+  - {name: "github.com/hibiken/asynq.Client.{Enqueue,EnqueueContext}", does: publish, text: asynq, traits: [one]}
   - {name: github.com/hibiken/asynq.NewTask, does: option, table: arg1}
   - {name: github.com/hibiken/asynq.TaskID, does: option, key: arg1}
   - {name: github.com/hibiken/asynq.Retention, does: option, expiry: arg1}

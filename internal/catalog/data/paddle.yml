@@ -13,7 +13,7 @@ providers:
     endpoints:
       - {call: POST /subscriptions/*/charge, class: money, repeat: charges again}
       - {call: POST /adjustments, class: money, repeat: refunds or credits again}
-      - {call: POST /transactions, class: duplicate, repeat: leaves a second transaction}
+      - {call: POST /transactions, class: duplicate, repeat: leaves a second transaction, starts: true}
       - {call: POST /products, class: duplicate, repeat: leaves a second product}
       - {call: POST /prices, class: duplicate, repeat: leaves a second price}
       - {call: POST /discounts, class: duplicate, repeat: leaves a second discount}

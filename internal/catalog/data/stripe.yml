@@ -10,6 +10,7 @@ providers:
     headers: Params.Headers
     metadata: Metadata
     return_urls: [SuccessURL, ReturnURL, AfterCompletion.Redirect.URL]
+    card_fields: ["card[number]", "card[cvc]", "[card][number]", "[card][cvc]", "source[number]", "source[cvc]", "cvc_update[cvc]"]
     signature_header: Stripe-Signature
     retry_hours: 72
     event_shapes:
@@ -17,7 +18,7 @@ providers:
       - [type, data, api_version]
       - [type, data, pending_webhooks]
     endpoints:
-      - {call: POST /v1/payment_intents, class: money, repeat: charges again, needs: Confirm, otherwise: creates a second payable intent}
+      - {call: POST /v1/payment_intents, class: money, repeat: charges again, needs: Confirm, otherwise: creates a second payable intent, starts: true}
       - {call: POST /v1/charges, class: money, repeat: charges again}
       - {call: POST /v1/refunds, class: money, repeat: refunds again, needs: Amount, otherwise: is refused although the refund was made}
       - {call: POST /v1/charges/*/refunds, class: money, repeat: refunds again}
@@ -64,7 +65,7 @@ providers:
       - {call: POST /v1/issuing/cardholders, class: duplicate, repeat: leaves a second cardholder}
       - {call: POST /v1/terminal/locations, class: duplicate, repeat: leaves a second location}
       - {call: POST /v1/treasury/financial_accounts, class: duplicate, repeat: leaves a second financial account}
-      - {call: POST /v1/checkout/sessions, class: minor, repeat: opens a second session}
+      - {call: POST /v1/checkout/sessions, class: minor, repeat: opens a second session, starts: true}
       - {call: POST /v1/billing_portal/sessions, class: harmless}
       - {call: POST /v1/setup_intents, class: harmless}
       - {call: POST /v1/ephemeral_keys, class: harmless}

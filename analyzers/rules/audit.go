@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/audit"
+	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/passes/link"
+	"github.com/idemlint/idemlint/passes/model"
+	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/passes/trace"
+)
+
+// Audit describes the payment path, safe code included.
+func Audit(p *link.Program) (audit.Report, []summary.Failure) {
+	m := model.Build(p)
+	result := check(m)
+	findings := slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Level == finding.Note })
+	report := audit.Report{Calls: auditCalls(m, findings)}
+	for _, e := range m.Entries {
+		report.Entries = append(report.Entries, auditEntry(e, findings))
+		for _, effect := range e.Effects {
+			if effect.Kind == model.Opaque {
+				report.Unresolved = append(report.Unresolved, step(effect.Place, "%s, in %s", named(effect.Op), e.Name()))
+			}
+		}
+	}
+	for _, c := range m.Calls {
+		if c.KeyIsUnseen() {
+			report.Unresolved = append(report.Unresolved, step(c.At, "the key of %s comes from code that is not in view", named(c.Op)))
+		}
+	}
+	slices.SortStableFunc(report.Entries, func(a, b audit.Entry) int { return a.Compare(b.Position) })
+	report.Unresolved = distinctSteps(report.Unresolved)
+	report.Answers = []audit.Answer{chargesTwice(m, findings), paidAfterTabClosed(m, findings), reconciles(m)}
+	return report, m.Failures
+}
+
+func distinctSteps(steps []finding.Step) []finding.Step {
+	slices.SortStableFunc(steps, func(a, b finding.Step) int { return a.Compare(b.Position) })
+	return slices.CompactFunc(steps, func(a, b finding.Step) bool { return a.Position == b.Position })
+}
+
+func rulesOf(findings []finding.Finding, concerns func(finding.Finding) bool) (ids []string) {
+	for _, f := range findings {
+		if concerns(f) && !slices.Contains(ids, f.Rule) {
+			ids = append(ids, f.Rule)
+		}
+	}
+	return ids
+}
+
+func auditCalls(m *model.Model, findings []finding.Finding) (calls []audit.Call) {
+	for _, c := range m.Calls {
+		if c.Kind != trace.ProviderCall {
+			continue
+		}
+		call := audit.Call{
+			Position: position(c.At), Function: link.Declared(c.At.Frame.Func.ID),
+			Provider: c.Provider.Name, Operation: c.Op.Call.Call, Class: string(c.Op.Call.Class), Key: c.KeySource(),
+		}
+		if !c.Op.Call.TakesKey {
+			if call.Key = "none taken"; c.Guard != nil && c.Guard.Test != nil {
+				call.Key += "; guarded by " + named(c.Guard.Test)
+			}
+		}
+		call.Rules = rulesOf(findings, func(f finding.Finding) bool {
+			return f.Position == call.Position && f.Subject == call.Operation && ruleByID(f.Rule).call != nil
+		})
+		i := slices.IndexFunc(calls, func(other audit.Call) bool {
+			return other.Position == call.Position && other.Operation == call.Operation
+		})
+		if i < 0 {
+			calls = append(calls, call)
+		} else if !strings.Contains(calls[i].Key, call.Key) {
+			calls[i].Key += ", or " + call.Key
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b audit.Call) int { return a.Compare(b.Position) })
+	return calls
+}
+
+func ruleByID(id string) Rule {
+	all := All()
+	return all[slices.IndexFunc(all, func(r Rule) bool { return r.ID == id })]
+}
+
+var strengths = map[model.Strength]string{model.Atomic: "atomic", model.Racy: "racy", model.Forgetful: "forgetful", model.Unreadable: "unreadable"}
+
+func auditEntry(e *model.Entry, findings []finding.Finding) audit.Entry {
+	entry := audit.Entry{Position: arrival(e).Position, Function: link.Declared(e.Root.ID), Kind: "job", Source: e.Sender(), Route: e.Path()}
+	if e.Provider != nil {
+		entry.Kind = "webhook"
+		if check := e.Verification(); check != nil {
+			entry.Verification = step(check.Place, "%s", check.Text)
+		}
+	}
+	entry.Rules = rulesOf(findings, func(f finding.Finding) bool { return len(f.Flow) > 0 && f.Flow[0] == arrival(e) })
+	for _, effect := range e.Effects {
+		out := audit.Effect{Step: step(effect.Place, "%s", strings.TrimPrefix(does(effect), "runs the ")), Repeatable: effect.Kind.Repeatable()}
+		out.Text = strings.TrimPrefix(out.Text, "runs ")
+		if guard := e.GuardOf(effect); guard != nil && guard.Test != nil {
+			out.Guard = &audit.Guard{Step: step(guard.Test.Place, "%s", strings.TrimPrefix(named(guard.Test), "the ")), Strength: strengths[guard.Strength]}
+		}
+		if !slices.ContainsFunc(entry.Effects, func(other audit.Effect) bool {
+			return other.Step == out.Step && (other.Guard == nil) == (out.Guard == nil)
+		}) {
+			entry.Effects = append(entry.Effects, out)
+		}
+	}
+	return entry
+}

@@ -1,0 +1,122 @@
+package link
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/passes/summary"
+)
+
+// Library returns what the catalog says of a function, method or field, or nil.
+func (p *Program) Library(m Member) *catalog.Function {
+	f, ok := p.library[m]
+	if !ok {
+		if f = p.Catalog.Function(m.ID()); f == nil && m.Owner == "" {
+			f = p.entFunction(m.Name)
+		}
+		p.library[m] = f
+	}
+	return f
+}
+
+// Meaning returns what the catalog says of a type or variable, or nil.
+func (p *Program) Meaning(name string) *catalog.Type {
+	t, ok := p.meanings[name]
+	if !ok {
+		t = p.Catalog.Type(name)
+		p.meanings[name] = t
+	}
+	return t
+}
+
+// Means reports whether a type or variable has a meaning.
+func (p *Program) Means(name string, meaning catalog.Meaning) bool {
+	t := p.Meaning(name)
+	return t != nil && t.Is == meaning
+}
+
+var boundaryRoles = []catalog.Role{catalog.Query, catalog.Begin, catalog.Send, catalog.Mail, catalog.Publish, catalog.Outcome}
+
+// BySignature recognises a library's method in an application's interface, by
+// its name and the library's types in its signature.
+func (p *Program) BySignature(m Member) *catalog.Function {
+	method := p.Method(m.Owner, m.Name)
+	if method == nil {
+		return nil
+	}
+	params, results, _ := strings.Cut(method.Signature, ";")
+	if f := p.Catalog.SDKMethod(m.Name, params[strings.LastIndexByte(params, ',')+1:]); f != nil {
+		return f
+	}
+	if f := p.Library(Member{Name: method.Target}); f != nil {
+		return f // an embedded interface declares it
+	}
+	if m.Name == "Scan" && method.Signature == "[]any;error" {
+		return p.Library(Member{Name: "database/sql.Row.Scan"})
+	}
+	for typeName := range strings.SplitSeq(results+","+params, ",") {
+		pkg := PackageOf(typeName)
+		if pkg == "" || p.packages[pkg] != nil {
+			continue
+		}
+		for _, home := range []string{pkg, path.Dir(pkg)} {
+			if f := p.Library(Member{home + ".*", m.Name}); f != nil && slices.Contains(boundaryRoles, f.Does) {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+// Uses reports whether a package, or with nil any package, shows that it deals
+// with a provider: it imports the SDK, or names a host or the signature header.
+func (p *Program) Uses(pkg *summary.Package, provider *catalog.Provider) bool {
+	if pkg == nil {
+		return slices.ContainsFunc(p.Packages, func(pkg *summary.Package) bool { return p.Uses(pkg, provider) })
+	}
+	return slices.ContainsFunc(pkg.Imports, func(path string) bool { return p.Catalog.ProviderOf(path) == provider }) ||
+		slices.ContainsFunc(pkg.Strings, func(text string) bool {
+			return NamesHost(text, provider) || text != "" && strings.EqualFold(text, provider.SignatureHeader)
+		})
+}
+
+// NamesHost reports whether a text holds one of a provider's hosts.
+func NamesHost(text string, provider *catalog.Provider) bool {
+	return slices.ContainsFunc(provider.Hosts, func(host string) bool { return strings.Contains(text, host) })
+}
+
+// EventProvider returns the provider whose webhook payload a type holds, or nil.
+func (p *Program) EventProvider(typeName string) *catalog.Provider {
+	if t := p.Meaning(typeName); t != nil && t.Is == catalog.Event {
+		return p.Catalog.Provider(t.Provider)
+	}
+	t := p.Type(typeName)
+	if t == nil {
+		return nil
+	}
+	var names []string
+	for _, field := range t.Fields {
+		if field.Embedded && p.Means(field.Type, catalog.Event) {
+			return p.EventProvider(field.Type)
+		}
+		names = append(names, JSONName(field))
+	}
+	for _, provider := range p.Catalog.Providers() {
+		for _, shape := range provider.EventShapes {
+			if !slices.ContainsFunc(shape, func(name string) bool { return !slices.Contains(names, name) }) && p.Uses(nil, provider) {
+				return provider
+			}
+		}
+	}
+	return nil
+}
+
+// JSONName is the name under which a field is decoded, in lower case.
+func JSONName(field summary.Field) string {
+	if name := tagName(field, "json"); name != "" {
+		return strings.ToLower(name)
+	}
+	return strings.ToLower(field.Name)
+}

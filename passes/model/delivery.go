@@ -1,0 +1,313 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sqltext"
+	"github.com/idemlint/idemlint/passes/trace"
+)
+
+// This file asks what happens to a delivery that fails, repeats or is forged.
+
+// LossKind says how a delivery is lost.
+type LossKind int
+
+// The ways to lose a delivery.
+const (
+	MarkedFirst LossKind = iota // it is marked done before work that can fail
+	Swallowed                   // a failure is answered with a 2xx
+	Detached                    // the work runs after the answer
+)
+
+// Loss is a failure after which a delivery is never processed.
+type Loss struct {
+	Kind LossKind
+	// Work is what fails, and Marker what says that it is done.
+	Work, Marker *trace.Op
+}
+
+// isStoredWork reports whether an effect changes a store or a provider.
+func isStoredWork(e *Effect) bool {
+	return !e.InMemory && (e.Op.Kind == trace.StoreAccess || e.Op.Kind == trace.Publish || e.Op.Kind == trace.ProviderCall)
+}
+
+func isCache(op *trace.Op) bool {
+	return op.Access != nil && op.Access.Keyed && op.Access.ConflictColumns == nil && !isAdditive(op.Access.Set) ||
+		op.Access != nil && op.Access.Keyed && op.Access.Conflict == sqltext.Overwrite && slices.Equal(op.Access.ConflictColumns, []string{"key"})
+}
+
+// movesValue reports whether an effect is work that nobody would call best effort.
+func movesValue(e *Effect) bool {
+	return e.Kind == Increment && !e.Access.Keyed || e.Kind == Provider && e.Call.Class == catalog.Money
+}
+
+// Losses lists the ways in which the entry loses a delivery, one for each branch.
+func (e *Entry) Losses() (losses []Loss) {
+	add := func(loss Loss) {
+		if !slices.ContainsFunc(losses, func(l Loss) bool { return e.possible(nil, l.Work.When, loss.Work.When) }) {
+			losses = append(losses, loss)
+		}
+	}
+	work := slices.DeleteFunc(slices.Clone(e.Effects), func(effect *Effect) bool { return !isStoredWork(effect) })
+	for _, effect := range e.Effects {
+		if effect.Async && (isStoredWork(effect) && !isCache(effect.Op) || effect.Op.Kind == trace.Publish) && e.isDetached(effect, work) {
+			add(Loss{Kind: Detached, Work: effect.Op})
+		}
+	}
+	for _, effect := range work {
+		if marker := e.markedBefore(effect, work); marker != nil {
+			add(Loss{MarkedFirst, effect.Op, marker})
+		}
+	}
+	for _, op := range e.Ops {
+		if e.swallows(op, work) {
+			add(Loss{Kind: Swallowed, Work: op})
+		}
+	}
+	return losses
+}
+
+// done is the condition under which some work other than one operation is stored.
+func (e *Entry) done(work []*Effect, except *trace.Op) logic.Lit {
+	done := logic.False
+	for _, effect := range work {
+		sharesFate := except.Tx != nil && effect.Tx == except.Tx
+		if effect.Op != except && !effect.Async && !sharesFate && !isCache(effect.Op) {
+			done = e.Or(done, e.lasting(effect.Op))
+		}
+	}
+	return done
+}
+
+func (e *Entry) isDetached(effect *Effect, work []*Effect) bool {
+	if e.Signal != nil && e.Signal.Async || slices.ContainsFunc(e.Ops[effect.Index:], func(op *trace.Op) bool { return op.Kind == trace.Wait && !op.Async }) {
+		return false
+	}
+	// A goroutine that acknowledges the message itself is waited for.
+	if e.Provider == nil && slices.ContainsFunc(e.Ops[effect.Index:], func(op *trace.Op) bool { return op.Kind == trace.Answer && op.Async }) {
+		return false
+	}
+	return e.possible(nil, effect.When, e.Accepted, e.done(work, effect.Op).Not())
+}
+
+// markedBefore returns the record that keeps a redelivery from work that failed.
+func (e *Entry) markedBefore(effect *Effect, work []*Effect) *trace.Op {
+	if effect.Kind == Record || isCache(effect.Op) || !slices.ContainsFunc(e.Effects, func(other *Effect) bool { return other.Index < effect.Index && isWrite(other.Op) }) {
+		return nil
+	}
+	guard := e.guardOf(effect.Op)
+	if guard == nil || guard.Record == nil || guard.Strength == Unreadable || !isWrite(guard.Record) {
+		return nil
+	}
+	marker := guard.Record
+	if marker.Index >= effect.Index || marker.Tx != nil && marker.Tx == effect.Tx || isWrite(effect.Op) && effect.Access.Table == marker.Access.Table {
+		return nil
+	}
+	released := logic.False
+	for _, op := range e.Ops[effect.Index+1:] {
+		if op.Kind == trace.Unreadable || op.Kind == trace.Opaque || isWrite(op) && op.Access.Table == marker.Access.Table {
+			if len(marker.Access.ConflictWhere) > 0 {
+				return nil // a status that a redelivery can claim again
+			}
+			released = e.Or(released, op.When)
+		}
+	}
+	lost := e.All(effect.When, e.lasting(marker), released.Not())
+	if !e.possible(effect.Op, lost) {
+		return nil
+	}
+	// A step whose failure the code shrugs off, after other work is stored, is best effort.
+	others := slices.DeleteFunc(slices.Clone(work), func(w *Effect) bool { return w.Op == marker && (w.Kind == Record || marker.Access.Keyed) })
+	if movesValue(effect) || e.possible(effect.Op, lost, e.Refused) || e.possible(effect.Op, lost, e.done(others, effect.Op).Not()) {
+		return marker
+	}
+	return nil
+}
+
+// swallows reports whether the failure of an operation leaves work undone and is answered with a 2xx.
+func (e *Entry) swallows(op *trace.Op, work []*Effect) bool {
+	touchesStore := op.Kind == trace.StoreAccess || op.Kind == trace.ProviderCall || op.Kind == trace.Commit || op.Kind == trace.Begin || op.Kind == trace.Publish
+	if !touchesStore || op.Fails == logic.False || op.Async || !e.isWork(op) || isCache(op) && isWrite(op) || e.Accepted == logic.False {
+		return false
+	}
+	accepted := e.All(op.When, e.received, e.Accepted)
+	if !e.possible(op, accepted) {
+		return false
+	}
+	i := slices.IndexFunc(work, func(w *Effect) bool { return w.Op == op })
+	if i >= 0 && movesValue(work[i]) {
+		return !e.retried(op) && e.possible(op, accepted, e.recorded(op, work).Not())
+	}
+	// Without the failure there would have been work.
+	pending := logic.False
+	for _, w := range work {
+		if w.Kind != Record && !w.Async && !isCache(w.Op) && (w.Index >= op.Index || op.Kind == trace.Commit && w.Tx == op.Tx) || w.Op == op && len(work) == 1 {
+			pending = e.Or(pending, w.When)
+		}
+	}
+	return e.possible(op, accepted, e.done(work, op).Not()) && e.possible(nil, op.When, pending) && !e.retried(op)
+}
+
+// retried reports whether a failure only leads to another attempt in a loop.
+func (e *Entry) retried(op *trace.Op) bool {
+	return op.Loop != nil && !op.Loop.Helper && !op.Loop.Unrolled && e.Provider != nil && e.LeavesOn(op.Loop, op) && !e.possible(op, op.When, e.Accepted, op.Loop.Continues.Not())
+}
+
+// recorded is the condition under which a failure is stored for later, as in an inbox.
+func (e *Entry) recorded(op *trace.Op, work []*Effect) logic.Lit {
+	stored := logic.False
+	for _, w := range work {
+		if w.Index > op.Index && !e.possible(nil, w.When, op.When) {
+			stored = e.Or(stored, w.When)
+		}
+	}
+	return stored
+}
+
+// RejectedDuplicates lists the guards whose duplicate branch always ends in an error status.
+func (e *Entry) RejectedDuplicates() (rejected []Guard) {
+	earlier := logic.True
+	for _, c := range e.checks {
+		i := lastIndexFunc(c.options, func(g Guard) bool {
+			return !g.guessed && g.Strength != Unreadable && e.possible(nil, g.Test.When, g.Record.When, e.Accepted)
+		})
+		if i < 0 {
+			// A guard that cannot be read may answer duplicates before the later ones see them.
+			if c.op != nil && slices.ContainsFunc(c.options, func(g Guard) bool { return g.guessed }) {
+				earlier = e.And(earlier, e.notDivertedBy(c))
+			}
+			continue
+		}
+		guard := c.options[i]
+		repeat := e.All(guard.Test.When, e.received, earlier, guard.repeat)
+		if e.isWork(guard.Test) && !guard.Test.Async && !e.possible(nil, repeat, e.Refused.Not()) && e.possible(nil, repeat) &&
+			!slices.ContainsFunc(rejected, func(g Guard) bool { return e.possible(nil, g.Test.When, guard.Test.When) }) {
+			rejected = append(rejected, guard)
+		}
+		earlier = e.And(earlier, e.Or(guard.Test.When.Not(), guard.repeat))
+	}
+	return rejected
+}
+
+// notDivertedBy excludes the runs that pass a test which may have turned a duplicate away with a 2xx.
+func (e *Entry) notDivertedBy(c *check) logic.Lit {
+	for _, guard := range c.options {
+		if !e.possible(nil, c.op.When, guard.repeat, e.Accepted.Not()) && e.possible(nil, c.op.When, guard.repeat) {
+			return e.Or(c.op.When.Not(), guard.repeat)
+		}
+	}
+	return logic.True
+}
+
+func lastIndexFunc[T any](items []T, matches func(T) bool) int {
+	for i, item := range slices.Backward(items) {
+		if matches(item) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Forgery is a way to act on an event whose signature was not checked.
+type Forgery struct {
+	// Effect is nil where the handler has none yet.
+	Effect *trace.Op
+	// Check is the signature check, if there is one; Skipped means that it can
+	// be passed by, and not that its result is ignored.
+	Check   *trace.Op
+	Skipped bool
+}
+
+// Verification returns the entry's first signature check, or nil.
+func (e *Entry) Verification() *trace.Op {
+	if i := slices.IndexFunc(e.Ops, func(op *trace.Op) bool { return op.Kind == trace.Verify }); i >= 0 {
+		return e.Ops[i]
+	}
+	return nil
+}
+
+// Forgery returns how a forged event is acted on, or nil.
+func (e *Entry) Forgery() *Forgery {
+	verified, checked := logic.False, logic.False
+	for _, op := range e.Ops {
+		if op.Kind == trace.Verify {
+			verified, checked = e.Or(verified, e.And(op.When, op.Fails.Not())), e.Or(checked, op.When)
+		}
+	}
+	smooth := e.Smooth(nil)
+	forged := func(conditions ...logic.Lit) bool {
+		return e.Possible(e.And(e.All(conditions...), verified.Not()), func(atom logic.Lit) logic.Lit {
+			if op := e.Describe(atom).Op; op != nil && op.Kind == trace.Verify {
+				return atom
+			}
+			return smooth(atom)
+		})
+	}
+	if e.Signal == nil {
+		return nil
+	}
+	if len(e.Effects) == 0 && e.Verification() == nil && e.refetch() == nil {
+		return &Forgery{}
+	}
+	for _, effect := range e.Effects {
+		if effect.Kind != Record && effect.Kind != Opaque && !effect.InMemory || effect.Kind == Increment || effect.Kind == Opaque && effect.Value.Origins&trace.FromEvent != 0 {
+			if forged(effect.When, e.received) && !e.actsOnFetched(effect.Op) && !e.behindOpaqueCheck(effect.Op) {
+				return &Forgery{effect.Op, e.Verification(), forged(effect.When, e.received, checked.Not())}
+			}
+		}
+	}
+	return nil
+}
+
+func (e *Entry) refetch() *trace.Op {
+	if i := slices.IndexFunc(e.Ops, func(op *trace.Op) bool { return op.Kind == trace.ProviderCall && op.Call.Class == catalog.Reads }); i >= 0 {
+		return e.Ops[i]
+	}
+	return nil
+}
+
+// actsOnFetched reports whether an effect needs the provider's own copy, and takes its data or its cue from that.
+func (e *Entry) actsOnFetched(effect *trace.Op) bool {
+	fetched := logic.False
+	for _, op := range e.Ops[:effect.Index] {
+		if op.Kind == trace.ProviderCall && op.Call.Class == catalog.Reads {
+			fetched = e.Or(fetched, op.When)
+		}
+	}
+	if fetched == logic.False || e.possible(nil, effect.When, fetched.Not()) {
+		return false
+	}
+	return dataOf(effect)&trace.FromRequest == 0 || e.gatedBy(effect, func(test *trace.Test) bool { return test.Subject.Origins&trace.FromProvider != 0 })
+}
+
+// behindOpaqueCheck reports whether code that is not in view, and was handed the signature, must agree first.
+func (e *Entry) behindOpaqueCheck(effect *trace.Op) bool {
+	return e.gatedBy(effect, func(test *trace.Test) bool {
+		source := test.Subject.Source
+		return source != nil && source.Op != nil && source.Op.Kind == trace.Opaque && source.Op.Value.Origins&(trace.FromHeader|trace.FromRequest) != 0 && source.Op.Value.Origins&trace.FromEvent == 0
+	})
+}
+
+func (e *Entry) gatedBy(effect *trace.Op, wanted func(*trace.Test) bool) bool {
+	return slices.ContainsFunc(e.Tests, func(test *trace.Test) bool {
+		return wanted(test) && (!e.possible(nil, effect.When, test.Holds) || !e.possible(nil, effect.When, test.Holds.Not()))
+	})
+}
+
+// dataOf is where an operation's data comes from.
+func dataOf(op *trace.Op) (origins trace.Origin) {
+	if op.Access == nil {
+		return op.Value.Origins
+	}
+	for _, set := range op.Access.Set {
+		origins |= set.Value.Origins
+	}
+	for _, c := range op.Access.Where {
+		for _, v := range c.Values {
+			origins |= v.Origins
+		}
+	}
+	return origins
+}

@@ -1,0 +1,161 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/passes/link"
+	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/passes/trace"
+)
+
+// job is a function that a queue calls.
+type job struct {
+	queue string
+	names []string
+	// helper means that the application calls it too, so it may only build a message.
+	helper bool
+}
+
+func (m *Model) findJobs() {
+	jobs := map[*summary.Func]*job{}
+	var order []*summary.Func
+	add := func(fn *summary.Func, queue string) *job {
+		if jobs[fn] == nil {
+			jobs[fn], order = &job{queue: queue, names: []string{fn.ID, fn.ID[strings.LastIndexByte(fn.ID, '.')+1:]}}, append(order, fn)
+		}
+		return jobs[fn]
+	}
+	for _, fn := range m.Declaring(catalog.Job) {
+		add(fn, cmp.Or(m.Library(link.Member{Name: fn.ID}).Text, "the queue"))
+	}
+	for _, fn := range m.Taking(catalog.Message) {
+		callers := m.DirectCallers(fn)
+		if !slices.ContainsFunc(callers, func(caller *summary.Func) bool { return m.ParamMeaning(caller, catalog.Message) != nil }) {
+			j := add(fn, m.ParamMeaning(fn, catalog.Message).Text)
+			j.helper = len(callers) > 0
+			for _, arg := range fn.TypeArgs {
+				j.names = append(j.names, fn.Text(arg))
+			}
+		}
+	}
+	for _, t := range m.runSetup(m.Doing(catalog.Register)) {
+		for _, op := range t.Ops {
+			if fn := m.Func(op.Job); op.Kind == trace.Register && fn != nil {
+				j := add(fn, op.Text)
+				j.names, j.helper = append(j.names, op.Key.Pattern()), false
+			}
+		}
+	}
+	for _, fn := range m.Doing(catalog.Consume) {
+		m.addConsumer(fn, 0)
+	}
+	for _, fn := range m.Sorted(order) {
+		m.addJob(fn, jobs[fn])
+	}
+}
+
+func (m *Model) addJob(fn *summary.Func, j *job) {
+	if slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.Provider == nil && e.Signal != nil && e.Entered(fn) }) {
+		return
+	}
+	t := m.run(fn, trace.Options{Mode: trace.Delivery})
+	if t == nil || j.helper && !has(t, trace.Answer) {
+		return
+	}
+	e := m.newEntry(t, nil, j.queue)
+	e.names = j.names
+	e.Once = len(e.Effects) > 0 && m.runsOnce(e)
+	m.Entries = append(m.Entries, e)
+}
+
+// maxConsumerClimb is how many wrappers may lie between a queue's client and the loop over its messages.
+const maxConsumerClimb = 2
+
+func (m *Model) addConsumer(fn *summary.Func, climbed int) {
+	if slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.Root == fn }) {
+		return
+	}
+	t := m.run(fn, trace.Options{Mode: trace.Consumer})
+	if t == nil {
+		return
+	}
+	i := slices.IndexFunc(t.Ops, func(op *trace.Op) bool { return op.Kind == trace.Receive && op.Provider == nil })
+	if i < 0 {
+		return
+	}
+	e := m.newEntry(t, nil, t.Ops[i].Text)
+	if callers := m.DirectCallers(fn); len(e.Effects) == 0 && returnsData(fn) && climbed < maxConsumerClimb && len(callers) > 0 {
+		for _, caller := range callers {
+			m.addConsumer(caller, climbed+1)
+		}
+		return
+	}
+	m.Entries = append(m.Entries, e)
+}
+
+// runsOnce reports whether a job is limited to one attempt, wherever it is
+// enqueued or else on its type.
+func (m *Model) runsOnce(e *Entry) bool {
+	onType := false
+	for _, arg := range e.Root.TypeArgs {
+		if t := m.Type(e.Root.Text(arg)); t != nil {
+			for _, method := range t.Methods {
+				if fn := m.Func(method.Target); fn != nil && len(fn.Params) == 1 {
+					run := m.runNearby(fn)
+					onType = onType || run != nil && slices.ContainsFunc(run.Ops, func(op *trace.Op) bool { return op.Kind == trace.Limit && op.Attempts == 1 })
+				}
+			}
+		}
+	}
+	enqueued := false
+	for _, op := range m.enqueueOps() {
+		if op.Text == e.Queue && op.Job != "" && slices.Contains(e.names, op.Job) {
+			if op.Attempts > 1 || op.Attempts == 0 && !onType {
+				return false
+			}
+			enqueued = true
+		}
+	}
+	return enqueued || onType
+}
+
+// enqueueOps lists the publishes whose job is known.
+func (m *Model) enqueueOps() []*trace.Op {
+	if m.enqueues != nil || len(m.Users(func(f *catalog.Function) bool {
+		return f.Does == catalog.Attempts || f.Does == catalog.Option && f.Value != ""
+	})) == 0 {
+		return m.enqueues
+	}
+	m.enqueues = []*trace.Op{}
+	funcs := m.Doing(catalog.Publish)
+	for i, direct := 0, len(funcs); i < len(funcs); i++ {
+		t := m.runNearby(funcs[i])
+		if t == nil {
+			continue
+		}
+		for _, op := range t.Ops {
+			switch {
+			case op.Kind != trace.Publish:
+			case i < direct && (op.Job == "" || m.Type(op.Job) != nil && m.Type(op.Job).Interface):
+				funcs = append(funcs, m.DirectCallers(funcs[i])...)
+			case i >= direct || op.Place.Frame.Depth == 0 || link.Declared(op.Place.Frame.Func.ID) == funcs[i].ID:
+				m.enqueues = append(m.enqueues, op)
+			}
+		}
+	}
+	return m.enqueues
+}
+
+// ConsumedSafely reports whether the jobs that a publish can start are all shown to be safe.
+func (m *Model) ConsumedSafely(publish *trace.Op) bool {
+	consumers := slices.DeleteFunc(slices.Clone(m.Entries), func(e *Entry) bool { return e.Queue != publish.Text })
+	if named := slices.DeleteFunc(slices.Clone(consumers), func(e *Entry) bool { return !slices.Contains(e.names, publish.Job) }); len(named) > 0 {
+		consumers = named
+	}
+	return len(consumers) > 0 && !slices.ContainsFunc(consumers, func(e *Entry) bool {
+		return len(e.Effects) == 0 || slices.ContainsFunc(e.Effects, func(effect *Effect) bool { return effect.Kind > Provider && effect.Guard == nil })
+	})
+}

@@ -1,0 +1,107 @@
+// Package model reads traces and says what the payment code is: each provider
+// call with its key, and each webhook or job with its effects and guards. The
+// rules are short queries over it.
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/passes/link"
+	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/passes/trace"
+)
+
+// Model is the payment code of a program.
+type Model struct {
+	*link.Program
+	// Calls holds each outbound write, once for each way of reaching it that
+	// gives it another key.
+	Calls   []*Call
+	Entries []*Entry
+	// Returns holds the handlers to which a provider sends the buyer's browser.
+	Returns  []*Return
+	Failures []summary.Failure
+
+	startUp    *startUp
+	returnURLs []returnURL
+	sweeps     *[]Sweep
+	declared   bool
+	enqueues   []*trace.Op
+}
+
+// Build finds and judges the payment code.
+func Build(p *link.Program) *Model {
+	m := &Model{Program: p}
+	m.findEntries()
+	m.findCalls()
+	m.findReturns()
+	slices.SortFunc(m.Failures, func(a, b summary.Failure) int {
+		return cmp.Or(a.Position.Compare(b.Position), cmp.Compare(a.Reason, b.Reason))
+	})
+	m.Failures = slices.Compact(m.Failures)
+	return m
+}
+
+// run traces a function. It returns nil, and keeps the failure, if it cannot.
+func (m *Model) run(fn *summary.Func, o trace.Options) *trace.Trace {
+	t, failure := trace.Run(m.Program, fn, o)
+	if failure != nil {
+		m.Failures = append(m.Failures, *failure)
+	}
+	return t
+}
+
+// Contain turns a fault of ours into a Failure that names the function, so
+// that the other findings survive it.
+func (m *Model) Contain(fn *summary.Func, doing string, work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			m.Failures = append(m.Failures, summary.Failure{
+				Position: fn.Position(fn.Place), Function: fn.ID, Reason: fmt.Sprintf("internal error in %s: %v", doing, cause),
+			})
+		}
+	}()
+	work()
+}
+
+// runNearby traces a function with the helpers that it calls, but no further.
+func (m *Model) runNearby(fn *summary.Func) *trace.Trace {
+	return m.run(fn, trace.Options{Focus: func(*summary.Func) bool { return false }, SideDepth: 4})
+}
+
+func (m *Model) takesRequest(fn *summary.Func) bool {
+	return m.ParamMeaning(fn, catalog.Request) != nil
+}
+
+// servesRequests reports whether a function is an HTTP handler or an RPC method.
+func (m *Model) servesRequests(fn *summary.Func) bool {
+	isRPC := fn.Method && len(fn.Params) == 3 && len(fn.Results) == 2 && fn.Text(fn.Params[1]) == "context.Context" &&
+		m.Method(fn.Text(fn.Params[2]), "ProtoMessage") != nil
+	return isRPC || m.takesRequest(fn)
+}
+
+// Blamed is the place on the way to an operation that a finding should sit on:
+// the call in the outermost hand-written function that is not middleware, or in
+// a literal inside it.
+func Blamed(op *trace.Op) trace.Place { return BlamedPlace(op.Place) }
+
+// BlamedPlace is Blamed for any place.
+func BlamedPlace(place trace.Place) trace.Place {
+	path := place.Path()
+	first := slices.IndexFunc(path, func(p trace.Place) bool { return !p.Frame.Middleware && !p.Frame.Func.Generated() })
+	return within(path, max(first, 0))
+}
+
+// within moves down a path as long as it comes back to the same declared function.
+func within(path []trace.Place, i int) trace.Place {
+	best := path[i]
+	for _, p := range path[i:] {
+		if link.Declared(p.Frame.Func.ID) == link.Declared(best.Frame.Func.ID) {
+			best = p
+		}
+	}
+	return best
+}

@@ -1,0 +1,197 @@
+package model
+
+import (
+	"slices"
+	"time"
+
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sqltext"
+	"github.com/idemlint/idemlint/passes/trace"
+)
+
+// guardOf returns the strongest guard that keeps a second run from an operation, or nil.
+func (a *analysis) guardOf(effect *trace.Op) *Guard {
+	best, ok := a.guards[effect]
+	if ok {
+		return best
+	}
+	guards := a.blocking(effect)
+	for _, guard := range guards {
+		if best == nil || guard.Strength > best.Strength {
+			best = &guard
+			best.Backed = slices.ContainsFunc(guards, func(g Guard) bool { return g.Strength != Unreadable })
+		}
+	}
+	a.guards[effect] = best
+	return best
+}
+
+// blocking lists the guards that each keep a second run from an operation.
+func (a *analysis) blocking(effect *trace.Op) (found []Guard) {
+	reached := a.lasting(effect)
+	mentioned := map[logic.Lit]bool{}
+	for _, atom := range a.Atoms(reached) {
+		mentioned[atom] = true
+	}
+	var partial []Guard
+	for _, c := range a.checks {
+		if c.op == effect || !slices.ContainsFunc(c.atoms, func(atom logic.Lit) bool { return mentioned[atom] }) {
+			continue
+		}
+		var record *trace.Op
+		// The last write decides what a second run finds.
+		for _, guard := range slices.Backward(c.options) {
+			if record != nil && guard.Record != record || !a.recordsWith(guard, effect) {
+				continue
+			}
+			record = guard.Record
+			if !a.possible(nil, reached, guard.repeat) {
+				found = append(found, a.weigh(guard, effect))
+				break
+			}
+			if !guard.guessed && guard.Strength != Unreadable && !slices.ContainsFunc(partial, func(g Guard) bool { return g.repeat == guard.repeat }) {
+				partial = append(partial, guard)
+			}
+		}
+		if len(found) > 0 && found[len(found)-1].Strength == Atomic {
+			return found
+		}
+	}
+	return append(found, a.together(partial, effect)...)
+}
+
+// recordsWith reports whether a run that reaches the effect can also make the guard's record.
+func (a *analysis) recordsWith(guard Guard, effect *trace.Op) bool {
+	return guard.Record == nil || guard.Record == effect || a.possible(nil, effect.When, guard.Record.When)
+}
+
+// together finds a guard that is made of several tests, as when each path or
+// each implementation has its own. It is as strong as its weakest part.
+func (a *analysis) together(parts []Guard, effect *trace.Op) []Guard {
+	all := func(parts []Guard) logic.Lit {
+		repeat := logic.True
+		for _, part := range parts {
+			repeat = a.And(repeat, part.repeat)
+		}
+		return repeat
+	}
+	reached := a.lasting(effect)
+	if len(parts) < 2 || a.possible(nil, reached, all(parts)) || !a.possible(nil, all(parts)) {
+		return nil
+	}
+	for i := range parts {
+		parts[i] = a.weigh(parts[i], effect)
+	}
+	slices.SortStableFunc(parts, func(x, y Guard) int { return int(x.Strength - y.Strength) })
+	for i := 0; i < len(parts); {
+		if without := slices.Delete(slices.Clone(parts), i, i+1); !a.possible(nil, reached, all(without)) {
+			parts = without
+		} else {
+			i++
+		}
+	}
+	weakest := parts[0]
+	weakest.repeat = all(parts)
+	for _, part := range parts {
+		if part.Record.Index > weakest.Record.Index {
+			weakest.Record = part.Record
+		}
+		// A claim admits one of two concurrent runs; the status behind it only lets a later one resume.
+		if part.Test == part.Record && part.Strength == Atomic && weakest.Flaw == Unlocked && part.Test.Access != nil && part.Test.Access.Table == weakest.Test.Access.Table {
+			weakest.Strength, weakest.Flaw = Atomic, NoFlaw
+		}
+	}
+	return []Guard{weakest}
+}
+
+// weigh settles how strong a guard is for one effect.
+func (a *analysis) weigh(g Guard, effect *trace.Op) Guard {
+	if g.Strength == Unreadable || g.Test.Access == nil {
+		return g
+	}
+	if g.Strength == Racy {
+		if g.Flaw = a.raceIn(g, effect); g.Flaw == NoFlaw {
+			g.Strength = Atomic
+		}
+	}
+	if g.Strength == Atomic && g.Test.Fails != logic.False && a.possible(g.Test, g.Test.When, a.lasting(effect), g.repeat) && (g.Test.Tx == nil || g.Test.Tx != effect.Tx) {
+		g.Strength, g.Flaw = Racy, FailsOpen
+	}
+	switch lifetime := g.Lifetime(); {
+	case g.Test.InMemory && effect.InMemory:
+		g.Strength, g.Flaw = Atomic, NoFlaw // both are forgotten together
+	case g.Test.InMemory:
+		g.Strength, g.Flaw = Forgetful, InMemory
+	case lifetime > 0 && lifetime < time.Duration(a.horizon)*time.Hour:
+		g.Strength, g.Flaw = Forgetful, Expires
+	}
+	return g
+}
+
+// Lifetime is how long the guard remembers; zero if it is not known to forget.
+func (g Guard) Lifetime() time.Duration {
+	if g.Test.Lifetime > 0 || g.Record == nil {
+		return g.Test.Lifetime
+	}
+	return g.Record.Lifetime
+}
+
+// raceIn says why two runs can both pass a lookup, or NoFlaw if they cannot.
+func (a *analysis) raceIn(g Guard, effect *trace.Op) Flaw {
+	read := g.Test
+	if read.Tx != nil && read.Tx.Serializable && effect.Tx == read.Tx || read.Access.Verb != sqltext.Select {
+		return NoFlaw
+	}
+	for _, op := range a.Ops[:read.Index+1] {
+		if a.excludesOthers(op, read) && !a.possible(nil, read.When, op.When.Not()) && !a.releasedBefore(op, g.Record) {
+			return NoFlaw
+		}
+	}
+	if a.swapsAtomically(read, effect) {
+		return NoFlaw
+	}
+	switch record := g.Record.Access; {
+	case read.Access.FakeLock:
+		return IgnoredLock
+	case record.Verb != sqltext.Insert || g.Record.Index > effect.Index || record.Keyed:
+		return Unlocked
+	case a.never[g.Record.Exists]:
+		return NotUnique
+	}
+	return Untested
+}
+
+// excludesOthers reports whether an operation takes a lock that covers a later read.
+func (a *analysis) excludesOthers(op, read *trace.Op) bool {
+	switch {
+	case op.Kind == trace.Lock:
+		return !op.InMemory
+	case op.Kind == trace.Unreadable:
+		return op.Tx != nil && op.Tx == read.Tx
+	case op.Kind != trace.StoreAccess || op.InMemory:
+		return false
+	case op.Access.Locks:
+		// Outside a transaction a row lock ends with its statement.
+		return op.Tx != nil || slices.ContainsFunc(a.Ops[:op.Index], func(earlier *trace.Op) bool { return earlier.Kind == trace.Opaque || earlier.Kind == trace.Unreadable })
+	case op.Access.Verb == sqltext.Insert && op.Access.Conflict != sqltext.Overwrite:
+		return op != read && !a.never[op.Exists] && (!a.possible(nil, read.When, op.Exists) || op.Tx != nil && op.Tx == read.Tx && op.Access.Table == read.Access.Table)
+	}
+	return op.Access.Verb != sqltext.Select && op.Tx != nil && op.Tx == read.Tx
+}
+
+func (a *analysis) releasedBefore(lock, record *trace.Op) bool {
+	return lock.Index < record.Index && slices.ContainsFunc(a.Ops[lock.Index:record.Index], func(op *trace.Op) bool {
+		releases := op.Kind == trace.Commit && lock.Tx != nil && op.Tx == lock.Tx || op.Kind == trace.Unlock && lock.Kind == trace.Lock ||
+			isWrite(op) && op.Access.Verb == sqltext.Delete && lock.Access != nil && lock.Access.Keyed && op.Access.Table == lock.Access.Table
+		return releases && a.possible(nil, op.When, record.When)
+	})
+}
+
+// swapsAtomically recognises optimistic locking on the row that was read.
+func (a *analysis) swapsAtomically(read, effect *trace.Op) bool {
+	return slices.ContainsFunc(a.writes[read.Access.Table], func(write *trace.Op) bool {
+		return write.Access.Verb == sqltext.Update &&
+			slices.ContainsFunc(write.Access.Where, func(c trace.Condition) bool { return comparesWithStored(c) && changes(write.Access, c.Column) != nil }) &&
+			(write == effect || !a.possible(nil, a.lasting(effect), write.Exists.Not()))
+	})
+}

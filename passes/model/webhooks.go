@@ -1,0 +1,133 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/passes/link"
+	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/passes/trace"
+)
+
+// webhookSearch climbs from the code that verifies or decodes an event to the
+// handlers that reach it.
+type webhookSearch struct {
+	*Model
+	seen   map[*summary.Func]bool
+	served map[*trace.Route]bool
+}
+
+func (m *Model) findWebhooks() {
+	s := &webhookSearch{m, map[*summary.Func]bool{}, map[*trace.Route]bool{}}
+	for _, fn := range m.Declaring(catalog.Webhook) {
+		s.seen[fn] = true
+		if t := m.run(fn, trace.Options{Mode: trace.Delivery}); t != nil {
+			e := m.newEntry(t, m.Catalog.Provider(m.Library(link.Member{Name: fn.ID}).Provider), "")
+			m.Entries = append(m.Entries, e)
+		}
+	}
+	for _, fn := range m.webhookSeeds() {
+		s.climb(fn)
+	}
+	if len(m.Doing(catalog.Verifier)) > 0 {
+		for _, route := range m.routes().routes {
+			if !route.Mounts && m.handlerOf(route) != nil && slices.ContainsFunc(route.Nested(), func(r *trace.Route) bool { return r.Verifies }) {
+				s.serve(route)
+			}
+		}
+	}
+	// A function that a handler calls is part of that handler, however it was found.
+	all := slices.Clone(m.Entries)
+	m.Entries = slices.DeleteFunc(m.Entries, func(e *Entry) bool {
+		return e.Route == nil && slices.ContainsFunc(all, func(outer *Entry) bool {
+			return outer.Root != e.Root && outer.Provider == e.Provider && outer.Entered(e.Root) && !e.Entered(outer.Root)
+		})
+	})
+}
+
+func (m *Model) webhookSeeds() []*summary.Func {
+	seeds := m.Users(func(f *catalog.Function) bool {
+		return f.Does == catalog.Verify || f.Does == catalog.Decode && f.Provider != ""
+	})
+	seeds = append(seeds, m.Mentioning(func(s string) bool { return m.Catalog.ProviderSigning(s) != nil })...)
+	isEvent := map[string]bool{}
+	for _, fn := range m.Doing(catalog.Decode) {
+		for i := range fn.Code {
+			if in := &fn.Code[i]; in.Op == summary.Box && strings.HasPrefix(fn.Text(in.Owner), "*") {
+				typ := strings.TrimLeft(fn.Text(in.Owner), "*")
+				if _, ok := isEvent[typ]; !ok {
+					isEvent[typ] = m.EventProvider(typ) != nil
+				}
+				if isEvent[typ] {
+					seeds = append(seeds, fn)
+				}
+			}
+		}
+	}
+	return m.Sorted(seeds)
+}
+
+func (s *webhookSearch) climb(fn *summary.Func) {
+	if s.seen[fn] {
+		return
+	}
+	s.seen[fn] = true
+	if routes := s.routesThrough(fn); len(routes) > 0 && s.takesRequest(fn) {
+		found := false
+		for _, route := range routes {
+			found = s.serve(route) || found
+		}
+		if found {
+			return
+		}
+	}
+	callers := s.DirectCallers(fn)
+	if returnsData(fn) && !s.servesRequests(fn) || strings.Contains(fn.ID, "$") && !s.takesRequest(fn) && !s.verifies(fn) {
+		callers = s.Callers(fn)
+	}
+	if len(callers) > 0 && s.takesRequest(fn) && len(fn.Results) == 0 && s.verifies(fn) {
+		callers = nil // it is the handler, and a hand-written router calls it
+	}
+	before := len(s.Entries)
+	for _, caller := range callers {
+		s.climb(caller)
+	}
+	covered := slices.ContainsFunc(s.Entries, func(e *Entry) bool { return e.Entered(fn) })
+	if !covered && len(s.Entries) == before && (len(s.DirectCallers(fn)) == 0 || len(callers) == 0 || s.takesRequest(fn)) {
+		s.consider(fn, nil)
+	}
+}
+
+// verifies reports whether a function, or a helper near it, checks a signature.
+func (s *webhookSearch) verifies(fn *summary.Func) bool {
+	t := s.runNearby(fn)
+	return t != nil && has(t, trace.Verify)
+}
+
+func (s *webhookSearch) serve(route *trace.Route) bool {
+	if _, ok := s.served[route]; !ok {
+		s.served[route] = s.consider(s.handlerOf(route), route)
+	}
+	return s.served[route]
+}
+
+// consider adds a function as a handler, if its trace shows it to be one.
+func (s *webhookSearch) consider(fn *summary.Func, route *trace.Route) (found bool) {
+	t := s.run(fn, trace.Options{Mode: trace.Delivery, Route: route})
+	if t == nil {
+		return false
+	}
+	for _, provider := range providersIn(t) {
+		e := s.newEntry(t, provider, "")
+		e.Route = route
+		// A wrapper that nothing in view calls, or middleware on no route in view, is no handler.
+		isWrapper := route == nil && (len(e.Effects) == 0 && (!s.servesRequests(fn) || returnsData(fn) && !has(t, trace.Answer) && t.Accepted == logic.False) ||
+			slices.ContainsFunc(t.Ops, (*trace.Op).PassesOn))
+		if !isWrapper {
+			s.Entries, found = append(s.Entries, e), true
+		}
+	}
+	return found
+}

@@ -1,0 +1,288 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/passes/link"
+)
+
+// computeValue plays the roles that only make a value. It returns nil for others.
+func (c *libraryCall) computeValue() *Value {
+	switch f := c.f; f.Does {
+	case catalog.Fresh:
+		v := c.fresh(f)
+		c.store(c.at(f.Into), v)
+		return c.returning(v)
+	case catalog.Same, catalog.GetField:
+		return c.returning(c.at(f.Value))
+	case catalog.Pointer:
+		return c.newCell(c.results, c.at(f.Value)).address()
+	case catalog.Deref:
+		return c.load(c.at(f.Value))
+	case catalog.Format:
+		return c.output(c.format(c.from(f.Value)))
+	case catalog.Join:
+		return c.output(c.joined())
+	case catalog.FirstSet:
+		first := zero
+		for _, v := range slices.Backward(c.flat(c.args)) {
+			first = choose(c.truth(v), v, first)
+		}
+		return first
+	case catalog.Sum:
+		return c.returning(compose(sum, c.data()...))
+	case catalog.Coarsen:
+		return c.coarsen()
+	case catalog.IsZero:
+		return boolean(c.empty(c.at(f.Value)), c.at(f.Value))
+	case catalog.SetField:
+		return c.setField()
+	case catalog.MapSet:
+		c.setEntry(c.mapAt(f.Into), c.mapKey(), c.at(f.Value))
+		return zero
+	case catalog.MapGet:
+		return c.mapGet()
+	case catalog.Decode:
+		return c.decode()
+	case catalog.Signs:
+		return c.derive(c.results, append(c.data(), c.symbol(FromMAC, "")))
+	case catalog.Compare:
+		a, b := c.snapshot(c.args[0]), c.snapshot(c.args[1])
+		if c.results == "bool" {
+			return boolean(c.equal(a, b), a, b)
+		}
+		return choose(c.equal(a, b), number(1), number(0))
+	case catalog.Contains:
+		return c.contains(c.args[0], c.args[1])
+	case catalog.Background:
+		return &Value{kind: scope, args: []*Value{zero, zero, zero}}
+	case catalog.WithValue:
+		parent := c.at(f.Into)
+		return &Value{kind: scope, args: []*Value{parent, c.at(f.Key), c.at(f.Value)}, tx: parent.tx}
+	case catalog.ValueOf:
+		return c.contextValue(c.at(f.Value), c.at(f.Key))
+	}
+	return nil
+}
+
+// returning makes v the first result. An error beside it is a mishap.
+func (c *libraryCall) returning(v *Value) *Value {
+	first := true
+	return c.make(func(typ string) *Value {
+		if typ == errorType {
+			return c.unknownError(nil)
+		}
+		if !first {
+			return c.derive(typ, []*Value{c.snapshot(v), c.symbol(FromUnknown, "")})
+		}
+		first = false
+		return v
+	})
+}
+
+// output returns text, or adds it to what the call's writer holds.
+func (c *libraryCall) output(v *Value) *Value {
+	if c.f.Into == "" {
+		return c.returning(v)
+	}
+	writer := c.at(c.f.Into)
+	if w := c.likeliest(writer).unboxed(); w.kind == symbol && w.typ == responseWriter {
+		c.answer(number(statusOK))
+	} else if w.kind == pointer || w.kind == derived {
+		c.store(writer, concatenate(c.snapshot(writer), v))
+	}
+	return c.unknownResults(c.signature, FromUnknown, nil)
+}
+
+func (c *libraryCall) format(args []*Value) *Value {
+	if len(args) == 0 {
+		return zero
+	}
+	layout, ok := args[0].Constant()
+	if !ok {
+		layout = c.spell(args[0])
+	}
+	literals, operands := link.SplitFormat(layout), args[1:]
+	parts := []*Value{text(literals[0])}
+	if !ok && strings.Contains(layout, hole) {
+		parts = append(parts, c.snapshot(args[0]))
+	}
+	for i := range max(len(literals)-1, len(operands)) {
+		if i < len(operands) {
+			parts = append(parts, c.asText(operands[i]))
+		}
+		if i+1 < len(literals) {
+			parts = append(parts, text(literals[i+1]))
+		}
+	}
+	return concatenate(parts...)
+}
+
+func (m *machine) asText(v *Value) *Value {
+	if v = m.snapshot(v).unboxed(); v.kind == numberKind {
+		return text(v.text)
+	}
+	return v
+}
+
+func (c *libraryCall) joined() *Value {
+	separator, values := text(c.f.Text), c.from(c.f.Value)
+	switch {
+	case c.f.Key != "":
+		list := c.at(c.f.Value)
+		return c.transform(list, func(list *Value) *Value {
+			values, all := c.elements(list)
+			return c.joinAll(values, c.at(c.f.Key), all)
+		})
+	case c.f.Into != "" && !c.variadic:
+		values = []*Value{c.at(c.f.Value)}
+	}
+	return c.joinAll(values, separator, true)
+}
+
+func (c *libraryCall) joinAll(values []*Value, separator *Value, all bool) *Value {
+	var parts []*Value
+	for i, v := range values {
+		if i > 0 {
+			parts = append(parts, separator)
+		}
+		parts = append(parts, c.asText(v))
+	}
+	if !all && len(parts) > 0 && parts[len(parts)-1].Origins == 0 {
+		parts = append(parts, c.symbol(FromUnknown, ""))
+	}
+	return concatenate(parts...)
+}
+
+const secondsInDay = 24 * 60 * 60
+
+func (c *libraryCall) coarsen() *Value {
+	if c.f.Value != "" && !cutsToDay(c.at(c.f.Value)) {
+		return c.unknown()
+	}
+	return c.make(func(string) *Value { return c.coarsened(c.snapshot(c.receiver)) })
+}
+
+// cutsToDay reports whether a duration or a time layout drops the time of day.
+func cutsToDay(v *Value) bool {
+	if n, ok := v.integer(); ok {
+		return time.Duration(n) >= secondsInDay*time.Second
+	}
+	layout, ok := v.Constant()
+	morning := time.Date(2001, 2, 3, 4, 5, 6, 7e8, time.UTC)
+	return ok && morning.Format(layout) == morning.Add(13*time.Hour+7*time.Minute+11100*time.Millisecond).Format(layout)
+}
+
+func (m *machine) coarsened(v *Value) *Value {
+	if v.Origins&FromFresh == 0 {
+		return compose(derived, v)
+	}
+	day := m.symbol(FromFresh, "")
+	day.Source.Text, day.Source.Coarse, day.nonEmpty = "the clock, cut to the day or coarser", true, true
+	return day
+}
+
+func (c *libraryCall) setField() *Value {
+	start, fields := c.f.Into.Split()
+	if start != catalog.AtResult {
+		c.store(c.address(c.f.Into), c.at(c.f.Value))
+		return zero
+	}
+	copied := c.newCell(c.results, c.load(c.receiver)).address()
+	c.store(c.addressOf(copied, fields), c.at(c.f.Value))
+	return copied
+}
+
+// mapAt returns the map that a Ref points at, making it if it is a nil field.
+func (c *libraryCall) mapAt(ref catalog.Ref) *Value {
+	if c.f.Has(catalog.Local) {
+		return c.locals()
+	}
+	if _, fields := ref.Split(); fields != "" && c.at(ref) == zero {
+		c.store(c.address(ref), c.allocate("map]", nil))
+	}
+	return c.at(ref)
+}
+
+func (c *libraryCall) mapKey() *Value {
+	key := c.at(c.f.Key)
+	if name, ok := key.Constant(); ok && c.f.Has(catalog.Headers) {
+		return text(strings.ToLower(name))
+	}
+	return key
+}
+
+func (c *libraryCall) mapGet() *Value {
+	from, key := c.mapAt(c.f.Value), c.mapKey()
+	if values := c.from(c.f.Set); len(values) > 0 {
+		c.setEntry(from, key, values[0])
+		return values[0]
+	}
+	found := c.lookUp(from, key)
+	if name, ok := key.Constant(); ok && c.f.Has(catalog.Headers) && c.isIncoming(from) {
+		return c.header(name)
+	}
+	if strings.HasSuffix(c.results, ",bool") {
+		return found
+	}
+	if c.results == "string" {
+		return c.transform(result(found, 0), (*Value).unboxed)
+	}
+	return result(found, 0)
+}
+
+func (m *machine) isIncoming(v *Value) bool { return m.snapshot(v).Origins&FromRequest != 0 }
+
+func (m *machine) contains(whole, part *Value) *Value {
+	whole, part = m.narrow(whole), m.snapshot(part)
+	if phrase, ok := part.Constant(); ok && whole.Origins&FromError != 0 {
+		return boolean(m.errorMentions(whole, phrase), whole)
+	}
+	if whole.kind == pointer || (whole.Origins^part.Origins)&FromMAC != 0 {
+		values, all := m.elements(whole)
+		holds := logic.False
+		if !all && part.Origins&FromMAC == 0 {
+			holds = m.Atom()
+		}
+		for _, v := range values {
+			holds = m.Or(holds, m.equal(part, m.snapshot(v)))
+		}
+		return boolean(holds, m.snapshot(whole), part)
+	}
+	return compose(derived, m.snapshot(whole), part)
+}
+
+// contextValue looks a key up in a context.
+func (m *machine) contextValue(ctx, key *Value) *Value {
+	return m.transform(ctx, func(ctx *Value) *Value {
+		switch ctx = ctx.unboxed(); {
+		case ctx.kind == zeroKind:
+			return zero
+		case ctx.kind == scope && ctx.args[1] != zero && Same(m.keyOf(ctx.args[1]), m.keyOf(key)):
+			return ctx.args[2]
+		case ctx.kind == scope:
+			return m.contextValue(ctx.args[0], key)
+		case m.isRequest(ctx):
+			return result(m.lookUp(m.locals(), key.unboxed()), 0)
+		}
+		v := m.part(ctx, link.Member{Name: "value " + m.keyOf(key).Pattern()}, "")
+		v.Origins = ctx.Origins&FromParam | FromContext
+		return v
+	})
+}
+
+// keyOf names a context key by its type and its constant value or variable.
+func (m *machine) keyOf(key *Value) *Value {
+	inner := key.unboxed()
+	if inner.kind == pointer {
+		inner = inner.cell.value
+	}
+	if inner.kind == symbol && inner.text == "" {
+		return inner
+	}
+	return text(key.typ + " " + inner.text)
+}

@@ -1,0 +1,265 @@
+package trace
+
+import (
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/passes/link"
+	"github.com/idemlint/idemlint/passes/summary"
+)
+
+func (a *activation) operand(o summary.Operand) *Value {
+	if o >= 0 {
+		if v := a.registers[o]; v != nil {
+			return a.narrow(v)
+		}
+		return zero
+	}
+	if a.consts[^o] == nil {
+		a.consts[^o] = a.constant(a.fn.Consts[^o])
+	}
+	return a.consts[^o]
+}
+
+func (a *activation) constant(c summary.Const) *Value {
+	switch s := a.fn.Text(c.Text); c.Kind {
+	case summary.String:
+		return text(s)
+	case summary.Number:
+		return &Value{kind: numberKind, text: s}
+	case summary.Bool:
+		return boolean(logic.Of(s == "true"))
+	case summary.FuncRef:
+		return &Value{kind: function, member: link.Member{Name: s}}
+	case summary.GlobalAddr:
+		return a.global(s, a.fn.Text(c.Type))
+	}
+	return zero
+}
+
+func (a *activation) arg(i int) *Value { return a.operand(a.fn.Args(a.instr)[i]) }
+
+func (a *activation) args() []*Value {
+	values := make([]*Value, a.instr.ArgCount)
+	for i := range values {
+		values[i] = a.arg(i)
+	}
+	return values
+}
+
+// execute runs one instruction that does not end a block.
+func (a *activation) execute(in *summary.Instr) *Value {
+	site, typ := link.Site{Func: a.fn, Instr: in}, a.fn.Text(in.Type)
+	switch in.Op {
+	case summary.Alloc:
+		return a.allocate(typ, a.args())
+	case summary.Load:
+		return a.load(a.arg(0))
+	case summary.Store:
+		a.assign(a.arg(0), a.arg(1))
+	case summary.FieldAddr:
+		return a.fieldAddress(a.arg(0), site.Member(), strings.TrimPrefix(typ, "*"))
+	case summary.FieldOf:
+		return a.field(a.arg(0), site.Member(), typ)
+	case summary.IndexAddr:
+		return a.itemAddress(a.arg(0), a.arg(1))
+	case summary.Index:
+		if in.Flags&summary.OnMap == 0 {
+			return a.load(a.itemAddress(a.arg(0), a.arg(1)))
+		}
+		return withOK(in, a.readMap(a.arg(0), a.arg(1), strings.TrimSuffix(typ, ",bool")))
+	case summary.MapUpdate:
+		a.writeMap(a.arg(0), a.arg(1), a.arg(2))
+	case summary.Slice:
+		return a.slice(a.args())
+	case summary.Closure, summary.Bind:
+		return &Value{kind: function, member: site.Member(), args: a.args(), bound: in.Op == summary.Bind}
+	case summary.Box:
+		return boxed(a.fn.Text(in.Owner), a.arg(0))
+	case summary.Assert:
+		return withOK(in, a.assert(a.arg(0), a.fn.Text(in.Owner), in.Flags&summary.Interface != 0))
+	case summary.Extract:
+		return a.transform(a.arg(0), func(v *Value) *Value { return result(v, int(in.Name)) })
+	case summary.Binary:
+		return a.binary(a.fn.Text(in.Name), typ, a.arg(0), a.arg(1))
+	case summary.Not:
+		return boolean(a.empty(a.arg(0)), a.arg(0))
+	case summary.Receive:
+		return withOK(in, gather([]*Value{a.receive(a.arg(0)), boolean(a.Atom())}))
+	case summary.Send:
+		a.sendOn(a.arg(0), a.arg(1))
+	case summary.Select:
+		results := []*Value{a.symbol(FromUnknown, "int"), boolean(a.Atom())}
+		for _, channel := range a.args() {
+			results = append(results, a.receive(channel))
+		}
+		return gather(results)
+	case summary.Next:
+		return a.anyEntry(a.arg(0))
+	case summary.Call, summary.Invoke, summary.CallValue, summary.Builtin:
+		return a.callOrPostpone(site)
+	case summary.RunDefers:
+		a.runDeferred()
+	default:
+		return compose(derived, a.args()...)
+	}
+	return zero
+}
+
+func result(v *Value, i int) *Value {
+	switch {
+	case v.kind != tuple:
+		return v
+	case i < len(v.args):
+		return v.args[i]
+	}
+	return zero
+}
+
+func withOK(in *summary.Instr, pair *Value) *Value {
+	if in.Flags&summary.CommaOK != 0 {
+		return pair
+	}
+	return result(pair, 0)
+}
+
+func (a *activation) callOrPostpone(site link.Site) *Value {
+	switch args := a.args(); {
+	case site.Instr.Flags&summary.Defer != 0:
+		a.deferred = append(a.deferred, deferredCall{a.pc, site.Instr, args})
+	case site.Instr.Flags&summary.Go != 0:
+		a.spawn(func() { a.call(site, args) })
+	default:
+		return a.call(site, args)
+	}
+	return zero
+}
+
+func (m *machine) spawn(work func()) {
+	pc, lost, async := m.pc, m.lost, m.async
+	m.async = true
+	work()
+	m.pc, m.lost, m.async = pc, lost, async
+}
+
+func (m *machine) allocate(typ string, size []*Value) *Value {
+	c := m.newCell(typ, zero)
+	if len(size) > 0 {
+		n, known := size[0].integer()
+		c.counted, c.size = known, int(n)
+	}
+	return c.address()
+}
+
+// assign is a store by the program, which the catalog may give a meaning.
+func (m *machine) assign(p, v *Value) {
+	if p := m.likeliest(p); p.kind == pointer && p.cell.parent != nil {
+		m.noteMemoryUpdate(p.cell, v)
+		switch f := m.program.Library(p.cell.field); {
+		case f == nil:
+		case f.Does == catalog.CardData:
+			m.emit(&Op{Kind: CardData, Text: f.Text, Value: m.snapshot(v), Provider: m.program.Catalog.ProviderOf(p.cell.field.Owner)})
+		case f.Does == catalog.Attempts:
+			n, _ := v.integer()
+			m.emit(&Op{Kind: Limit, Attempts: int(n)})
+		case f.Does == catalog.Route:
+			m.addRoute(nil, "", []*Value{v})
+		}
+	}
+	m.store(p, v)
+}
+
+func (m *machine) slice(args []*Value) *Value {
+	return m.transform(args[0], func(v *Value) *Value {
+		switch {
+		case v.kind == pointer && !v.cell.dirty && len(args) == 2:
+			n, known := args[1].integer()
+			v.cell.counted, v.cell.size = known, int(n)
+		case v.kind == pointer && v.cell.holdsItems():
+			values, _ := m.elements(v)
+			part := m.newList(v.cell.typ, values)
+			part.counted = false
+			return part.address()
+		case v.kind == textKind || v.kind == concat:
+			return compose(derived, args...)
+		}
+		return v
+	})
+}
+
+// assert returns a tuple of the asserted value and whether it has that type.
+func (m *machine) assert(v *Value, typ string, isInterface bool) *Value {
+	return m.transform(v, func(v *Value) *Value {
+		var holds logic.Lit
+		switch {
+		case v.kind == zeroKind:
+		case v.kind == fault || isSentinel(v):
+			holds = m.errorHasType(v, typ)
+		case v.kind == box && isInterface:
+			holds = logic.Of(m.program.Implements(v.typ, typ))
+			if m.program.Type(typ) == nil || m.program.Type(v.typ) == nil {
+				holds = m.undecided(v, text(typ), true)
+			}
+		case v.kind == box && strings.HasSuffix(v.typ, "?") && v.args[0].kind == box:
+			return m.assert(v.args[0], typ, false)
+		case v.kind == box:
+			holds = logic.Of(v.typ == typ)
+			if strings.HasSuffix(v.typ, "?") || strings.HasSuffix(typ, "?") {
+				holds = m.Atom()
+			}
+			v = v.args[0]
+		case v.Origins&FromContext != 0 || isInterface && v.Origins&(FromParam|FromGlobal) != 0 && m.program.Type(typ) == nil:
+			holds = m.truth(v)
+		default:
+			holds = m.undecided(v, text(typ), true)
+		}
+		if holds == logic.False {
+			v = zero
+		}
+		return gather([]*Value{v, boolean(holds)})
+	})
+}
+
+func (m *machine) receive(channel *Value) *Value {
+	return m.transform(channel, func(channel *Value) *Value {
+		if channel.kind == pointer {
+			m.emit(&Op{Kind: Wait})
+			var sent []*Value
+			for _, e := range channel.cell.entries {
+				sent = append(sent, choose(e.when, e.value, zero))
+			}
+			return m.anyOf(sent)
+		}
+		return m.element(channel, m.symbol(FromLoop, ""))
+	})
+}
+
+func (m *machine) sendOn(channel, v *Value) {
+	if sent := m.snapshot(v); m.Mode == Delivery && channel.Origins&(FromParam|FromGlobal) != 0 && sent.Origins&(FromEvent|FromPayload) != 0 {
+		m.spawn(func() {
+			m.emit(&Op{Kind: Publish, Text: "a channel", Value: sent, Key: zero, NoKey: logic.True, InMemory: true})
+		})
+	}
+	m.setEntry(channel, zero, v)
+}
+
+func (m *machine) builtin(name, typ string, args []*Value) *Value {
+	switch name {
+	case "append":
+		return m.appendTo(args[0], args[1], typ)
+	case "len":
+		return m.lengthOf(args[0])
+	case "copy":
+		m.store(args[0], m.snapshot(args[1]))
+	case "delete":
+		m.deleteFromMap(args[0], args[1])
+	case "recover":
+		return zero
+	case "ssa:wrapnilchk":
+		return args[0]
+	case "min", "max":
+		return compose(derived, args...)
+	}
+	return m.symbol(FromUnknown, typ)
+}

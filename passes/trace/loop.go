@@ -1,0 +1,148 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/passes/summary"
+)
+
+// maxUnrolled is the longest known list whose elements each get an iteration.
+const maxUnrolled = 16
+
+const loopCounter = "counter"
+
+// runLoop runs a loop once for each element of a short known list, such as
+// functional options. Any other loop runs once, on an arbitrary iteration, and
+// then leaves by its header.
+func (a *activation) runLoop(l *loopLayout) {
+	loop := &Loop{Outer: a.loop, started: a.steps}
+	a.loop = loop
+	defer func() { a.loop = loop.Outer }()
+	phis := a.takeArrivals(l.header)
+	iterations := 1
+	if n, ok := a.knownLength(l, loop); ok && a.steps < exactSteps {
+		iterations, loop.Unrolled = n, true
+	} else {
+		phis = a.generalise(l, phis)
+	}
+	var rounds []arrival // the values that escape, by the round in which the loop is left
+	for round := 0; ; round++ {
+		began := a.pc
+		if round < iterations {
+			a.deciding = a.frame
+			a.runBlock(l.header, phis)
+			a.deciding = nil
+			a.runBlocks(l.body)
+		} else {
+			a.finish(l, phis)
+		}
+		escaping := make([]*Value, len(l.escapes))
+		for i, register := range l.escapes {
+			if escaping[i] = a.registers[register]; escaping[i] == nil {
+				escaping[i] = zero
+			}
+		}
+		rounds = append(rounds, arrival{began, escaping})
+		if len(a.arrivals[l.header]) == 0 {
+			break
+		}
+		phis = a.takeArrivals(l.header)
+		if round == 0 {
+			loop.Continues = a.pc
+		}
+	}
+	for i, register := range l.escapes {
+		for _, round := range rounds[1:] {
+			rounds[0].values[i] = choose(round.when, round.values[i], rounds[0].values[i])
+		}
+		a.registers[register] = rounds[0].values[i]
+	}
+}
+
+// finish runs the header a last time and takes its way out, if it has one.
+func (a *activation) finish(l *loopLayout, phis []*Value) {
+	header := a.fn.Blocks[l.header]
+	exit := slices.IndexFunc(header.Succs, func(b int32) bool { return !l.inside[b] })
+	if exit < 0 || len(l.body) == 0 && len(phis) == 0 {
+		a.lost++
+		return
+	}
+	base := a.fn.Inputs()
+	copy(a.registers[base+int(header.Start):], phis)
+	// What the header computes from its phis only decides whether to go on.
+	a.leave(l.header, header.Succs[exit], a.pc)
+}
+
+// generalise replaces the loop's counters by symbols.
+func (a *activation) generalise(l *loopLayout, phis []*Value) []*Value {
+	phis = slices.Clone(phis)
+	for i, initial := range phis {
+		a.instr = &a.fn.Code[int(a.fn.Blocks[l.header].Start)+i]
+		switch typ := a.fn.Text(a.instr.Type); {
+		case initial.kind == numberKind:
+			phis[i] = a.symbol(FromLoop, typ)
+			phis[i].text = loopCounter
+		case typ == "string":
+			a.loop.Carries = true
+		}
+	}
+	return phis
+}
+
+// knownLength recognises a range over a list whose length is known on every path.
+func (a *activation) knownLength(l *loopLayout, loop *Loop) (longest int, ok bool) {
+	last := &a.fn.Code[a.fn.Blocks[l.header].End-1]
+	if last.Op != summary.If {
+		return 0, false
+	}
+	test := a.fn.Def(a.fn.Args(last)[0])
+	if test == nil || test.Op != summary.Binary || a.fn.Text(test.Name) != "<" {
+		return 0, false
+	}
+	bound := a.fn.Args(test)[1]
+	if def := a.fn.Def(bound); def == nil || def.Op != summary.Builtin || a.registers[bound] == nil || a.definedIn(l, bound) {
+		return 0, false
+	}
+	for _, alt := range a.alternatives(a.registers[bound]) {
+		n, known := alt.Value.integer()
+		if !known || n > maxUnrolled {
+			return 0, false
+		}
+		if longest = max(longest, int(n)); alt.Value.loop != nil {
+			loop.Filled = alt.Value.loop
+		}
+	}
+	return longest, true
+}
+
+func (a *activation) definedIn(l *loopLayout, register summary.Operand) bool {
+	header, i := a.fn.Blocks[l.header], int32(register)-int32(a.fn.Inputs())
+	return header.Start <= i && i < header.End
+}
+
+// LeavesOn reports whether the loop ends once an operation in it succeeds, as a
+// retry loop does.
+func (t *Trace) LeavesOn(loop *Loop, op *Op) bool {
+	return loop.Helper || loop.Continues != logic.False && !t.Possible(t.And(loop.Continues, op.When), t.Smooth(nil))
+}
+
+// Smooth describes a run in which nothing goes wrong, except that failing, if
+// set, fails.
+func (t *Trace) Smooth(failing *Op) logic.Given {
+	return func(atom logic.Lit) logic.Lit {
+		switch t.atoms[atom].Kind {
+		case Failure:
+			return logic.Of(failing != nil && atom == failing.Fails)
+		case Iterates:
+			return logic.True
+		case Mishap:
+			return logic.False
+		case ErrorTest:
+			if failing != nil {
+				return logic.False
+			}
+		}
+		return atom
+	}
+}

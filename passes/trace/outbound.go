@@ -1,0 +1,374 @@
+package trace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sqltext"
+	"github.com/idemlint/idemlint/passes/link"
+)
+
+// communicate plays the roles that reach other services. It returns nil for others.
+func (c *libraryCall) communicate() *Value {
+	switch f := c.f; f.Does {
+	case catalog.Calls:
+		return c.callProvider()
+	case catalog.Verify:
+		return c.verify()
+	case catalog.SetsKey:
+		if f.Into != "" {
+			c.store(c.addressOf(c.at(f.Into), carriedKey), c.at(f.Value))
+		}
+		return c.step()
+	case catalog.Mail:
+		return c.deliver(Mail)
+	case catalog.Effect:
+		return c.deliver(Post)
+	case catalog.NewRequest:
+		request := c.allocate(requestType, nil)
+		for _, field := range []pair{{"Method", c.at(f.Method)}, {"URL", c.at(f.URL)}, {"Body", c.at(f.Value)}, {"Header", c.allocate("map]", nil)}} {
+			c.store(c.addressOf(request, field.name), field.value)
+		}
+		return c.returning(request)
+	case catalog.Send:
+		return c.sendRequest()
+	case catalog.Option:
+		if f.Has(catalog.Runs) {
+			c.expire()
+			return c.unknown()
+		}
+		return c.step()
+	case catalog.Publish:
+		return c.publish()
+	case catalog.Consume:
+		return c.consume()
+	case catalog.Register:
+		c.register()
+		return c.unknownResults(c.signature, FromUnknown, nil)
+	}
+	return nil
+}
+
+const (
+	requestType = "net/http.Request"
+	// carriedKey is where a team's own key carrier leaves the key in the params.
+	carriedKey = "carriedKey"
+	keyHeader  = "idempotency-key"
+)
+
+func (c *libraryCall) deliver(kind Kind) *Value {
+	op := c.attempt(&Op{Kind: kind, Text: cmp.Or(c.f.Text, link.Short(c.id)), Value: compose(derived, c.data()...)})
+	c.setKey(op, c.at(c.f.Key))
+	if kind == Mail {
+		op.Key, op.NoKey = c.relayKey(op)
+	}
+	return c.resultsOf(op)
+}
+
+// relayKey finds a key that a mail relay reads from the message's own headers.
+func (m *machine) relayKey(op *Op) (*Value, logic.Lit) {
+	for part := range op.Value.Walk(0) {
+		if part.kind != concat {
+			continue
+		}
+		for i, piece := range part.args[:len(part.args)-1] {
+			if _, after, ok := strings.Cut(strings.ToLower(piece.text), "-"+keyHeader+":"); ok && piece.kind == textKind && !strings.Contains(after, "\n") {
+				return part.args[i+1], logic.False
+			}
+		}
+	}
+	return op.Key, op.NoKey
+}
+
+// request is an outbound call, by an SDK or by hand.
+type request struct {
+	provider     *catalog.Provider
+	method, url  *Value
+	params, key  *Value
+	headers      *Value
+	throughAnSDK bool
+}
+
+func (c *libraryCall) callProvider() *Value {
+	provider := c.program.Catalog.Provider(c.f.Provider)
+	verb, path, _ := strings.Cut(c.f.Call, " ")
+	r := request{provider: provider, method: text(verb), url: text(path), params: c.at(c.f.Value), key: c.at(c.f.Key), throughAnSDK: true}
+	if c.f.URL != "" {
+		r.method, r.url = c.at(c.f.Method), c.at(c.f.URL)
+	}
+	if c.f.Value == "" {
+		r.params = compose(derived, c.data()...)
+	}
+	if c.f.Key == "" && provider.Key != "" {
+		r.key = c.fieldPath(r.params, provider.Key)
+	}
+	if provider.Headers != "" {
+		r.headers = c.fieldPath(r.params, provider.Headers)
+	}
+	for _, arg := range c.flat(c.args) {
+		if p := c.likeliest(arg).unboxed(); p.kind == pointer {
+			carried := c.fieldPath(p, carriedKey)
+			r.key = choose(c.empty(carried), r.key, carried)
+		}
+		for part := range arg.Walk(0) {
+			if part.call != nil && part.call.f.Does == catalog.SetsKey {
+				r.key = part.call.at(part.call.f.Value)
+			}
+		}
+	}
+	return c.send(r)
+}
+
+func (c *libraryCall) sendRequest() *Value {
+	r := request{method: c.at(c.f.Method), url: c.at(c.f.URL), params: c.at(c.f.Set), key: zero}
+	if sent := c.at(c.f.Value); c.f.Value != "" {
+		r.method, r.url = c.fieldPath(sent, "Method"), c.fieldPath(sent, "URL")
+		r.params, r.headers = c.fieldPath(sent, "Body"), c.fieldPath(sent, "Header")
+		if c.snapshot(sent).Origins&FromRequest != 0 && c.likeliest(r.method).kind == symbol {
+			return c.unknown() // a transport or a proxy that passes on another's request
+		}
+	} else if c.receiver != nil {
+		r.params = compose(derived, c.data()...)
+		for part := range c.snapshot(c.receiver).Walk(0) {
+			if step := part.call; step != nil && step.f.Does == catalog.Option && strings.EqualFold(c.spell(step.at(step.f.Column)), keyHeader) {
+				r.key = step.at(step.f.Key)
+			}
+		}
+	}
+	return c.send(r)
+}
+
+// send emits a request once for each verb and URL that it may have.
+func (c *libraryCall) send(r request) *Value {
+	r.key = c.withHeader(r)
+	if slices.ContainsFunc(append([]*Value{r.headers, r.params}, c.args...), c.hasEscaped) {
+		r.key = choose(c.empty(r.key), c.symbol(FromParam|FromOpaque, ""), r.key)
+	}
+	return c.forEach(c.variants(r.method), func(method *Value) *Value {
+		return c.forEach(c.variants(r.url), func(url *Value) *Value {
+			r.method, r.url = method, url
+			return c.resultsOf(c.emitRequest(r))
+		})
+	})
+}
+
+// hasEscaped reports whether unseen code, such as a caller's option, may have set a key in a value.
+func (m *machine) hasEscaped(v *Value) bool {
+	if v == nil {
+		return false
+	}
+	v = m.likeliest(v).unboxed()
+	return v.kind == pointer && v.cell.top().escaped
+}
+
+// variants lists a text's alternatives, those of its last part included, unless there are many.
+func (m *machine) variants(v *Value) []Alternative {
+	const most = 4
+	v = m.snapshot(v).unboxed()
+	alts := m.alternatives(v)
+	if v.kind == concat && v.args[len(v.args)-1].kind == choice {
+		last := len(v.args) - 1
+		alts = m.alternatives(v.args[last])
+		for i := range alts {
+			alts[i].Value = concatenate(append(slices.Clone(v.args[:last]), alts[i].Value)...)
+		}
+	}
+	if len(alts) > most || len(alts) == 0 {
+		return []Alternative{{logic.True, v}}
+	}
+	return alts
+}
+
+// withHeader returns the key that is sent: a header beats a field.
+func (m *machine) withHeader(r request) *Value {
+	if r.headers == nil {
+		return r.key
+	}
+	name := keyHeader
+	if r.provider != nil && r.provider.KeyHeader != "" {
+		name = r.provider.KeyHeader
+	}
+	return m.transform(r.headers, func(headers *Value) *Value {
+		key := r.key
+		if headers.kind == symbol && r.provider == nil {
+			key = m.element(headers, text(name))
+		}
+		for _, e := range m.entries(headers.unboxed()) {
+			header, named := e.key.Constant()
+			if named && m.isKeyHeader(header, name) || !named && key == zero && e.key.Origins&(FromParam|FromUnknown) != 0 {
+				values, _ := m.elements(e.value)
+				if m.likeliest(e.value).kind != pointer {
+					values = []*Value{e.value}
+				}
+				key = choose(e.when, concatenate(values...), key)
+			}
+		}
+		return key
+	})
+}
+
+func (m *machine) isKeyHeader(header, usual string) bool {
+	return strings.EqualFold(header, usual) || slices.ContainsFunc(m.program.Catalog.Providers(), func(p *catalog.Provider) bool {
+		return p.KeyHeader != "" && strings.EqualFold(header, p.KeyHeader)
+	})
+}
+
+func (c *libraryCall) emitRequest(r request) *Op {
+	verb, url := strings.ToUpper(c.spell(r.method)), c.spell(r.url)
+	host, path := splitURL(url)
+	call := cmp.Or(verb, "GET") + " " + path
+	if r.provider == nil {
+		r.provider = c.providerAt(host, call)
+	}
+	op := c.attempt(&Op{Kind: Post, Provider: r.provider, Value: c.snapshot(r.params), Exists: c.Atom()})
+	op.Call = &Call{Target: compose(derived, c.snapshot(r.method), c.snapshot(r.url)), SDK: r.throughAnSDK}
+	op.Call.Call, op.Call.Class = call, catalog.Duplicate
+	c.setKey(op, r.key)
+	switch {
+	case r.provider != nil:
+		op.Kind = ProviderCall
+		c.describeCall(op, r)
+	case verb == "POST":
+		op.Text = "POST to " + cmp.Or(strings.ReplaceAll(host, hole, ""), "another service")
+		if mail := c.mailService(host + path); mail != "" {
+			op.Kind, op.Text = Mail, mail
+		}
+	case verb == "GET" || verb == "" || verb == "HEAD":
+		op.Call.Class = catalog.Reads
+	default:
+		op.Text, op.Call.Class = strings.ReplaceAll(verb, hole, "a request")+" to another service", catalog.Harmless
+	}
+	// A parameter that fills a segment leaves the endpoint known; one that is the verb or the path does not.
+	if !strings.Contains(verb, hole) && (op.Kind == Mail || r.provider != nil && op.Call.known && !endsInParameter(r.url)) {
+		op.Call.Target = zero
+	}
+	return op
+}
+
+// endsInParameter reports whether a caller supplies the whole end of a URL, not one segment.
+func endsInParameter(url *Value) bool {
+	if url.kind != concat {
+		return url.Origins&FromParam != 0
+	}
+	last := len(url.args) - 1
+	return url.args[last].Origins&FromParam != 0 && !strings.HasSuffix(url.args[last-1].text, "/")
+}
+
+// splitURL returns a URL's host and its path, with * for each computed segment.
+func splitURL(url string) (host, path string) {
+	url, _, _ = strings.Cut(url, "?")
+	if _, rest, ok := strings.Cut(url, "://"); ok {
+		url = rest
+	}
+	host, path, _ = strings.Cut(url, "/")
+	var segments []string
+	for segment := range strings.SplitSeq(path, "/") {
+		if trimmed := strings.TrimRight(segment, hole); strings.Contains(trimmed, hole) || trimmed == "" && segment != "" || strings.HasSuffix(trimmed, "_") {
+			segment = "*"
+		} else if segment = trimmed; segment == "" {
+			continue
+		}
+		segments = append(segments, segment)
+	}
+	return host, "/" + strings.Join(segments, "/")
+}
+
+// providerAt recognises a provider by its host. Where the host is configuration,
+// the package must name the provider, and the path must be one of its API's.
+func (m *machine) providerAt(host, call string) *catalog.Provider {
+	if provider := m.program.Catalog.ProviderAt(strings.TrimRight(host, hole)); provider != nil || host != hole {
+		return provider
+	}
+	for _, provider := range m.program.Catalog.Providers() {
+		if _, known := m.program.Catalog.Endpoint(provider, call); known &&
+			slices.ContainsFunc(m.frame.Func.Package.Strings, func(s string) bool { return link.NamesHost(s, provider) }) {
+			return provider
+		}
+	}
+	return nil
+}
+
+func (m *machine) mailService(url string) string {
+	for _, id := range []string{"mail.hosts", "sms.hosts"} {
+		f := m.program.Library(link.Member{Name: id})
+		if slices.ContainsFunc(strings.Fields(f.Call), func(part string) bool { return strings.Contains(url, part) }) {
+			return f.Text
+		}
+	}
+	return ""
+}
+
+func (c *libraryCall) describeCall(op *Op, r request) {
+	call, provider := op.Call, r.provider
+	call.Endpoint, call.known = c.program.Catalog.Endpoint(provider, call.Call)
+	op.Text = call.Call
+	if call.TakesKey = provider.KeyHeader != "" || c.f.Key != ""; !call.TakesKey {
+		call.Header, op.Key, op.NoKey = op.Key, zero, logic.True
+	}
+	if call.Identifier != "" {
+		identifier := c.param(r, call.Identifier)
+		c.setKey(op, choose(c.empty(identifier), op.Key, identifier))
+	}
+	if name, value, ok := strings.Cut(call.HarmlessIf, "="); ok {
+		call.Unneeded = c.equal(c.param(r, name), text(value))
+	}
+	call.Reduced = call.Needs != "" && c.param(r, call.Needs).IsEmpty()
+	if entries, _ := c.pairs(c.fieldPath(r.params, provider.Metadata)); provider.Metadata != "" {
+		call.Metadata = map[string]*Value{}
+		for _, e := range entries {
+			call.Metadata[e.name] = c.snapshot(e.value)
+		}
+	}
+	for _, name := range provider.ReturnURLs {
+		if call.Class == catalog.Harmless {
+			break
+		}
+		if value := c.param(r, name); strings.Contains(c.spell(value), "/") {
+			_, path := splitURL(c.spell(value))
+			call.ReturnURLs = append(call.ReturnURLs, path)
+		} else if value.Origins&FromParam != 0 {
+			call.ReturnsByParam = true
+		}
+	}
+	if !r.throughAnSDK {
+		form, _ := c.pairs(r.params)
+		for _, field := range form {
+			if slices.ContainsFunc(provider.CardFields, func(end string) bool { return strings.HasSuffix(field.name, end) }) {
+				values, _ := c.elements(field.value)
+				c.emit(&Op{Kind: CardData, Text: "card's " + field.name, Value: c.snapshot(concatenate(values...)), Provider: provider})
+			}
+		}
+	}
+	if call.Class == catalog.Reads {
+		op.returned, op.one = op.Exists, strings.HasSuffix(call.Call, "*")
+	}
+}
+
+// param reads one of a request's parameters: a field of the SDK's params, or a form value.
+func (c *libraryCall) param(r request, name string) *Value {
+	if r.throughAnSDK {
+		return c.snapshot(c.fieldPath(r.params, name))
+	}
+	pairs, _ := c.pairs(r.params)
+	if i := slices.IndexFunc(pairs, func(p pair) bool { return link.SameColumn(p.name, name) }); i >= 0 {
+		values, _ := c.elements(pairs[i].value)
+		return concatenate(values...)
+	}
+	if len(pairs) == 0 && name != "Identifier" {
+		return c.symbol(FromUnknown, "")
+	}
+	return zero
+}
+
+// expire gives a key that was just written a lifetime.
+func (c *libraryCall) expire() {
+	table := keyFamily(c.spell(c.at(c.f.Key)))
+	for _, op := range c.Ops {
+		if op.Access != nil && op.Access.Keyed && op.Access.Table == table && op.Access.Verb == sqltext.Insert {
+			op.Lifetime = c.duration(c.at(c.f.Expiry))
+		}
+	}
+}
