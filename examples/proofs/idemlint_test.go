@@ -1,0 +1,80 @@
+package proofs
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/idemlint/idemlint/examples/internal/rig"
+	"github.com/idemlint/idemlint/internal/cli"
+)
+
+// isolate copies folders of this module into a module of their own. idemlint
+// judges a whole module, so one example's webhook or schema would otherwise
+// change the verdict on another.
+func isolate(t *testing.T, folders ...string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for _, folder := range folders {
+		rig.Must(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join("..", folder))))
+	}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		rig.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(readFile(t, filepath.Join("..", name))), 0o644))
+	}
+	root, err := filepath.Abs(filepath.Join("..", ".."))
+	rig.Must(t, err)
+	edit(t, filepath.Join(dir, "go.mod"), "=> ../", fmt.Sprintf("=> %q", root))
+	return dir
+}
+
+// edit replaces text that must occur exactly once in a file.
+func edit(t *testing.T, path, old, replacement string) {
+	t.Helper()
+	text := readFile(t, path)
+	if n := strings.Count(text, old); n != 1 {
+		t.Fatalf("%s holds %q %d times, want once", path, old, n)
+	}
+	rig.Must(t, os.WriteFile(path, []byte(strings.Replace(text, old, replacement, 1)), 0o644))
+}
+
+type output struct {
+	Findings []struct{ Rule, Level, File, Message string }
+	Checked  struct{ Calls, Handlers, Jobs int }
+	Answers  []answer
+}
+
+type answer struct {
+	ID, Verdict, Reason string
+	Safe                bool
+	Evidence            []struct{ File string }
+}
+
+// idemlint runs the command in this process, so that go test's cache sees a
+// change to the linter.
+func idemlint(t *testing.T, dir string, args ...string) output {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	code := cli.Main(append(args, "-C", dir, "-no-cache", "-format", "json"), &stdout, &stderr)
+	var out output
+	if err := json.Unmarshal(stdout.Bytes(), &out); err != nil || code != min(len(out.Findings), 1) {
+		t.Fatalf("idemlint %s: exit %d, %v\n%s%s", args, code, err, &stdout, &stderr)
+	}
+	return out
+}
+
+// wantFindings takes each finding as "rule=level", in any order.
+func wantFindings(t *testing.T, out output, want ...string) {
+	t.Helper()
+	var got []string
+	for _, f := range out.Findings {
+		got = append(got, f.Rule+"="+f.Level)
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		t.Errorf("got findings %q, want %q\n%+v", got, want, out.Findings)
+	}
+}
