@@ -27,7 +27,7 @@ type flowchart struct {
 
 // diagram draws entries from left to right, through their guards to their
 // effects. It says how many entries did not fit.
-func diagram(entries []Entry) (source string, omitted int) {
+func diagram(entries []Entry, d doubts) (source string, omitted int) {
 	entries = slices.Clone(entries)
 	slices.SortStableFunc(entries, func(a, b Entry) int { return firstIf(len(a.Rules) > 0, len(b.Rules) > 0) })
 
@@ -35,7 +35,7 @@ func diagram(entries []Entry) (source string, omitted int) {
 	c.source.WriteString("flowchart LR\n")
 	for _, e := range entries {
 		if c.nodes < mostNodes {
-			c.entry(e)
+			c.entry(e, d.byGuard(e))
 		} else {
 			omitted++
 		}
@@ -57,15 +57,14 @@ func firstIf(a, b bool) int {
 	return 1
 }
 
-func (c *flowchart) entry(e Entry) {
+func (c *flowchart) entry(e Entry, groups []guarded) {
 	lines, class := []string{e.title(), shortName(e.Function)}, "plain"
 	if e.unverified() {
 		lines, class = append(lines, "not verified"), "bad"
 	}
 	entry := c.node("([%s])", class, lines...)
 
-	groups := e.byGuard()
-	exposed := func(g guarded) bool { return slices.ContainsFunc(g.effects, Effect.exposed) }
+	exposed := func(g guarded) bool { return slices.ContainsFunc(g.effects, judged.exposed) }
 	slices.SortStableFunc(groups, func(a, b guarded) int { return firstIf(exposed(a), exposed(b)) })
 	for i, g := range groups {
 		if i == mostGuardsPerEntry {
@@ -82,7 +81,7 @@ func (c *flowchart) entry(e Entry) {
 }
 
 func (c *flowchart) effects(from string, g guarded) {
-	slices.SortStableFunc(g.effects, func(a, b Effect) int {
+	slices.SortStableFunc(g.effects, func(a, b judged) int {
 		return cmp.Or(firstIf(a.exposed(), b.exposed()), firstIf(a.Repeatable, b.Repeatable))
 	})
 	label := ""
@@ -94,7 +93,7 @@ func (c *flowchart) effects(from string, g guarded) {
 			c.rest(from, guarded{effects: g.effects[i:]})
 			break
 		}
-		c.edge(from, c.node("[%s]", classIf(!effect.exposed()), effect.Text, "("+effect.onRepeat()+")"), label)
+		c.edge(from, c.node("[%s]", classIf(!effect.exposed()), effect.Text, "("+string(effect.outcome)+")"), label)
 	}
 }
 
@@ -103,7 +102,7 @@ func (c *flowchart) rest(from string, groups ...guarded) {
 	count, safe := 0, true
 	for _, g := range groups {
 		count += len(g.effects)
-		safe = safe && !slices.ContainsFunc(g.effects, Effect.exposed)
+		safe = safe && !slices.ContainsFunc(g.effects, judged.exposed)
 	}
 	c.edge(from, c.node("[[%s]]", classIf(safe), display.Count(count, "more effect")), "")
 }

@@ -39,6 +39,7 @@ type (
 	jsonEffect struct {
 		display.JSONStep
 		Repeatable bool       `json:"repeatable"`
+		Outcome    outcome    `json:"on_redelivery"`
 		Guard      *jsonGuard `json:"guard"`
 	}
 	jsonGuard struct {
@@ -66,8 +67,9 @@ func (p Printer) WriteJSON(w io.Writer) error {
 			p.Paths.File(c.File), c.Line, c.Function, c.Provider, c.Operation, c.Class, c.Key, append([]string{}, c.Rules...),
 		})
 	}
+	d := p.doubts()
 	for _, e := range p.Entries {
-		out.Entries = append(out.Entries, p.jsonEntry(e))
+		out.Entries = append(out.Entries, p.jsonEntry(e, d))
 	}
 	for _, a := range p.answers() {
 		out.Answers = append(out.Answers, jsonAnswer{a.ID, a.Question, a.Verdict, a.Safe, a.Reason, p.Paths.JSONSteps(a.Evidence)})
@@ -75,7 +77,7 @@ func (p Printer) WriteJSON(w io.Writer) error {
 	return display.WriteJSON(w, out)
 }
 
-func (p Printer) jsonEntry(e Entry) jsonEntry {
+func (p Printer) jsonEntry(e Entry, d doubts) jsonEntry {
 	entry := jsonEntry{
 		File: p.Paths.File(e.File), Line: e.Line, Function: e.Function, Kind: e.Kind, Source: e.Source, Route: e.Route,
 		Effects: []jsonEffect{}, Rules: append([]string{}, e.Rules...),
@@ -84,7 +86,7 @@ func (p Printer) jsonEntry(e Entry) jsonEntry {
 		entry.Verification = new(p.Paths.JSONStep(e.Verification))
 	}
 	for _, effect := range e.Effects {
-		out := jsonEffect{JSONStep: p.Paths.JSONStep(effect.Step), Repeatable: effect.Repeatable}
+		out := jsonEffect{JSONStep: p.Paths.JSONStep(effect.Step), Repeatable: effect.Repeatable, Outcome: d.judge(effect).outcome}
 		if g := effect.Guard; g != nil {
 			out.Guard = &jsonGuard{p.Paths.JSONStep(g.Step), g.Strength}
 		}

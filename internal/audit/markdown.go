@@ -99,7 +99,8 @@ func (m *markdownPrinter) entries() {
 	if len(m.Entries) == 0 {
 		return
 	}
-	source, omitted := diagram(m.Entries)
+	d := m.doubts()
+	source, omitted := diagram(m.Entries, d)
 	m.printf("```mermaid\n%s```\n\n", source)
 	if omitted > 0 {
 		m.printf("The diagram leaves out %d of them, and draws those with findings first.\n\n", omitted)
@@ -123,8 +124,9 @@ func (m *markdownPrinter) entries() {
 		m.fold(len(e.Rules) == 0 && len(e.Effects) > longestOpenList, display.Count(len(e.Effects), "effect"), func() {
 			m.header("Effect", "On a redelivery", "Guard")
 			for _, effect := range e.Effects {
-				outcome, guard := effect.onRepeat(), "none"
-				if effect.exposed() {
+				j := d.judge(effect)
+				outcome, guard := string(j.outcome), "none"
+				if j.exposed() {
 					outcome = "**" + outcome + "**"
 				}
 				if g := effect.Guard; g != nil {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -68,52 +67,6 @@ func (e Entry) title() string {
 
 func (e Entry) unverified() bool {
 	return e.Kind == "webhook" && e.Verification.File == ""
-}
-
-// exposed reports whether a redelivery can run the effect again, to some harm.
-func (e Effect) exposed() bool {
-	return e.Repeatable && !e.Guard.holds()
-}
-
-func (g *Guard) holds() bool {
-	return g != nil && g.Strength == "atomic"
-}
-
-func (e Effect) onRepeat() string {
-	switch {
-	case !e.Repeatable:
-		return "safe to repeat"
-	case e.Guard == nil:
-		return "repeats"
-	case e.Guard.Strength == "unreadable":
-		return "cannot tell"
-	case e.exposed():
-		return "may repeat"
-	}
-	return "runs once"
-}
-
-// guarded is a guard, or nil, and the effects behind it.
-type guarded struct {
-	guard   *Guard
-	effects []Effect
-}
-
-// byGuard groups the entry's effects, so that each guard is named once.
-func (e Entry) byGuard() []guarded {
-	var groups []guarded
-	index := map[Guard]int{}
-	for _, effect := range e.Effects {
-		guard := *cmp.Or(effect.Guard, &Guard{})
-		i, seen := index[guard]
-		if !seen {
-			i = len(groups)
-			index[guard] = i
-			groups = append(groups, guarded{guard: effect.Guard})
-		}
-		groups[i].effects = append(groups[i].effects, effect)
-	}
-	return groups
 }
 
 // mark picks the decoration that suits an answer.

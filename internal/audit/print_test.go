@@ -39,7 +39,10 @@ func sample() Printer {
 			Verification: step("stripe.go", 24, "webhook.ConstructEvent"),
 			Effects: []Effect{
 				{step("wallet.go", 8, "increment wallets"), true, claim},
+				{claim.Step, false, nil},
 				{step("order.go", 30, "update orders"), false, nil},
+				{step("stripe.go", 41, "call of a function value"), false, nil},
+				{step("refund.go", 7, "POST /v1/refunds"), false, nil},
 				{step("mail.go", 3, "send an email"), true, claim},
 			},
 		}, {
@@ -80,7 +83,8 @@ func TestAnIncompleteAuditGivesNoVerdict(t *testing.T) {
 	p := sample()
 	p.Gaps = []display.Gap{{Name: "example.com/shop/broken", Reason: "undefined: x"}}
 	for name, out := range renderAll(t, p) {
-		if !strings.Contains(out, "shop/broken") || strings.Count(out, string(CannotTell)) != len(p.Answers) {
+		withheld := regexp.MustCompile(`(?s)cannot tell.{0,50}some code was not analysed`).FindAllString(out, -1)
+		if !strings.Contains(out, "shop/broken") || len(withheld) != 2 {
 			t.Errorf("%s:\n%s", name, out)
 		}
 	}
@@ -100,7 +104,7 @@ func TestALargeProgramKeepsTheDiagramSmall(t *testing.T) {
 	p.Entries = append(p.Entries, faulty)
 
 	// Mermaid's own limits are 50,000 characters and 500 edges.
-	source, omitted := diagram(p.Entries)
+	source, omitted := diagram(p.Entries, nil)
 	if len(source) > 50_000 || strings.Count(source, "-->") > 100 || omitted == 0 {
 		t.Errorf("%d bytes, %d edges, %d entries left out", len(source), strings.Count(source, "-->"), omitted)
 	}
@@ -120,6 +124,7 @@ func TestTextFromTheCodeStaysText(t *testing.T) {
 		p.Calls[0].Operation, p.Calls[0].Key, p.Answers[0].Reason = text, text, text
 		e := &p.Entries[0]
 		e.Route, e.Function, e.Verification, e.Effects[0].Step, e.Effects[0].Guard.Step = text, text, s, s, s
+		e.Effects[1].Step = s
 		p.Unresolved[0], p.Gaps = s, []display.Gap{{Name: text, Reason: text}}
 		outputs = renderAll(t, p)
 		var out strings.Builder

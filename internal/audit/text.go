@@ -78,6 +78,7 @@ func (t *textPrinter) calls() {
 
 func (t *textPrinter) entries() {
 	t.heading("Webhooks and jobs", len(t.Entries))
+	d := t.doubts()
 	for _, e := range t.Entries {
 		t.printf("  %s  %s%s\n", display.Text(e.title()+": "+shortName(e.Function)), t.place(e.Position), t.rules(e.Rules))
 		switch {
@@ -89,14 +90,14 @@ func (t *textPrinter) entries() {
 		if len(e.Effects) == 0 {
 			t.printf("    no effects seen\n")
 		}
-		for _, g := range e.byGuard() {
+		for _, g := range d.byGuard(e) {
 			if g.guard == nil {
 				t.printf("    no guard\n")
 			} else {
 				t.step(4, g.guard.Strength+" guard", goodIf(g.guard.holds()), g.guard.Step)
 			}
 			for _, effect := range g.effects {
-				t.step(6, effect.onRepeat(), goodIf(!effect.exposed()), effect.Step)
+				t.step(6, string(effect.outcome), goodIf(!effect.exposed()), effect.Step)
 			}
 		}
 		t.printf("\n")
