@@ -52,8 +52,13 @@ func (d *Driver) analyse(pass *analysis.Pass) verdict {
 		return verdict{}
 	}
 	seen := viewOf(pass)
+	u.Payments = u.isDependency() || slices.ContainsFunc(u.Imports, func(path string) bool { return seen[path].Payments })
 	var v verdict
 	if !u.isDependency() {
+		// Judging reports a project that does not open.
+		if project, err := d.module(owner).project(); err == nil && !u.Payments {
+			u.Payments = project.MentionsPayments(u.decoded)
+		}
 		v = d.judge(u, seen, d.module(owner), pass.Pkg.Name() == "main")
 		u.Decided = v.keys
 	}

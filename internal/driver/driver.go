@@ -87,7 +87,7 @@ func (d *Driver) module(m workspace.Module) *module {
 
 // Identity hashes what lies outside any package, and so outside a host's cache key.
 type Identity struct {
-	// Summaries covers which dependencies are summarised.
+	// Summaries covers the catalog, on which facts depend.
 	Summaries string
 	// Verdicts covers the configuration, the schema and which packages are roots.
 	Verdicts string
@@ -110,7 +110,7 @@ func (d *Driver) Survey(dir string) (Identity, error) {
 			return Identity{}, err
 		}
 		d.surveyed = append(d.surveyed, m)
-		summaries = append(summaries, project.ProviderHash())
+		summaries = append(summaries, project.CatalogHash())
 		verdicts = append(append(verdicts, project.Hash()), m.layout().Roots...)
 		tests = append(tests, m.layout().Tested...)
 	}

@@ -41,6 +41,8 @@ type unit struct {
 	// Module is zero for a dependency. A host's cache may serve the unit to
 	// another checkout, so Module.Dir says only where it was made.
 	Module workspace.Module
+	// Payments says that the package, or one below it, mentions a provider or a queue.
+	Payments bool
 	// Decided holds the keys of what the package reported, as of Stamp.
 	Decided []string
 	Stamp   string

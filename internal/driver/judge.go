@@ -21,17 +21,9 @@ type verdict struct {
 
 // judge runs the engine over u, a package of m, and all that lies below it.
 func (d *Driver) judge(u *unit, seen view, m *module, isMain bool) verdict {
-	project, err := m.project()
-	if err != nil {
-		return verdict{err: err}
-	}
 	units := seen.closure(u)
-	pkgs, reported, err := m.summaries(units)
-	if err != nil {
-		return verdict{err: err}
-	}
 	root := isMain || m.layout().IsRoot(u.Path)
-	result, err := project.Check(pkgs, engine.Scope{Open: !root, Package: u.Path, Reported: reported})
+	result, err := m.check(u, units, root)
 	if err != nil || len(result.Findings)+len(result.Failures) == 0 {
 		return verdict{err: err}
 	}
@@ -57,6 +49,27 @@ func (d *Driver) judge(u *unit, seen view, m *module, isMain bool) verdict {
 		}
 	}
 	return v
+}
+
+// check spares most packages the linking of all below them, whose cost grows
+// with the square of the module: away from payment code, only a root links.
+func (m *module) check(u *unit, units []*unit, root bool) (engine.Result, error) {
+	project, err := m.project()
+	if err != nil {
+		return engine.Result{}, err
+	}
+	if !root && !u.Payments {
+		pkg, err := u.summary(m.Dir)
+		if err != nil {
+			return engine.Result{}, err
+		}
+		return project.CheckComments(pkg), nil
+	}
+	pkgs, reported, err := m.summaries(units)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	return project.Check(pkgs, engine.Scope{Open: !root, Package: u.Path, Reported: reported})
 }
 
 // keyOf leaves the file's folder out, since a fact may outlive its checkout.

@@ -157,13 +157,13 @@ func (p *Project) Hash() string {
 	return digest(state)
 }
 
-// ProviderHash changes with what IsProviderSDK answers.
-func (p *Project) ProviderHash() string {
-	var providers []catalog.Provider
+// CatalogHash changes with what IsProviderSDK and MentionsPayments answer.
+func (p *Project) CatalogHash() string {
+	var spec catalog.Spec
 	for _, s := range p.sources {
-		providers = append(providers, s.Catalog.Providers...)
+		extend(&spec, s.Catalog)
 	}
-	return digest(providers)
+	return digest(spec)
 }
 
 func digest[T any](value T) string {

@@ -17,10 +17,10 @@ func Credit(db *sql.DB, secret string) http.HandlerFunc {
 			w.WriteHeader(http.StatusBadRequest)
 			return
 		}
-		if _, loaded := seen.LoadOrStore(p.EventID, true); loaded { // want `^forgetful-dedupe: `
+		if _, loaded := seen.LoadOrStore(p.EventID, true); loaded {
 			return
 		}
-		if _, err := db.Exec(`UPDATE wallets SET balance = balance + $1 WHERE customer_id = $2`, p.Amount, p.Customer); err != nil {
+		if _, err := db.Exec(`UPDATE wallets SET balance = balance + $1 WHERE customer_id = $2`, p.Amount, p.Customer); err != nil { // want `^forgetful-dedupe: `
 			seen.Delete(p.EventID)
 			w.WriteHeader(http.StatusInternalServerError)
 			return

@@ -15,14 +15,14 @@ func Credit(db *sql.DB, secret string) http.HandlerFunc {
 			return
 		}
 		var seen bool
-		if err := db.QueryRow(`SELECT EXISTS (SELECT 1 FROM events WHERE id = $1)`, p.EventID).Scan(&seen); err != nil { // want `^racy-dedupe: `
+		if err := db.QueryRow(`SELECT EXISTS (SELECT 1 FROM events WHERE id = $1)`, p.EventID).Scan(&seen); err != nil {
 			w.WriteHeader(http.StatusInternalServerError)
 			return
 		}
 		if seen {
 			return
 		}
-		if _, err := db.Exec(`UPDATE wallets SET balance = balance + $1 WHERE customer_id = $2`, p.Amount, p.Customer); err != nil {
+		if _, err := db.Exec(`UPDATE wallets SET balance = balance + $1 WHERE customer_id = $2`, p.Amount, p.Customer); err != nil { // want `^racy-dedupe: `
 			w.WriteHeader(http.StatusInternalServerError)
 			return
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 func SaveCard(r *http.Request) error {
-	params := &stripe.PaymentMethodParams{Card: &stripe.PaymentMethodCardParams{Number: stripe.String(r.FormValue("number"))}}
-	_, err := paymentmethod.New(params) // want `^raw-card-data: `
+	params := &stripe.PaymentMethodParams{Card: &stripe.PaymentMethodCardParams{Number: stripe.String(r.FormValue("number"))}} // want `^raw-card-data: `
+	_, err := paymentmethod.New(params)
 	return err
 }
