@@ -57,11 +57,23 @@ func (t *textPrinter) place(at finding.Position) string {
 	return t.screen.Paint(display.Cyan, display.Text(t.Paths.Line(at)))
 }
 
-func (t *textPrinter) rules(ids []string) string {
-	if len(ids) == 0 {
-		return ""
+// item prints a call's or entry's first line. Its findings go below if they do not fit.
+func (t *textPrinter) item(indent int, title string, at finding.Position, rules []string) {
+	title = display.Text(title)
+	t.printf("%*s%s  %s", indent, "", title, t.place(at))
+	if len(rules) > 0 {
+		list := "[" + strings.Join(rules, ", ") + "]"
+		t.printf("%s%s", t.gap(indent, title+"  "+t.Paths.Line(at), list), t.screen.Paint(display.Red, list))
 	}
-	return "  " + t.screen.Paint(display.Red, "["+strings.Join(ids, ", ")+"]")
+	t.printf("\n")
+}
+
+// gap goes between a line and what follows it: two spaces if that fits, or else a new line.
+func (t *textPrinter) gap(indent int, line, next string) string {
+	if t.screen.Width > 0 && indent+display.Width(line+"  "+next) > t.screen.Width {
+		return "\n" + strings.Repeat(" ", indent+2)
+	}
+	return "  "
 }
 
 func (t *textPrinter) calls() {
@@ -69,7 +81,7 @@ func (t *textPrinter) calls() {
 	for _, g := range t.callGroups() {
 		t.printf("  %s (%d)\n", g.title, len(g.calls))
 		for _, c := range g.calls {
-			t.printf("    %s  %s%s\n", display.Text(c.Provider+" "+c.Operation), t.place(c.Position), t.rules(c.Rules))
+			t.item(4, c.Provider+" "+c.Operation, c.Position, c.Rules)
 			t.printf("      %s\n", t.screen.Wrap("key: "+c.Key, 6))
 		}
 		t.printf("\n")
@@ -80,7 +92,7 @@ func (t *textPrinter) entries() {
 	t.heading("Webhooks and jobs", len(t.Entries))
 	d := t.doubts()
 	for _, e := range t.Entries {
-		t.printf("  %s  %s%s\n", display.Text(e.title()+": "+shortName(e.Function)), t.place(e.Position), t.rules(e.Rules))
+		t.item(2, e.title()+": "+shortName(e.Function), e.Position, e.Rules)
 		switch {
 		case e.unverified():
 			t.printf("    %s\n", t.screen.Paint(display.Red, "not verified"))
@@ -115,11 +127,7 @@ func goodIf(good bool) display.Style {
 func (t *textPrinter) step(indent int, label string, style display.Style, s finding.Step) {
 	label += ":"
 	text := t.screen.Wrap(label+" "+s.Text, indent+2)
-	gap := "  "
-	last := text[strings.LastIndex(text, "\n")+1:]
-	if t.screen.Width > 0 && indent+display.Width(last+gap+t.Paths.Line(s.Position)) > t.screen.Width {
-		gap = "\n" + strings.Repeat(" ", indent+2)
-	}
+	gap := t.gap(indent, text[strings.LastIndex(text, "\n")+1:], t.Paths.Line(s.Position))
 	if rest, ok := strings.CutPrefix(text, label); ok {
 		text = t.screen.Paint(style, label) + rest
 	}
