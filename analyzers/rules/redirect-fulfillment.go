@@ -14,7 +14,7 @@ var redirectFulfillment = Rule{
 	program: func(m *model.Model) (found []finding.Finding) {
 		for _, r := range m.Returns {
 			effect := r.Fulfilment()
-			if effect == nil || slices.ContainsFunc(m.Sweeps(), func(s model.Sweep) bool { return s.Fetch.Provider == r.Call.Provider }) {
+			if effect == nil || slices.ContainsFunc(m.Sweeps(), func(s model.Sweep) bool { return s.Writes && s.Fetch.Provider == r.Call.Provider }) {
 				continue
 			}
 			f := onEntry(r.Entry, effect.Op, named(effect.Op)+" runs only here")

@@ -38,6 +38,9 @@ type Circuit struct {
 	gates  []gate
 	shared map[gate]Lit
 	solver solver
+	// holds and trail are the scratch assignment of the shortcuts in witness.go.
+	holds []bool
+	trail []Lit
 }
 
 // New returns an empty circuit.

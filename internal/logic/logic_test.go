@@ -48,6 +48,9 @@ func TestAgainstTruthTables(t *testing.T) {
 				if got := c.Possible(made[i].Not(), firstHolds); got != (^table&tables[0] != 0) {
 					t.Fatalf("seed %d: Possible with a fixed atom = %v for table %x", seed, got, ^table)
 				}
+				if got := c.Possible(c.Assuming(firstHolds)(made[i]), nil); got != (table&tables[0] != 0) {
+					t.Fatalf("seed %d: Possible after Assuming = %v for table %x", seed, got, table)
+				}
 				lits, tables = append(lits, made[i]), append(tables, table)
 			}
 		}

@@ -14,6 +14,20 @@ const maxConflicts = 20_000
 // The solver is our own, and small, because it must work on just the part of a
 // growing circuit that one question touches, and stop by count.
 func (c *Circuit) Possible(goal Lit, given Given) bool {
+	defer c.undo(0)
+	if !c.fix(goal) {
+		return false
+	}
+	for _, l := range c.trail {
+		if given != nil && c.gates[l.node()].left == False && given(l&^1)^l&1 == False {
+			return false
+		}
+	}
+	fixed := len(c.trail)
+	if c.witnessed(given) {
+		return true
+	}
+	c.undo(fixed)
 	s := &c.solver
 	s.reset(len(c.gates))
 	root := s.reduce(c, goal, given)
@@ -82,6 +96,8 @@ func (s *solver) reduceNode(c *Circuit, node int32, given Given) Lit {
 		case g.right == True:
 			return g.left
 		}
+	} else if atom := Lit(node) << 1; c.isSet(atom) || c.isSet(atom.Not()) {
+		return Of(c.isSet(atom))
 	} else if given != nil {
 		if fixed := given(Lit(node) << 1); fixed.node() == 0 {
 			return fixed

@@ -60,6 +60,7 @@ type check struct {
 	// atoms are those that its outcome is made of.
 	atoms   []logic.Lit
 	options []Guard
+	pruned  bool
 }
 
 // analysis answers questions about one trace.
@@ -70,6 +71,9 @@ type analysis struct {
 	horizon int
 
 	checks []*check
+	// smooth rewrites a condition for a run in which nothing goes wrong.
+	smooth  func(logic.Lit) logic.Lit
+	answers map[logic.Lit]bool
 	// never holds the atoms of conflicts that cannot happen.
 	never     map[logic.Lit]bool
 	committed map[*trace.Op]logic.Lit
@@ -94,19 +98,37 @@ func (m *Model) analyse(t *trace.Trace) *analysis {
 			}
 		}
 	}
+	a.smooth, a.answers = t.Assuming(a.given(nil)), map[logic.Lit]bool{}
 	a.findChecks()
 	return a
 }
 
-// possible asks about a run in which nothing goes wrong, except that failing, if set, fails.
-func (a *analysis) possible(failing *trace.Op, conditions ...logic.Lit) bool {
+// given describes a run in which nothing goes wrong, except that failing, if set, fails.
+func (a *analysis) given(failing *trace.Op) logic.Given {
 	smooth := a.Smooth(failing)
-	return a.Possible(a.All(conditions...), func(atom logic.Lit) logic.Lit {
+	return func(atom logic.Lit) logic.Lit {
 		if a.never[atom] {
 			return logic.False
 		}
 		return smooth(atom)
-	})
+	}
+}
+
+// possible asks whether conditions can all hold in such a run.
+func (a *analysis) possible(failing *trace.Op, conditions ...logic.Lit) bool {
+	if failing != nil {
+		return a.Possible(a.All(conditions...), a.given(failing))
+	}
+	goal := logic.True
+	for _, condition := range conditions {
+		goal = a.And(goal, a.smooth(condition))
+	}
+	answer, ok := a.answers[goal]
+	if !ok {
+		answer = a.Possible(goal, nil)
+		a.answers[goal] = answer
+	}
+	return answer
 }
 
 // lasting is the condition under which an operation runs and is not rolled back.

@@ -56,8 +56,15 @@ func (m *Model) routes() *startUp {
 
 // routesThrough lists the routes with a handler, on which a function is the handler or middleware.
 func (m *Model) routesThrough(fn *summary.Func) (routes []*trace.Route) {
-	if len(m.routes().byFunc[fn]) == 0 {
-		return nil
+	// A router holds middleware as the function that makes the handler.
+	for len(m.routes().byFunc[fn]) == 0 {
+		literal := strings.LastIndexByte(fn.ID, '$')
+		if literal < 0 {
+			return nil
+		}
+		if fn = m.Func(fn.ID[:literal]); fn == nil {
+			return nil
+		}
 	}
 	for _, route := range m.routes().routes {
 		if !route.Mounts && m.handlerOf(route) != nil && slices.ContainsFunc(route.Nested(), func(r *trace.Route) bool { return slices.Contains(r.Funcs, fn) }) {

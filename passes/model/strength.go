@@ -29,35 +29,49 @@ func (a *analysis) guardOf(effect *trace.Op) *Guard {
 // blocking lists the guards that each keep a second run from an operation.
 func (a *analysis) blocking(effect *trace.Op) (found []Guard) {
 	reached := a.lasting(effect)
-	mentioned := map[logic.Lit]bool{}
-	for _, atom := range a.Atoms(reached) {
-		mentioned[atom] = true
-	}
+	mentioned, deciding := amongAtoms(a.Atoms(a.smooth(reached))), amongAtoms(a.Deciding(a.smooth(reached)))
+	blocks := func(g Guard) bool { return !a.possible(nil, reached, g.repeat) }
 	var partial []Guard
 	for _, c := range a.checks {
-		if c.op == effect || !slices.ContainsFunc(c.atoms, func(atom logic.Lit) bool { return mentioned[atom] }) {
+		if c.op == effect || !slices.ContainsFunc(c.atoms, mentioned) {
 			continue
 		}
-		var record *trace.Op
-		// The last write decides what a second run finds.
-		for _, guard := range slices.Backward(c.options) {
-			if record != nil && guard.Record != record || !a.recordsWith(guard, effect) {
-				continue
+		options := a.optionsOf(c)
+		if !slices.ContainsFunc(c.atoms, deciding) || !slices.ContainsFunc(options, blocks) {
+			if i := lastIndexFunc(options, func(g Guard) bool { return !g.guessed && g.Strength != Unreadable }); i >= 0 {
+				partial = append(partial, options[i])
 			}
-			record = guard.Record
-			if !a.possible(nil, reached, guard.repeat) {
-				found = append(found, a.weigh(guard, effect))
+			continue
+		}
+		// The last write decides what a second run finds.
+		last := lastIndexFunc(options, func(g Guard) bool { return a.recordsWith(g, effect) })
+		for _, guard := range options[:last+1] {
+			if guard.Record == options[last].Record && blocks(guard) {
+				if found = append(found, a.weigh(guard, effect)); found[len(found)-1].Strength == Atomic {
+					return found
+				}
 				break
 			}
-			if !guard.guessed && guard.Strength != Unreadable && !slices.ContainsFunc(partial, func(g Guard) bool { return g.repeat == guard.repeat }) {
-				partial = append(partial, guard)
-			}
-		}
-		if len(found) > 0 && found[len(found)-1].Strength == Atomic {
-			return found
 		}
 	}
 	return append(found, a.together(partial, effect)...)
+}
+
+func amongAtoms(atoms []logic.Lit) func(logic.Lit) bool {
+	slices.Sort(atoms)
+	return func(atom logic.Lit) bool {
+		_, found := slices.BinarySearch(atoms, atom)
+		return found
+	}
+}
+
+// optionsOf drops the ways to change a test's outcome that no successful run takes.
+func (a *analysis) optionsOf(c *check) []Guard {
+	if !c.pruned {
+		c.pruned = true
+		c.options = slices.DeleteFunc(c.options, func(g Guard) bool { return g.Record != nil && !a.possible(nil, g.Test.When, g.Record.When) })
+	}
+	return c.options
 }
 
 // recordsWith reports whether a run that reaches the effect can also make the guard's record.
@@ -89,6 +103,9 @@ func (a *analysis) together(parts []Guard, effect *trace.Op) []Guard {
 		} else {
 			i++
 		}
+	}
+	if len(parts) == 0 || slices.ContainsFunc(parts, func(g Guard) bool { return !a.recordsWith(g, effect) }) {
+		return nil
 	}
 	weakest := parts[0]
 	weakest.repeat = all(parts)

@@ -286,6 +286,12 @@ func (m *machine) callMethod(v *Value, method *summary.Method, args []*Value, si
 		}
 	}
 	if method.Abstract && len(method.Via) > 0 {
+		// A type that embeds the interface is among the types that may stand behind it.
+		if slices.Contains(m.forwarding, method) {
+			return m.unknownResults(sig, FromUnknown, nil)
+		}
+		m.forwarding = append(m.forwarding, method)
+		defer func() { m.forwarding = m.forwarding[:len(m.forwarding)-1] }()
 		return m.invoke(receiver, link.Member{Owner: method.Via[len(method.Via)-1].Type, Name: method.Name}, args, sig)
 	}
 	return m.callNamed(method.Target, receiver, args, nil, sig)

@@ -227,6 +227,9 @@ func (m *machine) here() Place { return Place{m.frame, m.instr} }
 
 func (m *machine) emit(op *Op) *Op {
 	op.Place, op.Index, op.When, op.Loop, op.Async = m.here(), len(m.Ops), m.pc, m.loop, m.async
+	if m.frame == nil {
+		op.Place = Place{&Frame{Func: m.Root}, &summary.Instr{}} // a library's middleware stands at the handler
+	}
 	m.Ops = append(m.Ops, op)
 	return op
 }

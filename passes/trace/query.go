@@ -415,6 +415,7 @@ func (c *libraryCall) begin() *Value {
 func (c *libraryCall) transaction() *Value {
 	nested := c.transactionOf() != nil
 	tx := c.begin()
+	c.Ops[len(c.Ops)-1].Fails = logic.False // the library returns that error itself
 	result := c.runCallback(func(typ string) *Value {
 		if strings.HasSuffix(typ, "Context") {
 			return &Value{kind: scope, args: []*Value{c.passContext(contextType), zero, zero}, tx: tx.tx}

@@ -126,10 +126,11 @@ type machine struct {
 	// deciding is the frame that is running the header of its innermost loop.
 	deciding *Frame
 
-	active  map[*summary.Func]int
-	visits  map[visitKey]int
-	globals map[string]*cell
-	tests   map[testKey]logic.Lit
+	forwarding []*summary.Method
+	active     map[*summary.Func]int
+	visits     map[visitKey]int
+	globals    map[string]*cell
+	tests      map[testKey]logic.Lit
 	serving
 }
 

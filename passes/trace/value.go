@@ -159,7 +159,10 @@ func spread(v *Value) []*Value {
 }
 
 func gather(results []*Value) *Value {
-	if len(results) == 1 {
+	switch len(results) {
+	case 0:
+		return zero
+	case 1:
 		return results[0]
 	}
 	return &Value{kind: tuple, args: results}
