@@ -46,9 +46,9 @@ func TestFilter(t *testing.T) {
 		{name: "ignored where the flow ends", comments: map[int]string{6: why}, scope: standalone, hidden: 1},
 		{name: "ignored note", comments: map[int]string{9: why}, scope: standalone, want: []string{theError}},
 		{name: "no reason", comments: map[int]string{3: "//idemlint:ignore missing-key"}, scope: standalone,
-			want: []string{theError, "3 bad-ignore warning"}, hidden: 1},
+			want: []string{theError, "3 bad-ignore error"}, hidden: 1},
 		{name: "unknown rule", comments: map[int]string{3: "//idemlint:ignore missing why"},
-			want: []string{theError, "3 bad-ignore warning"}, hidden: 1},
+			want: []string{theError, "3 bad-ignore error"}, hidden: 1},
 
 		{name: "nolint", comments: map[int]string{3: "//nolint:idemlint"}, scope: standalone, hidden: 1},
 		{name: "nolint under a host", comments: map[int]string{3: "//nolint:idemlint"}, want: []string{theError}, hidden: 1},
