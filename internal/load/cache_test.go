@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -105,6 +106,30 @@ func TestCacheAfterEditInModuleCache(t *testing.T) {
 	}
 	edit(t, file, "19", "21")
 	wantCached(t, dir, 0)
+}
+
+func TestRemember(t *testing.T) {
+	dir := extract(t, "shop")
+	runs := 0
+	want := func(situation string, r Request, inputs string, fromRun int) {
+		t.Helper()
+		got, err := Remember(mustLoad(t, r), inputs, func() (int, error) { runs++; return runs, nil })
+		if got != fromRun || err != nil {
+			t.Errorf("%s: got the result of run %d (%v), want that of run %d", situation, got, err, fromRun)
+		}
+	}
+	if _, err := Remember(mustLoad(t, Request{Dir: dir}), "", func() (int, error) { return -1, errors.ErrUnsupported }); err == nil {
+		t.Error("the error was lost")
+	}
+	want("after an error", Request{Dir: dir}, "", 1)
+	want("unchanged", Request{Dir: dir}, "", 1)
+	want("other inputs", Request{Dir: dir}, "strict", 2)
+	want("other patterns", Request{Dir: dir, Patterns: []string{"./money"}}, "", 3)
+	want("no cache", Request{Dir: dir, NoCache: true}, "", 4)
+	edit(t, filepath.Join(dir, "money", "money.go"), "* 100", "* 200")
+	want("edited", Request{Dir: dir}, "", 5)
+	write(t, filepath.Join(dir, "broken", "broken.go"), "package broken\nvar _ = missing")
+	want("a package skipped", Request{Dir: dir}, "", 6)
 }
 
 func TestDamagedCache(t *testing.T) {

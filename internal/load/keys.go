@@ -30,7 +30,7 @@ func (l *loader) consultCache(ctx context.Context) {
 		p.summaryKey = summaryKey(p, common)
 		if data, ok := l.cache.Get(p.summaryKey); ok && p.err == nil {
 			if decoded, err := summary.Decode(data); err == nil {
-				p.summary, p.cached = decoded, true
+				p.summary, p.summarySum, p.cached = decoded, sha256.Sum256(data), true
 			}
 		}
 	})

@@ -58,6 +58,9 @@ type Result struct {
 	Nested []string
 	// Cached counts the Packages that came from the cache.
 	Cached int
+
+	cache *cache.Cache
+	key   cache.Key
 }
 
 // Skip is a package that was not analysed.
@@ -127,7 +130,7 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 }
 
 func (l *loader) result() *Result {
-	result := &Result{}
+	result := &Result{cache: l.cache, key: l.programKey()}
 	reported := map[string]bool{}
 	for _, p := range l.packages {
 		if p.summary != nil {

@@ -39,8 +39,9 @@ type pkg struct {
 	suspect  bool // its declarations, or those of a package below it, have errors
 	touchesC bool // its declarations, or those of a package below it, may involve C
 
-	summary *summary.Package
-	cached  bool
+	summary    *summary.Package
+	summarySum cache.Key // of its encoding; set only when there is a cache
+	cached     bool
 }
 
 type sourceFile struct {

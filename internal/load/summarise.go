@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"slices"
 	"sync"
 
@@ -51,8 +52,13 @@ func (l *loader) summarise(p *pkg) {
 		return
 	}
 	p.summary = summary.Build(source)
+	if l.cache == nil {
+		return
+	}
+	data := p.summary.Encode()
+	p.summarySum = sha256.Sum256(data)
 	// An error below a package comes to light only while that package is pending.
-	if l.cache != nil && !p.suspect {
-		l.cache.Put(p.summaryKey, p.summary.Encode())
+	if !p.suspect {
+		l.cache.Put(p.summaryKey, data)
 	}
 }
