@@ -10,6 +10,7 @@ import (
 	"github.com/idemlint/idemlint/internal/engine"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/gitrev"
+	"github.com/idemlint/idemlint/internal/load"
 	"github.com/idemlint/idemlint/internal/report"
 )
 
@@ -98,7 +99,9 @@ func (c *command) analyse(ctx context.Context) (*analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := p.project.Check(p.Packages, engine.Scope{Standalone: true, Partial: len(p.Skipped) > 0, Reported: p.Reported})
+	result, err := load.Remember(p.Result, p.project.Hash()+p.moduleDir, func() (engine.Result, error) {
+		return p.project.Check(p.Packages, engine.Scope{Standalone: true, Partial: len(p.Skipped) > 0, Reported: p.Reported})
+	})
 	return &analysis{p, result}, err
 }
 
