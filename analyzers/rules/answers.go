@@ -6,6 +6,7 @@ import (
 	"github.com/idemlint/idemlint/internal/audit"
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/sqltext"
 	"github.com/idemlint/idemlint/passes/model"
 	"github.com/idemlint/idemlint/passes/trace"
 )
@@ -67,11 +68,15 @@ func paidAfterTabClosed(m *model.Model, findings []finding.Finding) audit.Answer
 	}
 	var stored, unseen, uncovered []finding.Step
 	covered := map[*catalog.Provider]bool{}
-	for _, e := range m.Entries {
+	for _, e := range m.Webhooks {
 		if e.Provider == nil {
 			continue
 		}
-		if i := slices.IndexFunc(e.Effects, (*model.Effect).StoresWork); i >= 0 {
+		i := slices.IndexFunc(e.Effects, func(effect *model.Effect) bool { return effect.StoresWork() && effect.Access.Verb == sqltext.Update })
+		if i < 0 {
+			i = slices.IndexFunc(e.Effects, (*model.Effect).StoresWork)
+		}
+		if i >= 0 {
 			stored, covered[e.Provider] = append(stored, step(e.Effects[i].Place, "%s's webhook %s reaches %s", e.Sender(), e.Name(), named(e.Effects[i].Op))), true
 		} else if i := slices.IndexFunc(e.Effects, func(effect *model.Effect) bool { return effect.Kind != model.Provider }); i >= 0 {
 			unseen, covered[e.Provider] = append(unseen, step(e.Effects[i].Place, "%s's webhook %s ends in %s", e.Sender(), e.Name(), named(e.Effects[i].Op))), true
@@ -114,7 +119,7 @@ func reconciles(m *model.Model) audit.Answer {
 		return answer(a, audit.Yes, true, "Code outside any handler lists the provider's records and reads the store.", both)
 	case len(unseen) > 0:
 		return answer(a, audit.CannotTell, false, "Code outside any handler lists the provider's records, but its store is not in view.", unseen)
-	case len(m.Calls)+len(m.Entries) == 0:
+	case len(m.Calls)+len(m.Webhooks) == 0:
 		return answer(a, audit.CannotTell, false, "No payment code was found.", nil)
 	}
 	return answer(a, audit.No, false, "Nothing outside a handler both lists the provider's records and reads the store.", nil)

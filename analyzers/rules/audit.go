@@ -14,17 +14,21 @@ import (
 
 // Audit describes the payment path, safe code included.
 func Audit(p *link.Program) (audit.Report, []summary.Failure) {
-	m := model.Build(p)
-	result := check(m)
-	findings := slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Level == finding.Note })
-	report := audit.Report{Calls: auditCalls(m, findings)}
-	for _, e := range m.Entries {
-		report.Entries = append(report.Entries, auditEntry(e, findings))
+	var report audit.Report
+	m, result := check(p, func(e *model.Entry) {
+		report.Entries = append(report.Entries, auditEntry(e))
 		for _, effect := range e.Effects {
 			if effect.Kind == model.Opaque {
 				report.Unresolved = append(report.Unresolved, step(effect.Place, "%s, in %s", named(effect.Op), e.Name()))
 			}
 		}
+	})
+	findings := slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Level == finding.Note })
+	report.Calls = auditCalls(m, findings)
+	for i, entry := range report.Entries {
+		report.Entries[i].Rules = rulesOf(findings, func(f finding.Finding) bool {
+			return ruleByID(f.Rule).entry != nil && f.Flow[0].Position == entry.Position
+		})
 	}
 	for _, c := range m.Calls {
 		if c.KeyIsUnseen() {
@@ -88,7 +92,7 @@ func ruleByID(id string) Rule {
 
 var strengths = map[model.Strength]string{model.Atomic: "atomic", model.Racy: "racy", model.Forgetful: "forgetful", model.Unreadable: "unreadable"}
 
-func auditEntry(e *model.Entry, findings []finding.Finding) audit.Entry {
+func auditEntry(e *model.Entry) audit.Entry {
 	entry := audit.Entry{Position: arrival(e).Position, Function: link.Declared(e.Root.ID), Kind: "job", Source: e.Sender(), Route: e.Path()}
 	if e.Provider != nil {
 		entry.Kind = "webhook"
@@ -96,9 +100,9 @@ func auditEntry(e *model.Entry, findings []finding.Finding) audit.Entry {
 			entry.Verification = step(check.Place, "%s", check.Text)
 		}
 	}
-	entry.Rules = rulesOf(findings, func(f finding.Finding) bool { return len(f.Flow) > 0 && f.Flow[0] == arrival(e) })
 	for _, effect := range e.Effects {
 		out := audit.Effect{Step: step(effect.Place, "%s", strings.TrimPrefix(does(effect), "runs the ")), Repeatable: effect.Kind.Repeatable()}
+		out.Uncertain = effect.Kind > model.Provider && !out.Repeatable
 		out.Text = strings.TrimPrefix(out.Text, "runs ")
 		if guard := e.GuardOf(effect); guard != nil && guard.Test != nil {
 			out.Guard = &audit.Guard{Step: step(guard.Test.Place, "%s", strings.TrimPrefix(named(guard.Test), "the ")), Strength: strengths[guard.Strength]}

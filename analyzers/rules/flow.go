@@ -35,6 +35,9 @@ func towards(op *trace.Op, from int, harm string) (flow []finding.Step) {
 			flow = append(flow, step(path[i], "calls %s", link.Short(callee)))
 		}
 	}
+	if op.Call != nil && op.Call.Made.Frame != nil {
+		flow = append(flow, step(op.Call.Made, "the request is built"))
+	}
 	return append(flow, step(op.Place, "%s", harm))
 }
 

@@ -16,7 +16,7 @@ var forgetfulDedupe = Rule{
 			guard := effect.Guard
 			cause, when, remedy := "lives in process memory", "after a restart, or on another replica,", "keep the record in the database"
 			if guard.Flaw == model.Expires {
-				cause = fmt.Sprintf("forgets after %s while %s retries for %dh", span(guard.Lifetime()), e.Sender(), e.Provider.RetryHours)
+				cause = fmt.Sprintf("forgets after %s while %s retries for %dh", span(guard.Lifetime), e.Sender(), e.Provider.RetryHours)
 				when, remedy = "after that", "keep the record for longer than the retries last"
 			}
 			f := onEntry(e, effect.Op, does(effect)+" again", step(guard.Test.Place, "this guard %s", cause))

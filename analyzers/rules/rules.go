@@ -6,6 +6,7 @@ package rules
 import (
 	"embed"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/finding"
@@ -50,18 +51,42 @@ func (r Rule) Page() string {
 // Result is what the rules found.
 type Result struct {
 	// Findings are sorted, and include notes.
-	Findings              []finding.Finding
-	Calls, Handlers, Jobs int
+	Findings []finding.Finding
+	// Calls, Handlers and Jobs say where those that were checked are.
+	Calls, Handlers, Jobs []finding.Position
 	Failures              []summary.Failure
 }
 
 // Check runs every rule.
-func Check(p *link.Program) Result { return check(model.Build(p)) }
+func Check(p *link.Program) Result {
+	_, result := check(p, func(*model.Entry) {})
+	return result
+}
 
-func check(m *model.Model) Result {
+// check also shows each webhook and job to visit, while its trace is there.
+func check(p *link.Program, visit func(*model.Entry)) (*model.Model, Result) {
 	var result Result
+	m := model.Build(p, func(m *model.Model, e *model.Entry) {
+		visit(e)
+		for _, rule := range All() {
+			if rule.entry != nil && e.Settled() {
+				m.Contain(e.Root, rule.ID, func() { result.add(rule, rule.entry(m, e)...) })
+			}
+		}
+	})
 	for _, rule := range All() {
-		result.Findings = append(result.Findings, rule.run(m)...)
+		for _, c := range m.Calls {
+			m.Contain(c.Trace.Root, rule.ID, func() {
+				if rule.call != nil {
+					if f := rule.call(m, c); f != nil {
+						result.add(rule, *f)
+					}
+				}
+			})
+		}
+		if rule.program != nil && !m.Open {
+			result.add(rule, rule.program(m)...)
+		}
 	}
 	// One defect may be reached in several ways; the most serious stands for them.
 	slices.SortStableFunc(result.Findings, func(a, b finding.Finding) int { return b.Level.Rank() - a.Level.Rank() })
@@ -74,40 +99,22 @@ func check(m *model.Model) Result {
 			calls[position(c.At)] = true
 		}
 	}
-	result.Calls = len(calls)
-	for _, e := range m.Entries {
-		if e.Provider != nil {
-			result.Handlers++
-		} else {
-			result.Jobs++
-		}
+	result.Calls = slices.SortedFunc(maps.Keys(calls), finding.Position.Compare)
+	for _, e := range m.Webhooks {
+		result.Handlers = append(result.Handlers, e.Root.Position(e.Root.Place))
 	}
-	result.Failures = slices.Clone(m.Failures)
-	return result
+	for _, j := range m.Jobs {
+		result.Jobs = append(result.Jobs, j.Position())
+	}
+	result.Failures = m.Failures
+	return m, result
 }
 
-func (r Rule) run(m *model.Model) (found []finding.Finding) {
-	for _, c := range m.Calls {
-		if r.call != nil {
-			m.Contain(c.Trace.Root, r.ID, func() {
-				if f := r.call(m, c); f != nil {
-					found = append(found, *f)
-				}
-			})
-		}
+func (r *Result) add(rule Rule, findings ...finding.Finding) {
+	for _, f := range findings {
+		f.Rule = rule.ID
+		r.Findings = append(r.Findings, f)
 	}
-	for _, e := range m.Entries {
-		if r.entry != nil && e.Settled() {
-			m.Contain(e.Root, r.ID, func() { found = append(found, r.entry(m, e)...) })
-		}
-	}
-	if r.program != nil && !m.Open {
-		found = append(found, r.program(m)...)
-	}
-	for i := range found {
-		found[i].Rule = r.ID
-	}
-	return found
 }
 
 func says(f finding.Finding, level finding.Level, remedy, problem string, args ...any) *finding.Finding {

@@ -42,6 +42,8 @@ type Entry struct {
 type Effect struct {
 	finding.Step
 	Repeatable bool
+	// Uncertain means that the code does not show what a repeat does.
+	Uncertain bool
 	// Guard is what stops a second run from reaching it, if anything does.
 	Guard *Guard
 }

@@ -53,6 +53,8 @@ func (d doubts) judge(e Effect) judged {
 	switch {
 	case e.Guard.holds():
 		return judged{e, runsOnce}
+	case e.Uncertain:
+		return judged{e, unknown}
 	case !e.Repeatable:
 		return judged{e, cmp.Or(d[e.Position], noHarmSeen)}
 	case e.Guard == nil:

@@ -55,6 +55,7 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		KeyLimit:        cmp.Or(more.KeyLimit, p.KeyLimit),
 		Key:             cmp.Or(more.Key, p.Key),
 		Headers:         cmp.Or(more.Headers, p.Headers),
+		Form:            cmp.Or(more.Form, p.Form),
 		Metadata:        cmp.Or(more.Metadata, p.Metadata),
 		ReturnURLs:      slices.Concat(more.ReturnURLs, p.ReturnURLs),
 		CardFields:      slices.Concat(more.CardFields, p.CardFields),

@@ -35,11 +35,14 @@ const (
 	FirstSet   Role = "first-set"  // returns the first argument that is not empty
 	Sum        Role = "sum"        // adds to its receiver
 	Coarsen    Role = "coarsen"    // cuts a time to Value (a layout or duration), or to a day
-	GetField   Role = "get-field"  // returns Value, a field
+	GetField   Role = "get-field"  // returns Value, a field, or the address of Into
 	SetField   Role = "set-field"  // stores Value in Into, a field
 	MapSet     Role = "map-set"    // Into[Key] = Value
 	MapGet     Role = "map-get"    // Value[Key]
 	Decode     Role = "decode"     // parses Value into Into
+	Encode     Role = "encode"     // serialises Value, less the fields that its tags leave out
+	Each       Role = "each"       // iterates over Value
+	URL        Role = "url"        // spells the URL Value
 	Signs      Role = "mac"        // starts a keyed hash
 	Compare    Role = "compare"    // its first two arguments are equal
 	Contains   Role = "contains"   // its first argument holds its second
@@ -59,6 +62,7 @@ const (
 	Exit    Role = "exit"    // never returns
 	Retry   Role = "retry"   // calls its function until it succeeds
 	Run     Role = "run"     // calls its function once and returns the results
+	Apply   Role = "apply"   // passes its receiver through each of its functions
 	Spawn   Role = "spawn"   // calls its function in a goroutine
 	Wait    Role = "wait"    // waits for goroutines
 	Reflect Role = "reflect" // calls a function that takes the types in Value
@@ -99,9 +103,9 @@ const (
 
 var roles = []Role{
 	Calls, Verify, Fresh, Stable, Claim, Effect, Mail, Safe, Webhook, Job, SetsKey,
-	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Signs,
+	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Signs,
 	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData,
-	Exit, Retry, Run, Spawn, Wait, Reflect,
+	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Respond, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
 	Attempts, Unreadable,
 	Query, Outcome, Begin, Transaction, Commit, Expression, Filter, Lock, Unlock, Unique,
@@ -141,11 +145,12 @@ const (
 	Headers    Trait = "headers"    // keys ignore letter case
 	Aborts     Trait = "aborts"     // the rest of the chain is skipped
 	Reversed   Trait = "reversed"   // a route's handler comes before its middleware
+	Ordered    Trait = "ordered"    // middleware applies only to the routes added after it
 	Delivery   Trait = "delivery"   // fresh for each delivery, not for each call
 	Local      Trait = "local"      // the map belongs to the request being served
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Headers, Aborts, Reversed, Delivery, Local}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Headers, Aborts, Reversed, Ordered, Delivery, Local}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

@@ -24,6 +24,8 @@ type Provider struct {
 	Key      string `yaml:"key,omitempty" json:"key,omitempty"`
 	Headers  string `yaml:"headers,omitempty" json:"headers,omitempty"`
 	Metadata string `yaml:"metadata,omitempty" json:"metadata,omitempty"`
+	// Form is the field of its params that holds extra form values.
+	Form string `yaml:"form,omitempty" json:"form,omitempty"`
 	// ReturnURLs are the params that name where the buyer's browser returns.
 	ReturnURLs []string `yaml:"return_urls,omitempty" json:"return_urls,omitempty"`
 	// CardFields end the names of form values that hold a card's secrets.

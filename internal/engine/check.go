@@ -96,7 +96,10 @@ func (p *Project) filter(raw rules.Result, pkgs []*summary.Package, s Scope) Res
 		found = append(found, comments.unused(p.levels)...)
 	}
 
-	result := Result{Calls: raw.Calls, Handlers: raw.Handlers, Jobs: raw.Jobs, Failures: allFailures(pkgs, raw.Failures)}
+	count := func(places []finding.Position) int {
+		return len(slices.DeleteFunc(places, func(at finding.Position) bool { return s.Reported != nil && !s.Reported(at.File) }))
+	}
+	result := Result{Calls: count(raw.Calls), Handlers: count(raw.Handlers), Jobs: count(raw.Jobs), Failures: allFailures(pkgs, raw.Failures)}
 	for _, f := range found {
 		// Raising a rule to error must not make failures of its notes.
 		if level, set := p.levels[f.Rule]; set && (f.Level != finding.Note || level == finding.Off) {

@@ -196,3 +196,11 @@ func (c *Circuit) Atoms(l Lit) (atoms []Lit) {
 	}
 	return atoms
 }
+
+// Conjuncts lists the conditions along a path, latest first.
+func (c *Circuit) Conjuncts(l Lit) (conjuncts []Lit) {
+	for g, ok := c.conjunction(l); ok; g, ok = c.conjunction(l) {
+		conjuncts, l = append(conjuncts, g.right), g.left
+	}
+	return append(conjuncts, l)
+}

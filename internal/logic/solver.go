@@ -1,5 +1,7 @@
 package logic
 
+import "slices"
+
 // Given fixes atoms for one question. It returns True, False, or the atom
 // itself to leave it free.
 type Given func(atom Lit) Lit
@@ -15,6 +17,30 @@ const maxConflicts = 20_000
 // growing circuit that one question touches, and stop by count.
 func (c *Circuit) Possible(goal Lit, given Given) bool {
 	defer c.undo(0)
+	return c.solve(goal, given)
+}
+
+// Contradicting returns the candidates that cannot hold together with goal.
+// Each run that is found clears all the candidates that it agrees with.
+func (c *Circuit) Contradicting(goal Lit, candidates []Lit) (found []Lit) {
+	open := append([]Lit{True}, candidates...)
+	for len(open) > 0 {
+		next := open[0]
+		if open = open[1:]; c.solve(c.And(goal, next), nil) {
+			open = slices.DeleteFunc(open, func(candidate Lit) bool {
+				defer c.undo(len(c.trail))
+				return (&walk{c, nil, walkBudget}).justify(candidate)
+			})
+		} else if next != True {
+			found = append(found, next)
+		}
+		c.undo(0)
+	}
+	return found
+}
+
+// solve leaves set the atoms of a run that satisfies goal, if there is one.
+func (c *Circuit) solve(goal Lit, given Given) bool {
 	if !c.fix(goal) {
 		return false
 	}
@@ -34,7 +60,15 @@ func (c *Circuit) Possible(goal Lit, given Given) bool {
 	if root.node() == 0 {
 		return root == True
 	}
-	return s.search(root)
+	if !s.search(root) {
+		return false
+	}
+	for _, l := range s.trail {
+		if s.gates[l.node()].left == False {
+			c.set(s.gates[l.node()].right ^ l&1)
+		}
+	}
+	return true
 }
 
 // solver learns clauses from conflicts, and decides only what is needed to
@@ -102,6 +136,9 @@ func (s *solver) reduceNode(c *Circuit, node int32, given Given) Lit {
 		if fixed := given(Lit(node) << 1); fixed.node() == 0 {
 			return fixed
 		}
+	}
+	if g.left == False {
+		g.right = Lit(node) << 1 // an atom remembers which it is
 	}
 	s.gates = append(s.gates, g)
 	return Lit(len(s.gates)-1) << 1

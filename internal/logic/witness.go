@@ -25,21 +25,6 @@ func (c *Circuit) witnessed(given Given) bool {
 	return true
 }
 
-// Deciding lists the atoms of one run that satisfies goal. Whatever makes goal
-// impossible must contradict that run, and so mention one of them.
-func (c *Circuit) Deciding(goal Lit) (atoms []Lit) {
-	defer c.undo(0)
-	if !c.fix(goal) || !c.witnessed(nil) {
-		return c.Atoms(goal)
-	}
-	for _, l := range c.trail {
-		if c.gates[l.node()].left == False {
-			atoms = append(atoms, l&^1)
-		}
-	}
-	return atoms
-}
-
 func (c *Circuit) set(l Lit) {
 	if grow := 2*len(c.gates) - len(c.holds); grow > 0 {
 		c.holds = append(c.holds, make([]bool, grow)...)

@@ -19,6 +19,7 @@ type index struct {
 	// stores holds what is put in each field and variable, or in a map, slice or
 	// channel that it holds.
 	stores     map[Node][]Node
+	receivers  map[Node][]*summary.Func // of the channel in each field and variable
 	valueCalls []Site
 	boxed      map[string][]string // interface to the concrete types put in it
 	byMethod   map[string][]string // method name to the concrete types that have it
@@ -32,6 +33,7 @@ func (p *Program) buildIndex() {
 		references: map[string][]*summary.Func{},
 		closures:   map[string]Site{},
 		stores:     map[Node][]Node{},
+		receivers:  map[Node][]*summary.Func{},
 		boxed:      map[string][]string{},
 		byMethod:   map[string][]string{},
 		invoked:    map[string][]string{},
@@ -68,6 +70,12 @@ func (p *Program) indexSite(s Site) {
 		p.references[fn.Text(in.Name)] = append(p.references[fn.Text(in.Name)], fn)
 	case summary.CallValue:
 		p.valueCalls = append(p.valueCalls, s)
+	case summary.Receive, summary.Select:
+		for _, channel := range s.Args() {
+			if home, ok := sharedHome(fn, channel); ok && !slices.Contains(p.receivers[home], fn) {
+				p.receivers[home] = append(p.receivers[home], fn)
+			}
+		}
 	case summary.Box:
 		if to, from := fn.Text(in.Type), fn.Text(in.Owner); to != "any" && !slices.Contains(p.boxed[to], from) {
 			p.boxed[to] = append(p.boxed[to], from)
@@ -114,6 +122,9 @@ func sharedHome(fn *summary.Func, o summary.Operand) (Node, bool) {
 	}
 	return Node{}, false
 }
+
+// Receivers lists the functions that receive from the channel in a field or variable.
+func (p *Program) Receivers(home Node) []*summary.Func { return p.receivers[home] }
 
 // Sorted puts functions in program order and drops repeats.
 func (p *Program) Sorted(funcs []*summary.Func) []*summary.Func {

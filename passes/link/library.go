@@ -120,3 +120,50 @@ func JSONName(field summary.Field) string {
 	}
 	return strings.ToLower(field.Name)
 }
+
+// actingRoles are those of calls that do more than compute.
+var actingRoles = []catalog.Role{
+	catalog.Calls, catalog.Query, catalog.Send, catalog.Mail, catalog.Effect, catalog.Publish, catalog.Claim,
+	catalog.Unreadable, catalog.Respond, catalog.Exit, catalog.Reflect, catalog.Route, catalog.Use, catalog.Commit,
+}
+
+// OnlyLogs reports whether a function takes a printf-like list, returns nothing
+// and reaches nothing that acts. Such functions are a third of a large trace.
+func (p *Program) OnlyLogs(fn *summary.Func) bool {
+	if len(fn.Results) > 0 || len(fn.Params) == 0 || fn.Text(fn.Params[len(fn.Params)-1]) != "[]any" {
+		return false
+	}
+	logs, ok := p.logs[fn]
+	if !ok {
+		logs = !p.acts(fn, map[*summary.Func]bool{})
+		p.logs[fn] = logs
+	}
+	return logs
+}
+
+func (p *Program) acts(fn *summary.Func, seen map[*summary.Func]bool) bool {
+	if fn == nil || seen[fn] {
+		return false
+	}
+	seen[fn] = true
+	for i := range fn.Code {
+		site := Site{fn, &fn.Code[i]}
+		if site.Instr.Op == summary.Panic && len(seen) == 1 {
+			return true
+		}
+		if op := site.Instr.Op; op != summary.Call && op != summary.Invoke && op != summary.Closure {
+			continue
+		}
+		if f := p.Library(site.Member()); f != nil && slices.Contains(actingRoles, f.Does) && !f.Has(catalog.Memory) {
+			return true
+		}
+		callees := []*summary.Func{p.funcs[site.Member().ID()]}
+		if site.Instr.Op == summary.Invoke {
+			callees = p.Targets(site)
+		}
+		if slices.ContainsFunc(callees, func(callee *summary.Func) bool { return p.acts(callee, seen) }) {
+			return true
+		}
+	}
+	return false
+}

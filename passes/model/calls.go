@@ -14,8 +14,12 @@ import (
 // traced alone. If the verdict rests on its parameters, each caller is traced in
 // turn, and so on up, so that most of a program is never traced at all.
 
-// callDepth is how far helpers beside the way to a call are followed.
-const callDepth = 6
+// Helpers beside the way to a call are followed in full for callSteps
+// instructions, and after that callDepth calls deep.
+const (
+	callSteps = 10_000
+	callDepth = 6
+)
 
 // way is a chain of call sites that ends in an operation.
 type way struct {
@@ -74,7 +78,7 @@ func (s *callSearch) seeds() []*summary.Func {
 }
 
 func (s *callSearch) visit(fn *summary.Func) {
-	options := trace.Options{Focus: func(fn *summary.Func) bool { return s.pending[fn] }, SideDepth: callDepth}
+	options := trace.Options{Focus: func(fn *summary.Func) bool { return s.pending[fn] }, SideDepth: callDepth, SideSteps: callSteps}
 	t := s.run(fn, options)
 	if t == nil {
 		return

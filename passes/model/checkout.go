@@ -24,7 +24,7 @@ type returnURL struct {
 
 // HasWebhook reports whether the program handles a provider's webhooks.
 func (m *Model) HasWebhook(provider *catalog.Provider) bool {
-	return slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.Provider == provider })
+	return slices.ContainsFunc(m.Webhooks, func(e *Entry) bool { return e.Provider == provider })
 }
 
 // needsReturnURL reports whether callers supply a return URL that could matter.
@@ -163,7 +163,7 @@ func sweepIn(t *trace.Trace) (best Sweep, ok bool) {
 
 // runsOutsideHandlers reports whether a function is reached other than by a request.
 func (m *Model) runsOutsideHandlers(fn *summary.Func, seen map[*summary.Func]bool) bool {
-	if seen[fn] || m.servesRequests(fn) || slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.Provider != nil && e.Root == fn }) {
+	if seen[fn] || m.servesRequests(fn) || slices.ContainsFunc(m.Webhooks, func(e *Entry) bool { return e.Provider != nil && e.Root == fn }) {
 		return false
 	}
 	seen[fn] = true

@@ -50,7 +50,7 @@ func (j *judge) judgeClaim(c *Call) {
 		if !isFresh(key) || !j.skipsEffect(c.Op) {
 			continue
 		}
-		if j.findFresh(c, key); c.Defect == Fresh && c.Cover == Nothing {
+		if j.findFresh(c, key); c.Defect == Fresh && c.Cover == Nothing && !behindInterface(c.Mint) {
 			c.open = false
 			return
 		}
@@ -88,4 +88,11 @@ func (j *judge) skipsEffect(claim *trace.Op) bool {
 			isWrite(op) && op.Access.Table != claim.Access.Table && (isAdditive(op.Access.Set) || op.Access.Verb == sqltext.Insert)
 		return isEffect && op.When != logic.False && !j.Possible(j.And(op.When, claim.Exists), smooth)
 	})
+}
+
+// behindInterface reports whether a value was minted by one implementation of
+// an interface, such as a fake that stands in for a provider.
+func behindInterface(mint *trace.Value) bool {
+	path := mint.Source.Place.Path()
+	return slices.ContainsFunc(path[:max(len(path)-2, 0)], func(p trace.Place) bool { return p.Instr.Op == summary.Invoke })
 }

@@ -11,6 +11,9 @@ import (
 
 // This file asks what happens to a delivery that fails, repeats or is forged.
 
+// crowdedDepth is how far below the handler failures and duplicates are tried in a crowded trace.
+const crowdedDepth = 6
+
 // LossKind says how a delivery is lost.
 type LossKind int
 
@@ -34,8 +37,8 @@ func isStoredWork(e *Effect) bool {
 }
 
 func isCache(op *trace.Op) bool {
-	return op.Access != nil && op.Access.Keyed && op.Access.ConflictColumns == nil && !isAdditive(op.Access.Set) ||
-		op.Access != nil && op.Access.Keyed && op.Access.Conflict == sqltext.Overwrite && slices.Equal(op.Access.ConflictColumns, []string{"key"})
+	a := op.Access
+	return a != nil && a.KeyValue && a.Conflict != sqltext.Ignore && !isAdditive(a.Set) && !isAdditive(a.ConflictSet)
 }
 
 // movesValue reports whether an effect is work that nobody would call best effort.
@@ -61,8 +64,13 @@ func (e *Entry) Losses() (losses []Loss) {
 			add(Loss{MarkedFirst, effect.Op, marker})
 		}
 	}
+	asked := map[statement]bool{}
 	for _, op := range e.Ops {
-		if e.swallows(op, work) {
+		// In a crowded trace a failure deep down is of a side task, once the first few layers pass theirs on.
+		if e.crowded() && (asked[statementOf(op)] || op.Place.Frame.Depth > Blamed(op).Frame.Depth+crowdedDepth) {
+			continue
+		}
+		if asked[statementOf(op)] = op.Access != nil; e.swallows(op, work) {
 			add(Loss{Kind: Swallowed, Work: op})
 		}
 	}
@@ -73,7 +81,7 @@ func (e *Entry) Losses() (losses []Loss) {
 func (e *Entry) done(work []*Effect, except *trace.Op) logic.Lit {
 	done := logic.False
 	for _, effect := range work {
-		sharesFate := except.Tx != nil && effect.Tx == except.Tx
+		sharesFate := except.Tx != nil && effect.Tx == except.Tx && e.committed[except.Tx] == logic.False
 		if effect.Op != except && !effect.Async && !sharesFate && !isCache(effect.Op) {
 			done = e.Or(done, e.lasting(effect.Op))
 		}
@@ -94,7 +102,7 @@ func (e *Entry) isDetached(effect *Effect, work []*Effect) bool {
 
 // markedBefore returns the record that keeps a redelivery from work that failed.
 func (e *Entry) markedBefore(effect *Effect, work []*Effect) *trace.Op {
-	if effect.Kind == Record || isCache(effect.Op) || !slices.ContainsFunc(e.Effects, func(other *Effect) bool { return other.Index < effect.Index && isWrite(other.Op) }) {
+	if effect.Kind == Record || isCache(effect.Op) || e.crowded() && !movesValue(effect) || !slices.ContainsFunc(e.Effects, func(other *Effect) bool { return other.Index < effect.Index && isWrite(other.Op) }) {
 		return nil
 	}
 	guard := e.guardOf(effect.Op)
@@ -111,7 +119,11 @@ func (e *Entry) markedBefore(effect *Effect, work []*Effect) *trace.Op {
 			if len(marker.Access.ConflictWhere) > 0 {
 				return nil // a status that a redelivery can claim again
 			}
-			released = e.Or(released, op.When)
+			// A new status on a row that every redelivery conflicts with releases nothing, unless the row is an inbox.
+			isNote := isWrite(op) && op.Access.Verb == sqltext.Update && guard.Test == marker && marker.Access.Verb == sqltext.Insert && !holdsBody(marker)
+			if !isNote {
+				released = e.Or(released, op.When)
+			}
 		}
 	}
 	lost := e.All(effect.When, e.lasting(marker), released.Not())
@@ -126,6 +138,10 @@ func (e *Entry) markedBefore(effect *Effect, work []*Effect) *trace.Op {
 	return nil
 }
 
+func holdsBody(op *trace.Op) bool {
+	return slices.ContainsFunc(valuesOf(op), func(v *trace.Value) bool { return v.Origins&(trace.FromPayload|trace.FromRequest) != 0 || v.IsBytes() })
+}
+
 // swallows reports whether the failure of an operation leaves work undone and is answered with a 2xx.
 func (e *Entry) swallows(op *trace.Op, work []*Effect) bool {
 	touchesStore := op.Kind == trace.StoreAccess || op.Kind == trace.ProviderCall || op.Kind == trace.Commit || op.Kind == trace.Begin || op.Kind == trace.Publish
@@ -133,6 +149,10 @@ func (e *Entry) swallows(op *trace.Op, work []*Effect) bool {
 		return false
 	}
 	accepted := e.All(op.When, e.received, e.Accepted)
+	if op.Kind != trace.Commit {
+		// A failed statement fails the commit, whose own error is judged in turn.
+		accepted = e.And(accepted, e.committed[op.Tx].Not())
+	}
 	if !e.possible(op, accepted) {
 		return false
 	}
@@ -170,12 +190,15 @@ func (e *Entry) recorded(op *trace.Op, work []*Effect) logic.Lit {
 func (e *Entry) RejectedDuplicates() (rejected []Guard) {
 	earlier := logic.True
 	for _, c := range e.checks {
+		if c.op == nil || e.Refused == logic.False || e.crowded() && c.op.Place.Frame.Depth > Blamed(c.op).Frame.Depth+crowdedDepth {
+			continue
+		}
 		i := lastIndexFunc(c.options, func(g Guard) bool {
 			return !g.guessed && g.Strength != Unreadable && e.possible(nil, g.Test.When, g.Record.When, e.Accepted)
 		})
 		if i < 0 {
 			// A guard that cannot be read may answer duplicates before the later ones see them.
-			if c.op != nil && slices.ContainsFunc(c.options, func(g Guard) bool { return g.guessed }) {
+			if slices.ContainsFunc(c.options, func(g Guard) bool { return g.guessed }) {
 				earlier = e.And(earlier, e.notDivertedBy(c))
 			}
 			continue
@@ -234,6 +257,10 @@ func (e *Entry) Forgery() *Forgery {
 	for _, op := range e.Ops {
 		if op.Kind == trace.Verify {
 			verified, checked = e.Or(verified, e.And(op.When, op.Fails.Not())), e.Or(checked, op.When)
+			// One pass cannot show that a loop over several secrets counts its failures.
+			if op.Loop != nil && !op.Loop.Unrolled && e.LeavesOn(op.Loop, op) && e.possible(op, op.When, e.Refused) && e.possible(op, op.When, e.Accepted) {
+				verified = e.Or(verified, op.When)
+			}
 		}
 	}
 	smooth := e.Smooth(nil)
@@ -253,7 +280,7 @@ func (e *Entry) Forgery() *Forgery {
 	}
 	for _, effect := range e.Effects {
 		if effect.Kind != Record && effect.Kind != Opaque && !effect.InMemory || effect.Kind == Increment || effect.Kind == Opaque && effect.Value.Origins&trace.FromEvent != 0 {
-			if forged(effect.When, e.received) && !e.actsOnFetched(effect.Op) && !e.behindOpaqueCheck(effect.Op) {
+			if e.possible(nil, effect.When) && forged(effect.When, e.received) && !e.actsOnFetched(effect.Op) && !e.behindOpaqueCheck(effect.Op) {
 				return &Forgery{effect.Op, e.Verification(), forged(effect.When, e.received, checked.Not())}
 			}
 		}
@@ -271,15 +298,24 @@ func (e *Entry) refetch() *trace.Op {
 // actsOnFetched reports whether an effect needs the provider's own copy, and takes its data or its cue from that.
 func (e *Entry) actsOnFetched(effect *trace.Op) bool {
 	fetched := logic.False
+	var fetches []*trace.Op
 	for _, op := range e.Ops[:effect.Index] {
 		if op.Kind == trace.ProviderCall && op.Call.Class == catalog.Reads {
-			fetched = e.Or(fetched, op.When)
+			fetched, fetches = e.Or(fetched, op.When), append(fetches, op)
 		}
 	}
 	if fetched == logic.False || e.possible(nil, effect.When, fetched.Not()) {
 		return false
 	}
-	return dataOf(effect)&trace.FromRequest == 0 || e.gatedBy(effect, func(test *trace.Test) bool { return test.Subject.Origins&trace.FromProvider != 0 })
+	// The one thing that it may take from the body is the ID by which the copy was fetched.
+	for _, v := range valuesOf(effect) {
+		for _, input := range e.Inputs(v, trace.FromRequest) {
+			if !slices.ContainsFunc(fetches, func(fetch *trace.Op) bool { return fetch.Value.Holds(input.Value) }) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // behindOpaqueCheck reports whether code that is not in view, and was handed the signature, must agree first.
@@ -296,18 +332,24 @@ func (e *Entry) gatedBy(effect *trace.Op, wanted func(*trace.Test) bool) bool {
 	})
 }
 
-// dataOf is where an operation's data comes from.
-func dataOf(op *trace.Op) (origins trace.Origin) {
+// valuesOf lists an operation's data.
+func valuesOf(op *trace.Op) (values []*trace.Value) {
 	if op.Access == nil {
-		return op.Value.Origins
+		return []*trace.Value{op.Value}
 	}
 	for _, set := range op.Access.Set {
-		origins |= set.Value.Origins
+		values = append(values, set.Value)
 	}
 	for _, c := range op.Access.Where {
-		for _, v := range c.Values {
-			origins |= v.Origins
-		}
+		values = append(values, c.Values...)
+	}
+	return values
+}
+
+// dataOf is where an operation's data comes from.
+func dataOf(op *trace.Op) (origins trace.Origin) {
+	for _, v := range valuesOf(op) {
+		origins |= v.Origins
 	}
 	return origins
 }

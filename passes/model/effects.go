@@ -6,6 +6,7 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sqltext"
+	"github.com/idemlint/idemlint/passes/summary"
 	"github.com/idemlint/idemlint/passes/trace"
 )
 
@@ -37,15 +38,16 @@ type Effect struct {
 	Guard *Guard
 }
 
-// maxInstances is how many ways of reaching one operation from one line of a handler are judged.
-const maxInstances = 8
+// maxInstances is how many ways of reaching one operation from one line of a handler are judged in a crowded trace.
+const maxInstances = 2
 
 func (e *Entry) findEffects() {
 	type way struct{ from, to trace.Place }
 	seen := map[way]int{}
+	logs := e.logStatements()
 	for _, op := range e.Ops {
 		kind, ok := e.classify(op)
-		if !ok || !e.isWork(op) {
+		if !ok || !e.isWork(op) || logs[statementOf(op)] && kind != Record {
 			continue
 		}
 		from := Blamed(op)
@@ -59,14 +61,41 @@ func (e *Entry) findEffects() {
 		if kind > Provider && !e.possible(nil, e.lasting(op), e.received) {
 			effect.Kind = Safe
 		}
-		if effect.Kind > Provider {
+		if effect.Kind.Repeatable() || effect.Kind > Provider && (e.Provider != nil || !e.crowded()) {
 			effect.Guard = e.guardOf(op)
 		}
 		e.Effects = append(e.Effects, effect)
 	}
 }
 
-func (e *Entry) crowded() bool { return len(e.Ops) > 500 }
+// statement is one table as one instruction writes to it.
+type statement struct {
+	instr *summary.Instr
+	table string
+}
+
+func statementOf(op *trace.Op) statement {
+	if op.Access == nil {
+		return statement{}
+	}
+	return statement{op.Place.Instr, op.Access.Table}
+}
+
+// logStatements finds the inserts that also run to report a failure. They keep a log.
+func (e *Entry) logStatements() map[statement]bool {
+	logs := map[statement]bool{}
+	for _, op := range e.Ops {
+		if isWrite(op) && op.Access.Verb == sqltext.Insert && !op.Access.Keyed && !logs[statementOf(op)] && !e.possible(nil, op.When) {
+			logs[statementOf(op)] = e.Possible(op.When, func(atom logic.Lit) logic.Lit {
+				if kind := e.Describe(atom).Kind; kind == trace.Iterates {
+					return logic.True
+				}
+				return atom
+			})
+		}
+	}
+	return logs
+}
 
 // isWork leaves out what routers and other middleware do around the delivery.
 func (e *Entry) isWork(op *trace.Op) bool {
@@ -76,7 +105,17 @@ func (e *Entry) isWork(op *trace.Op) bool {
 	if op.Index < e.Signal.Index {
 		return false
 	}
-	return !op.Place.Frame.Middleware || op.Place.Path()[0].Frame == e.Signal.Place.Path()[0].Frame
+	return !op.Place.Frame.Middleware || e.serverOf(op) == e.serverOf(e.Signal)
+}
+
+// serverOf is the innermost frame around an operation that serves the request with no result but an error.
+func (e *Entry) serverOf(op *trace.Op) *trace.Frame {
+	for _, p := range slices.Backward(op.Place.Path()) {
+		if e.model.takesRequest(p.Frame.Func) && !returnsData(p.Frame.Func) {
+			return p.Frame
+		}
+	}
+	return nil
 }
 
 func hasStableKey(op *trace.Op) bool { return op.NoKey != logic.True && !isFresh(op.Key) }
@@ -117,9 +156,9 @@ func (e *Entry) classifyAccess(op *trace.Op) (kind EffectKind, isEffect bool) {
 		return Increment, true
 	case a.Verb != sqltext.Insert:
 		return Safe, true
+	case a.Keyed && isAdditive(a.ConflictSet) && (isFresh(a.Set[0].Value) || dataOf(op)&^(trace.FromParam|trace.FromGlobal|trace.FromUnknown) == 0):
+		return Safe, false // a count of calls, or one for each span of time, is a metric
 	case isAdditive(a.ConflictSet) && !guardsItself(a) && !recordsOnly(a):
-		return Increment, true
-	case a.Keyed && isAdditive(a.ConflictSet) && !guardsItself(a):
 		return Increment, true
 	case recordsOnly(a):
 		return Record, true
@@ -150,7 +189,7 @@ func (e *Entry) Distinct(wanted func(*Effect) bool) (kept []*Effect) {
 func (e *Entry) WeaklyGuarded(strength Strength) (kept []*Effect) {
 	for _, effect := range e.Effects {
 		harmful := effect.Kind.Repeatable() && (e.Provider != nil || effect.Kind != Post)
-		if guard := effect.Guard; !e.Once && harmful && guard != nil && guard.Strength == strength &&
+		if guard := effect.Guard; !e.Once && harmful && guard != nil && guard.Strength == strength && !e.unguardedBeside(effect) &&
 			!slices.ContainsFunc(kept, func(k *Effect) bool { return k.Guard.Test == guard.Test || e.possible(nil, k.When, effect.When) }) {
 			kept = append(kept, effect)
 		}
@@ -171,3 +210,11 @@ func (e *Entry) Guarded() bool {
 
 // StoresWork reports whether the effect writes more than a record of the delivery to a store.
 func (e *Effect) StoresWork() bool { return isWrite(e.Op) && e.Kind != Record && !isCache(e.Op) }
+
+// unguardedBeside reports whether the same line also reaches a like effect with
+// no guard at all, which is then the defect to report.
+func (e *Entry) unguardedBeside(effect *Effect) bool {
+	return slices.ContainsFunc(e.Effects, func(other *Effect) bool {
+		return other.Kind.Repeatable() && other.Guard == nil && Blamed(other.Op) == Blamed(effect.Op) && statementOf(other.Op).table == statementOf(effect.Op).table
+	})
+}

@@ -25,7 +25,6 @@ type Entry struct {
 
 	// received is the condition under which a request is the provider's.
 	received logic.Lit
-	names    []string
 }
 
 // Name is the handler's name in messages.
@@ -48,11 +47,8 @@ func (e *Entry) Path() string {
 }
 
 // Settled reports whether an importer can still change what the trace shows.
-func (e *Entry) Settled() bool { return !e.model.Open || !e.Guessed && e.Provider != nil }
-
-func (m *Model) findEntries() {
-	m.findWebhooks()
-	m.findJobs()
+func (e *Entry) Settled() bool {
+	return !e.model.Open || !e.Guessed && e.Provider != nil && e.model.takesRequest(e.Root) && (e.Route != nil || e.Verification() != nil && len(e.Root.Results) <= 1)
 }
 
 // newEntry judges the trace of a delivery.

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/logic"
@@ -19,6 +20,8 @@ type Guard struct {
 	Strength     Strength
 	// Backed means that a guard which can be read stands beside one that cannot.
 	Backed bool
+	// Lifetime is how long it remembers; zero if it is not known to forget.
+	Lifetime time.Duration
 	// Flaw says why it is racy or forgetful.
 	Flaw Flaw
 
@@ -60,6 +63,7 @@ type check struct {
 	// atoms are those that its outcome is made of.
 	atoms   []logic.Lit
 	options []Guard
+	index   int
 	pruned  bool
 }
 
@@ -70,7 +74,9 @@ type analysis struct {
 	// horizon is how long the sender keeps retrying, in hours.
 	horizon int
 
-	checks []*check
+	checks    []*check
+	checksOn  map[logic.Lit][]*check
+	blockages map[logic.Lit]blockage
 	// smooth rewrites a condition for a run in which nothing goes wrong.
 	smooth  func(logic.Lit) logic.Lit
 	answers map[logic.Lit]bool
@@ -100,6 +106,13 @@ func (m *Model) analyse(t *trace.Trace) *analysis {
 	}
 	a.smooth, a.answers = t.Assuming(a.given(nil)), map[logic.Lit]bool{}
 	a.findChecks()
+	a.checksOn, a.blockages = map[logic.Lit][]*check{}, map[logic.Lit]blockage{}
+	for i, c := range a.checks {
+		c.index = i
+		for _, atom := range slices.Compact(slices.Sorted(slices.Values(c.atoms))) {
+			a.checksOn[atom] = append(a.checksOn[atom], c)
+		}
+	}
 	return a
 }
 

@@ -6,25 +6,42 @@ import (
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/passes/link"
 	"github.com/idemlint/idemlint/passes/summary"
 	"github.com/idemlint/idemlint/passes/trace"
 )
 
-// job is a function that a queue calls.
-type job struct {
+// Job is a function that a queue calls, or that takes messages from one.
+type Job struct {
+	root  *summary.Func
 	queue string
 	names []string
 	// helper means that the application calls it too, so it may only build a message.
 	helper bool
+	// consumes means that it runs its own loop over messages.
+	consumes bool
+
+	// What is kept of its trace.
+	entered    map[*summary.Func]bool
+	once, safe bool
 }
 
-func (m *Model) findJobs() {
-	jobs := map[*summary.Func]*job{}
+// Position is where the job's function stands.
+func (j *Job) Position() finding.Position { return j.root.Position(j.root.Place) }
+
+type jobSearch struct {
+	*Model
+	visit func(*Model, *Entry)
+}
+
+func (m *Model) findJobs(visit func(*Model, *Entry)) {
+	s := jobSearch{m, visit}
+	jobs := map[*summary.Func]*Job{}
 	var order []*summary.Func
-	add := func(fn *summary.Func, queue string) *job {
+	add := func(fn *summary.Func, queue string) *Job {
 		if jobs[fn] == nil {
-			jobs[fn], order = &job{queue: queue, names: []string{fn.ID, fn.ID[strings.LastIndexByte(fn.ID, '.')+1:]}}, append(order, fn)
+			jobs[fn], order = &Job{root: fn, queue: queue, names: []string{fn.ID, fn.ID[strings.LastIndexByte(fn.ID, '.')+1:]}}, append(order, fn)
 		}
 		return jobs[fn]
 	}
@@ -50,35 +67,41 @@ func (m *Model) findJobs() {
 		}
 	}
 	for _, fn := range m.Doing(catalog.Consume) {
-		m.addConsumer(fn, 0)
+		m.Contain(fn, "the search for jobs", func() { s.addConsumer(fn, 0) })
 	}
 	for _, fn := range m.Sorted(order) {
-		m.addJob(fn, jobs[fn])
+		m.Contain(fn, "the search for jobs", func() { s.addJob(jobs[fn]) })
 	}
 }
 
-func (m *Model) addJob(fn *summary.Func, j *job) {
-	if slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.Provider == nil && e.Signal != nil && e.Entered(fn) }) {
+func (s jobSearch) addJob(j *Job) {
+	if slices.ContainsFunc(s.Jobs, func(other *Job) bool { return other.consumes && other.entered[j.root] }) {
 		return
 	}
-	t := m.run(fn, trace.Options{Mode: trace.Delivery})
+	t := s.run(j.root, trace.Options{Mode: trace.Delivery})
 	if t == nil || j.helper && !has(t, trace.Answer) {
 		return
 	}
-	e := m.newEntry(t, nil, j.queue)
-	e.names = j.names
-	e.Once = len(e.Effects) > 0 && m.runsOnce(e)
-	m.Entries = append(m.Entries, e)
+	e := s.newEntry(t, nil, j.queue)
+	e.Once = len(e.Effects) > 0 && s.runsOnce(j)
+	s.finish(j, e)
+}
+
+func (s jobSearch) finish(j *Job, e *Entry) {
+	s.visit(s.Model, e)
+	j.entered, j.once = e.Funcs(), e.Once
+	j.safe = len(e.Effects) > 0 && !slices.ContainsFunc(e.Effects, func(effect *Effect) bool { return effect.Kind > Provider && e.guardOf(effect.Op) == nil })
+	s.Jobs = append(s.Jobs, j)
 }
 
 // maxConsumerClimb is how many wrappers may lie between a queue's client and the loop over its messages.
 const maxConsumerClimb = 2
 
-func (m *Model) addConsumer(fn *summary.Func, climbed int) {
-	if slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.Root == fn }) {
+func (s jobSearch) addConsumer(fn *summary.Func, climbed int) {
+	if slices.ContainsFunc(s.Jobs, func(j *Job) bool { return j.root == fn }) {
 		return
 	}
-	t := m.run(fn, trace.Options{Mode: trace.Consumer})
+	t := s.run(fn, trace.Options{Mode: trace.Consumer})
 	if t == nil {
 		return
 	}
@@ -86,22 +109,28 @@ func (m *Model) addConsumer(fn *summary.Func, climbed int) {
 	if i < 0 {
 		return
 	}
-	e := m.newEntry(t, nil, t.Ops[i].Text)
-	if callers := m.DirectCallers(fn); len(e.Effects) == 0 && returnsData(fn) && climbed < maxConsumerClimb && len(callers) > 0 {
+	e := s.newEntry(t, nil, t.Ops[i].Text)
+	// It only fetches if it returns the messages, or puts them on its caller's channels.
+	works := slices.ContainsFunc(e.Effects, func(effect *Effect) bool { return !effect.InMemory })
+	if callers := s.Callers(fn); !works && climbed < maxConsumerClimb && len(callers) > 0 {
 		for _, caller := range callers {
-			m.addConsumer(caller, climbed+1)
+			s.addConsumer(caller, climbed+1)
 		}
-		return
+		if slices.ContainsFunc(s.Jobs, func(j *Job) bool { return j.consumes && j.entered[fn] }) {
+			return
+		}
 	}
-	m.Entries = append(m.Entries, e)
+	if works || climbed == 0 {
+		s.finish(&Job{root: fn, queue: e.Queue, consumes: true}, e)
+	}
 }
 
 // runsOnce reports whether a job is limited to one attempt, wherever it is
 // enqueued or else on its type.
-func (m *Model) runsOnce(e *Entry) bool {
+func (m *Model) runsOnce(j *Job) bool {
 	onType := false
-	for _, arg := range e.Root.TypeArgs {
-		if t := m.Type(e.Root.Text(arg)); t != nil {
+	for _, arg := range j.root.TypeArgs {
+		if t := m.Type(j.root.Text(arg)); t != nil {
 			for _, method := range t.Methods {
 				if fn := m.Func(method.Target); fn != nil && len(fn.Params) == 1 {
 					run := m.runNearby(fn)
@@ -112,7 +141,7 @@ func (m *Model) runsOnce(e *Entry) bool {
 	}
 	enqueued := false
 	for _, op := range m.enqueueOps() {
-		if op.Text == e.Queue && op.Job != "" && slices.Contains(e.names, op.Job) {
+		if op.Text == j.queue && op.Job != "" && slices.Contains(j.names, op.Job) {
 			if op.Attempts > 1 || op.Attempts == 0 && !onType {
 				return false
 			}
@@ -151,11 +180,9 @@ func (m *Model) enqueueOps() []*trace.Op {
 
 // ConsumedSafely reports whether the jobs that a publish can start are all shown to be safe.
 func (m *Model) ConsumedSafely(publish *trace.Op) bool {
-	consumers := slices.DeleteFunc(slices.Clone(m.Entries), func(e *Entry) bool { return e.Queue != publish.Text })
-	if named := slices.DeleteFunc(slices.Clone(consumers), func(e *Entry) bool { return !slices.Contains(e.names, publish.Job) }); len(named) > 0 {
+	consumers := slices.DeleteFunc(slices.Clone(m.Jobs), func(j *Job) bool { return j.queue != publish.Text })
+	if named := slices.DeleteFunc(slices.Clone(consumers), func(j *Job) bool { return !slices.Contains(j.names, publish.Job) }); len(named) > 0 {
 		consumers = named
 	}
-	return len(consumers) > 0 && !slices.ContainsFunc(consumers, func(e *Entry) bool {
-		return len(e.Effects) == 0 || slices.ContainsFunc(e.Effects, func(effect *Effect) bool { return effect.Kind > Provider && effect.Guard == nil })
-	})
+	return len(consumers) > 0 && !slices.ContainsFunc(consumers, func(j *Job) bool { return !j.safe })
 }

@@ -279,7 +279,10 @@ func (j *judge) findCollision(c *Call) {
 	}
 	for loop := c.Loop; loop != nil; loop = loop.Outer {
 		for _, varying := range []*trace.Loop{loop, loop.Filled} {
-			repeats := loop.Unrolled || !j.LeavesOn(loop, c.Op) && j.Possible(j.And(sent, loop.Continues), j.Smooth(nil))
+			repeats := loop.Unrolled || j.Possible(j.And(sent, loop.Continues), j.Smooth(nil))
+			if !repeats && !loop.Helper && c.Value.VariesBesides(c.Key, loop) {
+				repeats = j.Possible(j.And(sent, loop.Continues), j.Smooth(c.Op)) // it tries something else after a failure
+			}
 			if varying != nil && !varying.Carries && (varying != loop || !loop.Unrolled) && repeats && c.Value.VariesIn(varying) && !c.Key.VariesIn(varying) {
 				c.Defect = LoopWide
 				return
@@ -303,7 +306,8 @@ func (s *callSearch) weighMint(c *Call) {
 			c.Reach = ByRequest
 		}
 	}
-	if slices.ContainsFunc(s.Entries, func(e *Entry) bool { return e.Entered(root) && !e.Once }) {
+	if slices.ContainsFunc(s.Webhooks, func(e *Entry) bool { return e.Entered(root) }) ||
+		slices.ContainsFunc(s.Jobs, func(j *Job) bool { return j.entered[root] && !j.once }) {
 		c.Reach = Redelivered
 	}
 }

@@ -7,8 +7,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/sqltext"
 	"github.com/idemlint/idemlint/passes/link"
 	"github.com/idemlint/idemlint/passes/summary"
 	"github.com/idemlint/idemlint/passes/trace"
@@ -19,8 +21,9 @@ type Model struct {
 	*link.Program
 	// Calls holds each outbound write, once for each way of reaching it that
 	// gives it another key.
-	Calls   []*Call
-	Entries []*Entry
+	Calls    []*Call
+	Webhooks []*Entry
+	Jobs     []*Job
 	// Returns holds the handlers to which a provider sends the buyer's browser.
 	Returns  []*Return
 	Failures []summary.Failure
@@ -28,14 +31,21 @@ type Model struct {
 	startUp    *startUp
 	returnURLs []returnURL
 	sweeps     *[]Sweep
+	deletes    []sqltext.Statement
+	expiring   map[string]time.Duration // the tables that a TTL index prunes
 	declared   bool
 	enqueues   []*trace.Op
 }
 
-// Build finds and judges the payment code.
-func Build(p *link.Program) *Model {
-	m := &Model{Program: p}
-	m.findEntries()
+// Build finds and judges the payment code. It hands each webhook and job to
+// visit. A job's trace is dropped after that, since a program may have hundreds.
+func Build(p *link.Program, visit func(*Model, *Entry)) *Model {
+	m := &Model{Program: p, expiring: map[string]time.Duration{}}
+	m.findJobs(visit)
+	m.findWebhooks()
+	for _, e := range m.Webhooks {
+		visit(m, e)
+	}
 	m.findCalls()
 	m.findReturns()
 	slices.SortFunc(m.Failures, func(a, b summary.Failure) int {
@@ -92,7 +102,12 @@ func Blamed(op *trace.Op) trace.Place { return BlamedPlace(op.Place) }
 func BlamedPlace(place trace.Place) trace.Place {
 	path := place.Path()
 	first := slices.IndexFunc(path, func(p trace.Place) bool { return !p.Frame.Middleware && !p.Frame.Func.Generated() })
-	return within(path, max(first, 0))
+	first = max(first, 0)
+	// A literal that calls a function it was handed is a wrapper; the work is that function's.
+	for first+1 < len(path) && path[first].Instr.Op == summary.CallValue && path[first].Frame.Func.ID != link.Declared(path[first].Frame.Func.ID) {
+		first++
+	}
+	return within(path, first)
 }
 
 // within moves down a path as long as it comes back to the same declared function.

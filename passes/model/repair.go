@@ -48,11 +48,11 @@ func (m *Model) Repair(c *Call) *finding.Repair {
 
 // eventKey allows the event's ID as the key of the only write that a delivery makes to the provider.
 func (m *Model) eventKey(c *Call) *finding.Repair {
-	i := slices.IndexFunc(m.Entries, func(e *Entry) bool { return e.Root == c.Place.Frame.Func && e.Provider == c.Provider })
+	i := slices.IndexFunc(m.Webhooks, func(e *Entry) bool { return e.Root == c.Place.Frame.Func && e.Provider == c.Provider })
 	if i < 0 {
 		return nil
 	}
-	e := m.Entries[i]
+	e := m.Webhooks[i]
 	var own *trace.Op
 	for _, op := range e.Ops {
 		if op.Place.Instr == c.Place.Instr {

@@ -43,7 +43,7 @@ func (m *Model) routes() *startUp {
 		return m.startUp
 	}
 	m.startUp = &startUp{byFunc: map[*summary.Func][]*trace.Route{}}
-	for _, t := range m.runSetup(m.Doing(catalog.Route, catalog.Use)) {
+	for _, t := range m.runSetup(m.Doing(catalog.Route, catalog.Use, catalog.Verifier)) {
 		for _, route := range t.Routes {
 			m.startUp.routes = append(m.startUp.routes, route)
 			for _, fn := range route.Funcs {
@@ -51,6 +51,9 @@ func (m *Model) routes() *startUp {
 			}
 		}
 	}
+	m.startUp.routes = slices.DeleteFunc(m.startUp.routes, func(route *trace.Route) bool {
+		return route.Implied && (m.Open || slices.ContainsFunc(m.startUp.byFunc[m.handlerOf(route)], func(other *trace.Route) bool { return !other.Implied }))
+	})
 	return m.startUp
 }
 
@@ -120,6 +123,9 @@ func (m *Model) declareKeys() {
 			table := op.Access.Table
 			if m.Method(link.PackageOf(fn.ID), "Edges") != nil {
 				table = m.ModelTable(link.PackageOf(fn.ID))
+			}
+			if op.Lifetime > 0 {
+				m.expiring[table] = op.Lifetime
 			}
 			if m.Tables().Declare(table); len(op.Access.ConflictColumns) > 0 {
 				m.Tables().AddUnique(table, op.Access.ConflictColumns)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -17,7 +18,11 @@ func (a *analysis) guardOf(effect *trace.Op) *Guard {
 	}
 	guards := a.blocking(effect)
 	for _, guard := range guards {
-		if best == nil || guard.Strength > best.Strength {
+		// An insert that no schema shows to be unique is too thin a hope to excuse a race.
+		if guard.Strength == Unreadable && guard.Record != nil && slices.ContainsFunc(guards, func(g Guard) bool { return g.Strength == Racy }) && effect.Access != nil && effect.Access.Verb != sqltext.Insert {
+			continue
+		}
+		if best == nil || guard.Strength >= best.Strength {
 			best = &guard
 			best.Backed = slices.ContainsFunc(guards, func(g Guard) bool { return g.Strength != Unreadable })
 		}
@@ -29,15 +34,14 @@ func (a *analysis) guardOf(effect *trace.Op) *Guard {
 // blocking lists the guards that each keep a second run from an operation.
 func (a *analysis) blocking(effect *trace.Op) (found []Guard) {
 	reached := a.lasting(effect)
-	mentioned, deciding := amongAtoms(a.Atoms(a.smooth(reached))), amongAtoms(a.Deciding(a.smooth(reached)))
-	blocks := func(g Guard) bool { return !a.possible(nil, reached, g.repeat) }
+	checks, blocks := a.blockers(reached)
 	var partial []Guard
-	for _, c := range a.checks {
-		if c.op == effect || !slices.ContainsFunc(c.atoms, mentioned) {
+	for _, c := range checks {
+		options := a.optionsOf(c)
+		if c.op == effect {
 			continue
 		}
-		options := a.optionsOf(c)
-		if !slices.ContainsFunc(c.atoms, deciding) || !slices.ContainsFunc(options, blocks) {
+		if !slices.ContainsFunc(options, blocks) {
 			if i := lastIndexFunc(options, func(g Guard) bool { return !g.guessed && g.Strength != Unreadable }); i >= 0 {
 				partial = append(partial, options[i])
 			}
@@ -57,13 +61,59 @@ func (a *analysis) blocking(effect *trace.Op) (found []Guard) {
 	return append(found, a.together(partial, effect)...)
 }
 
-func amongAtoms(atoms []logic.Lit) func(logic.Lit) bool {
-	slices.Sort(atoms)
-	return func(atom logic.Lit) bool {
-		_, found := slices.BinarySearch(atoms, atom)
-		return found
+// blockage is what stands in the way of a condition on a second run.
+type blockage struct {
+	checks   []*check    // those that it mentions
+	outcomes []logic.Lit // those of their outcomes that rule it out
+}
+
+// blockers finds the checks that a condition mentions, and a test for the
+// guards that rule it out. In a crowded trace each step of the path is asked
+// about alone, since thousands of effects share those steps.
+func (a *analysis) blockers(reached logic.Lit) ([]*check, func(Guard) bool) {
+	steps := []logic.Lit{a.smooth(reached)}
+	if a.crowded() {
+		steps = a.Conjuncts(steps[0])
+	}
+	var all blockage
+	for _, step := range steps {
+		b := a.blockageOf(step)
+		all.checks, all.outcomes = append(all.checks, b.checks...), append(all.outcomes, b.outcomes...)
+	}
+	return inOrder(all.checks), func(g Guard) bool {
+		return slices.Contains(all.outcomes, a.smooth(g.repeat)) && a.possible(nil, g.repeat)
 	}
 }
+
+func inOrder(checks []*check) []*check {
+	slices.SortFunc(checks, func(x, y *check) int { return x.index - y.index })
+	return slices.Compact(checks)
+}
+
+func (a *analysis) blockageOf(condition logic.Lit) blockage {
+	b, ok := a.blockages[condition]
+	if ok {
+		return b
+	}
+	for _, atom := range a.Atoms(condition) {
+		b.checks = append(b.checks, a.checksOn[atom]...)
+	}
+	b.checks = inOrder(b.checks)
+	var outcomes []logic.Lit
+	for _, c := range b.checks {
+		for _, guard := range a.optionsOf(c) {
+			outcomes = append(outcomes, a.smooth(guard.repeat))
+		}
+	}
+	if slices.Sort(outcomes); len(outcomes) > 0 {
+		b.outcomes = a.Contradicting(condition, slices.Compact(outcomes))
+	}
+	a.blockages[condition] = b
+	return b
+}
+
+// crowded reports whether the trace is among the few that reach hundreds of operations.
+func (a *analysis) crowded() bool { return len(a.Ops) > 200 }
 
 // optionsOf drops the ways to change a test's outcome that no successful run takes.
 func (a *analysis) optionsOf(c *check) []Guard {
@@ -79,6 +129,9 @@ func (a *analysis) recordsWith(guard Guard, effect *trace.Op) bool {
 	return guard.Record == nil || guard.Record == effect || a.possible(nil, effect.When, guard.Record.When)
 }
 
+// maxParts is the most tests that are tried as one guard.
+const maxParts = 64
+
 // together finds a guard that is made of several tests, as when each path or
 // each implementation has its own. It is as strong as its weakest part.
 func (a *analysis) together(parts []Guard, effect *trace.Op) []Guard {
@@ -90,7 +143,7 @@ func (a *analysis) together(parts []Guard, effect *trace.Op) []Guard {
 		return repeat
 	}
 	reached := a.lasting(effect)
-	if len(parts) < 2 || a.possible(nil, reached, all(parts)) || !a.possible(nil, all(parts)) {
+	if len(parts) < 2 || len(parts) > maxParts || a.possible(nil, reached, all(parts)) || !a.possible(nil, all(parts)) {
 		return nil
 	}
 	for i := range parts {
@@ -134,7 +187,8 @@ func (a *analysis) weigh(g Guard, effect *trace.Op) Guard {
 	if g.Strength == Atomic && g.Test.Fails != logic.False && a.possible(g.Test, g.Test.When, a.lasting(effect), g.repeat) && (g.Test.Tx == nil || g.Test.Tx != effect.Tx) {
 		g.Strength, g.Flaw = Racy, FailsOpen
 	}
-	switch lifetime := g.Lifetime(); {
+	g.Lifetime = cmp.Or(g.Test.Lifetime, g.Record.Lifetime, a.model.retention(g.Record))
+	switch lifetime := g.Lifetime; {
 	case g.Test.InMemory && effect.InMemory:
 		g.Strength, g.Flaw = Atomic, NoFlaw // both are forgotten together
 	case g.Test.InMemory:
@@ -143,14 +197,6 @@ func (a *analysis) weigh(g Guard, effect *trace.Op) Guard {
 		g.Strength, g.Flaw = Forgetful, Expires
 	}
 	return g
-}
-
-// Lifetime is how long the guard remembers; zero if it is not known to forget.
-func (g Guard) Lifetime() time.Duration {
-	if g.Test.Lifetime > 0 || g.Record == nil {
-		return g.Test.Lifetime
-	}
-	return g.Record.Lifetime
 }
 
 // raceIn says why two runs can both pass a lookup, or NoFlaw if they cannot.
@@ -174,6 +220,8 @@ func (a *analysis) raceIn(g Guard, effect *trace.Op) Flaw {
 		return Unlocked
 	case a.never[g.Record.Exists]:
 		return NotUnique
+	case record.Conflict == sqltext.Fail && !g.Record.ConflictTested:
+		return Unlocked
 	}
 	return Untested
 }

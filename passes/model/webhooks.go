@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
-	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/passes/link"
 	"github.com/idemlint/idemlint/passes/summary"
 	"github.com/idemlint/idemlint/passes/trace"
@@ -25,11 +24,11 @@ func (m *Model) findWebhooks() {
 		s.seen[fn] = true
 		if t := m.run(fn, trace.Options{Mode: trace.Delivery}); t != nil {
 			e := m.newEntry(t, m.Catalog.Provider(m.Library(link.Member{Name: fn.ID}).Provider), "")
-			m.Entries = append(m.Entries, e)
+			m.Webhooks = append(m.Webhooks, e)
 		}
 	}
 	for _, fn := range m.webhookSeeds() {
-		s.climb(fn)
+		m.Contain(fn, "the search for webhooks", func() { s.climb(fn) })
 	}
 	if len(m.Doing(catalog.Verifier)) > 0 {
 		for _, route := range m.routes().routes {
@@ -39,8 +38,8 @@ func (m *Model) findWebhooks() {
 		}
 	}
 	// A function that a handler calls is part of that handler, however it was found.
-	all := slices.Clone(m.Entries)
-	m.Entries = slices.DeleteFunc(m.Entries, func(e *Entry) bool {
+	all := slices.Clone(m.Webhooks)
+	m.Webhooks = slices.DeleteFunc(m.Webhooks, func(e *Entry) bool {
 		return e.Route == nil && slices.ContainsFunc(all, func(outer *Entry) bool {
 			return outer.Root != e.Root && outer.Provider == e.Provider && outer.Entered(e.Root) && !e.Entered(outer.Root)
 		})
@@ -90,12 +89,13 @@ func (s *webhookSearch) climb(fn *summary.Func) {
 	if len(callers) > 0 && s.takesRequest(fn) && len(fn.Results) == 0 && s.verifies(fn) {
 		callers = nil // it is the handler, and a hand-written router calls it
 	}
-	before := len(s.Entries)
+	callers = slices.DeleteFunc(slices.Clone(callers), func(caller *summary.Func) bool { return caller.Generated() && s.servesRequests(fn) })
+	before := len(s.Webhooks)
 	for _, caller := range callers {
 		s.climb(caller)
 	}
-	covered := slices.ContainsFunc(s.Entries, func(e *Entry) bool { return e.Entered(fn) })
-	if !covered && len(s.Entries) == before && (len(s.DirectCallers(fn)) == 0 || len(callers) == 0 || s.takesRequest(fn)) {
+	covered := slices.ContainsFunc(s.Webhooks, func(e *Entry) bool { return e.Entered(fn) })
+	if !covered && len(s.Webhooks) == before && (len(s.DirectCallers(fn)) == 0 || len(callers) == 0 || s.takesRequest(fn)) {
 		s.consider(fn, nil)
 	}
 }
@@ -123,11 +123,18 @@ func (s *webhookSearch) consider(fn *summary.Func, route *trace.Route) (found bo
 		e := s.newEntry(t, provider, "")
 		e.Route = route
 		// A wrapper that nothing in view calls, or middleware on no route in view, is no handler.
-		isWrapper := route == nil && (len(e.Effects) == 0 && (!s.servesRequests(fn) || returnsData(fn) && !has(t, trace.Answer) && t.Accepted == logic.False) ||
-			slices.ContainsFunc(t.Ops, (*trace.Op).PassesOn))
-		if !isWrapper {
-			s.Entries, found = append(s.Entries, e), true
+		isWrapper := route == nil && len(e.Effects) == 0 && !s.answers(t) || slices.ContainsFunc(t.Ops, (*trace.Op).PassesOn) && (route == nil || e.Verification() == nil)
+		// Nor is a proxy, which reads the signature header and nothing else.
+		isProxy := len(e.Effects) == 0 && e.Verification() == nil && !slices.ContainsFunc(t.Ops, func(op *trace.Op) bool { return op.Kind == trace.Receive && op.Value != nil })
+		if !isWrapper && !isProxy {
+			s.Webhooks, found = append(s.Webhooks, e), true
 		}
 	}
 	return found
+}
+
+// answers reports whether a trace's root answers the request, and does not return the event to a caller.
+func (s *webhookSearch) answers(t *trace.Trace) bool {
+	fn := t.Root
+	return s.servesRequests(fn) && (!returnsData(fn) || has(t, trace.Answer) || !s.takesRequest(fn) || s.Means(fn.Text(fn.Results[0]), catalog.Response))
 }

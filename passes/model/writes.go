@@ -147,7 +147,7 @@ func canonical(constant string) string {
 
 // afterWriting says whether a row meets a condition once a value is written to its column.
 func afterWriting(c trace.Condition, set *trace.Assignment) outcome {
-	if set.Additive {
+	if set.Additive && (len(c.Values) != 1 || c.Operator != sqltext.NotEqual || !trace.Same(set.Value, c.Values[0])) {
 		return cannotTell
 	}
 	if c.Operator == sqltext.Less || c.Operator == sqltext.Greater {

@@ -61,7 +61,12 @@ type visitKey struct {
 
 func (m *machine) worthEntering(fn *summary.Func, args []*Value) bool {
 	crowded := m.steps > exactSteps
-	if m.frame != nil && m.Focus != nil && !m.Focus(fn) {
+	if m.program.OnlyLogs(fn) {
+		return false
+	}
+	// A function that returns text may be building a key, however deep it lies.
+	makesText := len(fn.Results) > 0 && strings.TrimPrefix(fn.Text(fn.Results[0]), "*") == "string" && len(fn.Code) < smallLoop
+	if m.frame != nil && m.Focus != nil && !m.Focus(fn) && m.steps >= m.SideSteps && !makesText {
 		if depth := m.frame.side; depth >= m.SideDepth || crowded && depth >= m.SideDepth/2 {
 			return false
 		}
@@ -76,7 +81,7 @@ func (m *machine) worthEntering(fn *summary.Func, args []*Value) bool {
 	}
 	key := visitKey{m.instr, fn, fingerprint(args)}
 	m.visits[key]++
-	return m.visits[key] <= 2
+	return m.visits[key] == 1 || m.visits[key] == 2 && m.steps < 2*exactSteps
 }
 
 func isBehaviour(v *Value) bool {
@@ -244,7 +249,7 @@ func (m *machine) invoke(receiver *Value, method link.Member, args []*Value, sig
 		if known == nil {
 			known = m.program.BySignature(method)
 		}
-		if known == nil && v.kind != box && m.program.Own(method.Owner) {
+		if known == nil && v.kind != box && v.Origins&FromError == 0 && m.program.Own(method.Owner) {
 			return m.unresolved(link.Short(method.ID()), args, sig)
 		}
 		return m.callLibrary(&libraryCall{m, method.ID(), known, v, args, sig})

@@ -137,6 +137,12 @@ func (c *libraryCall) control() *Value {
 		err := c.runCallback(c.passContext)
 		c.storeWhen(c.truth(err), c.addressOf(c.receiver, groupError), err)
 		return zero
+	case catalog.Apply:
+		v := c.receiver
+		for _, f := range c.flat(c.args) {
+			v = c.callValue(f, []*Value{v}, c.signature)
+		}
+		return v
 	case catalog.Spawn:
 		c.spawn(func() { c.runCallback(c.passContext) })
 		return c.unknownResults(c.signature, FromUnknown, nil)
@@ -172,4 +178,24 @@ func (c *libraryCall) callByReflection() *Value {
 		return c.unresolved("a call by reflection", args, c.signature)
 	}
 	return c.newList("", spread(results[0])).address()
+}
+
+// each is an iterator over a list, for a range statement.
+func (c *libraryCall) each(list *Value) *Value {
+	values, all := c.elements(list)
+	if !all || len(values) > maxUnrolled {
+		values = []*Value{c.load(c.itemAddress(list, c.symbol(FromLoop, "int")))}
+	} else if c.f.Has(catalog.Reversed) {
+		slices.Reverse(values)
+	}
+	return &Value{kind: function, native: func(args []*Value) *Value {
+		going := logic.True
+		for _, v := range values {
+			c.under(going, func() {
+				more := c.callValue(args[0], []*Value{c.symbol(FromLoop, "int"), v}, signature{results: "bool"})
+				going = c.And(going, c.truth(more))
+			})
+		}
+		return zero
+	}}
 }

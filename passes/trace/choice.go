@@ -33,14 +33,14 @@ func choose(cond logic.Lit, a, b *Value) *Value {
 
 // narrow drops the alternatives that the current path has plainly ruled out.
 func (m *machine) narrow(v *Value) *Value {
-	for v.kind == choice {
+	for v.kind == choice && v.undecidedAt != m.pc {
 		switch {
 		case m.Implies(m.pc, v.cond):
 			v = v.args[0]
 		case m.Implies(m.pc, v.cond.Not()):
 			v = v.args[1]
 		default:
-			return v
+			v.undecidedAt = m.pc
 		}
 	}
 	return v

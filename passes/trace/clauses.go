@@ -233,6 +233,9 @@ func (m *machine) assignment(column string, v *Value) Assignment {
 		return m.assignments([]sqltext.Assign{sqltext.ParseAssign(column, m.spell(args[0]))}, args[1:])[0]
 	}
 	a := Assignment{Column: column, Value: m.snapshot(v).unboxed()}
+	if a.Value == zero && v.kind == box && v.typ == "string" {
+		a.Value = text("") // unlike nil, it is a value that a unique key compares
+	}
 	a.Additive = slices.ContainsFunc(a.Value.Summands(), func(s *Source) bool { return link.SameColumn(s.Column, column) || s.Column == keyedValue })
 	return a
 }

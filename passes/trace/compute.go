@@ -18,6 +18,9 @@ func (c *libraryCall) computeValue() *Value {
 		c.store(c.at(f.Into), v)
 		return c.returning(v)
 	case catalog.Same, catalog.GetField:
+		if f.Into != "" {
+			return c.address(f.Into)
+		}
 		return c.returning(c.at(f.Value))
 	case catalog.Pointer:
 		return c.newCell(c.results, c.at(f.Value)).address()
@@ -42,12 +45,18 @@ func (c *libraryCall) computeValue() *Value {
 	case catalog.SetField:
 		return c.setField()
 	case catalog.MapSet:
-		c.setEntry(c.mapAt(f.Into), c.mapKey(), c.at(f.Value))
+		c.mapSet()
 		return zero
 	case catalog.MapGet:
 		return c.mapGet()
 	case catalog.Decode:
 		return c.decode()
+	case catalog.Encode:
+		return c.returning(c.encoded(c.snapshot(c.at(f.Value)).unboxed()))
+	case catalog.Each:
+		return c.each(c.at(f.Value))
+	case catalog.URL:
+		return c.asURL(c.at(f.Value))
 	case catalog.Signs:
 		return c.derive(c.results, append(c.data(), c.symbol(FromMAC, "")))
 	case catalog.Compare:
@@ -122,7 +131,26 @@ func (c *libraryCall) format(args []*Value) *Value {
 	return concatenate(parts...)
 }
 
+// asURL spells a URL that was put together field by field.
+func (m *machine) asURL(v *Value) *Value {
+	url := m.likeliest(m.snapshot(v))
+	if url.kind != record {
+		return v
+	}
+	host := m.fieldPath(url, "Host")
+	if url.fields["Host"] == nil {
+		host = url.args[0] // it was parsed, and only its path was changed
+	}
+	if url.fields["Path"] == nil {
+		return host
+	}
+	return concatenate(host, text("/"), m.fieldPath(url, "Path"))
+}
+
 func (m *machine) asText(v *Value) *Value {
+	if method := m.program.Method(v.typ, "String"); v.kind == box && method != nil && method.Signature == ";string" {
+		return m.callMethod(v, method, nil, signature{results: "string"})
+	}
 	if v = m.snapshot(v).unboxed(); v.kind == numberKind {
 		return text(v.text)
 	}
@@ -138,6 +166,8 @@ func (c *libraryCall) joined() *Value {
 			values, all := c.elements(list)
 			return c.joinAll(values, c.at(c.f.Key), all)
 		})
+	case c.f.Value == "recv" && c.f.Into == "":
+		values[0] = c.asURL(values[0])
 	case c.f.Into != "" && !c.variadic:
 		values = []*Value{c.at(c.f.Value)}
 	}
@@ -193,6 +223,9 @@ func (c *libraryCall) setField() *Value {
 		return zero
 	}
 	copied := c.newCell(c.results, c.load(c.receiver)).address()
+	if original := c.likeliest(c.receiver); original.kind == pointer {
+		copied.cell.made = original.cell.made
+	}
 	c.store(c.addressOf(copied, fields), c.at(c.f.Value))
 	return copied
 }
@@ -214,6 +247,24 @@ func (c *libraryCall) mapKey() *Value {
 		return text(strings.ToLower(name))
 	}
 	return key
+}
+
+// mapSet adds an entry, or with no Key all the entries of another map.
+func (c *libraryCall) mapSet() {
+	to := c.mapAt(c.f.Into)
+	if c.f.Key != "" {
+		c.setEntry(to, c.mapKey(), c.at(c.f.Value))
+		return
+	}
+	for _, from := range c.alternatives(c.at(c.f.Value)) {
+		entries := c.entries(from.Value)
+		if from.Value.kind == symbol {
+			entries = append(entries, entry{logic.True, from.Value, c.element(from.Value, nil)})
+		}
+		for _, e := range entries {
+			c.under(c.And(from.When, e.when), func() { c.setEntry(to, e.key, e.value) })
+		}
+	}
 }
 
 func (c *libraryCall) mapGet() *Value {

@@ -95,6 +95,8 @@ func (m *machine) equalLeaves(a, b *Value) logic.Lit {
 		return m.undecided(m.snapshot(a), m.snapshot(b), false)
 	case a.Origins&FromError != 0 && bConstant:
 		return m.errorMentions(a, y)
+	case a.kind == length && bConstant:
+		return m.And(m.truth(a), m.undecided(a, b, false))
 	case isCount(a) && y == "1":
 		return logic.True
 	case (a.Origins^b.Origins)&FromMAC != 0 && !aConstant && !bConstant && a.kind != length:
@@ -146,6 +148,10 @@ func (m *machine) less(a, b *Value) logic.Lit {
 				return m.truth(b)
 			case bKnown && y == 1 && (a.kind == length || a.nonEmpty):
 				return m.empty(a)
+			case aKnown && x > 0 && b.kind == length:
+				return m.And(m.truth(b), m.undecided(a, b, true))
+			case bKnown && y > 1 && a.kind == length:
+				return m.Or(m.empty(a), m.undecided(a, b, true))
 			}
 			return m.undecided(a, b, true)
 		})
@@ -169,7 +175,9 @@ func (m *machine) binary(operator, typ string, a, b *Value) *Value {
 	case aKnown && bKnown && operator == "+":
 		return number(x + y)
 	case aKnown && bKnown && operator == "-":
-		return number(x - y)
+		difference := number(x - y)
+		difference.counts = a.counts
+		return difference
 	case aKnown && bKnown && operator == "*":
 		return number(x * y)
 	case operator == "+" || operator == "-":

@@ -19,6 +19,8 @@ type container struct {
 	spare   bool
 	filled  *Loop
 	entries []entry
+	// listeners wait on a channel for something to be sent.
+	listeners []*goroutine
 }
 
 type entry struct {
@@ -198,7 +200,7 @@ func (m *machine) lengthOf(v *Value) *Value {
 			return number(int64(len(v.text)))
 		case v.kind == pointer && v.cell.counted && v.cell.value == zero:
 			n := number(int64(v.cell.size))
-			n.loop = v.cell.filled
+			n.loop, n.counts = v.cell.filled, true
 			return n
 		case v.kind == pointer:
 			n := m.symbol(FromUnknown, "int")
@@ -213,7 +215,9 @@ func (m *machine) setEntry(to, key, value *Value) {
 	for _, alt := range m.alternatives(to) {
 		if c := target(alt.Value); c != nil && len(c.entries) < maxItems {
 			c.entries = append(c.entries, entry{m.And(m.since(c), alt.When), key, value})
-			c.touch()
+			if c.touch(); m.loop != nil && !m.loop.Unrolled && c.bornAt < m.loop.started {
+				c.filled = m.loop
+			}
 		}
 	}
 }
@@ -255,6 +259,13 @@ func (m *machine) entries(v *Value) (entries []entry) {
 func (m *machine) anyEntry(from *Value) *Value {
 	turn := m.symbol(FromLoop, "")
 	return m.transform(from, func(from *Value) *Value {
+		if m.loop != nil && m.loop.Unrolled && from.kind == pointer {
+			if entries := from.cell.entries; m.loop.round < len(entries) {
+				e := entries[m.loop.round]
+				return gather([]*Value{boolean(logic.True), choose(e.when, e.key, zero), choose(e.when, e.value, zero)})
+			}
+			return gather([]*Value{False, zero, zero})
+		}
 		var pairs []*Value
 		for _, e := range m.entries(from) {
 			pairs = append(pairs, gather([]*Value{boolean(m.And(e.when, m.Atom())), e.key, e.value}))

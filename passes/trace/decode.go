@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"go/token"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -47,7 +48,7 @@ func (c *libraryCall) decoded(source *Value, typ string, path *Value) *Value {
 		v.Origins, v.Source.depth = v.Origins|FromPayload, envelopeDepth+1
 	case source.Origins&FromRequest != 0 && (provider != nil || c.received() != nil):
 		if provider != nil {
-			c.emit(&Op{Kind: Receive, Provider: provider})
+			c.emit(&Op{Kind: Receive, Provider: provider, Value: v})
 		} else {
 			provider = c.received()
 		}
@@ -109,4 +110,18 @@ func (c *libraryCall) verify() *Value {
 		event.Source.Op, event.Source.provider, event.nonEmpty = op, provider, true
 		return event
 	})
+}
+
+// encoded is a value as JSON shows it: without the fields that are unexported or tagged "-".
+func (m *machine) encoded(v *Value) *Value {
+	if v.kind != record || m.program.Type(v.typ) == nil {
+		return compose(derived, v)
+	}
+	parts := []*Value{v.args[0]}
+	for _, field := range m.program.Fields(v.typ) {
+		if value := v.fields[field.Name]; value != nil && (field.Embedded || token.IsExported(field.Name)) && link.JSONName(field) != "-" {
+			parts = append(parts, m.encoded(value.unboxed()))
+		}
+	}
+	return compose(derived, parts...)
 }

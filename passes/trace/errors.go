@@ -56,6 +56,7 @@ func (c *libraryCall) handleError() *Value {
 		err := newFault("", nil, c.causes(slices.Concat(c.flat(c.args), []*Value{c.receiver}))...)
 		if len(c.args) > 0 {
 			err.Source.Text, _ = c.args[0].Constant()
+			err.flattened = c.f.Text != "" && err.Source.Text != "" && !strings.Contains(err.Source.Text, c.f.Text)
 		}
 		return err
 	case catalog.Wrap:
@@ -125,6 +126,7 @@ func (m *machine) wrappedBy(v *Value) (inner []*Value) {
 				inner = append(inner, m.field(v.args[0], link.Member{Owner: strings.TrimPrefix(v.typ, "*"), Name: field.Name}, errorType))
 			}
 		}
+	case v.kind == fault && v.flattened && !m.readingText:
 	case v.kind == fault:
 		return v.args
 	case v.Origins&FromError != 0:
@@ -197,11 +199,18 @@ func (m *machine) isError(err, target *Value, chain bool) logic.Lit {
 
 // errorMentions is the condition that an error's code or text holds a phrase.
 func (m *machine) errorMentions(v *Value, phrase string) logic.Lit {
+	m.readingText = true
+	defer func() { m.readingText = false }()
 	written := m.anyInChain(v, func(v *Value) logic.Lit { return logic.Of(v.kind == fault && strings.Contains(v.Source.Text, phrase)) })
 	if meaning := m.program.Catalog.ErrorText(phrase); meaning != "" {
 		return m.Or(written, m.hasMeaning(v, meaning))
 	}
-	return m.Or(written, m.atom(Atom{Kind: ErrorTest}))
+	other := m.atom(Atom{Kind: ErrorTest})
+	if strings.Trim(phrase, "0123456789") == "" {
+		// Another code is not a unique violation's. Another text may name its constraint.
+		other = m.And(other, m.anyInChain(v, func(v *Value) logic.Lit { return logic.Of(v.kind == fault && v.text == string(catalog.ConflictError)) }).Not())
+	}
+	return m.Or(written, other)
 }
 
 // errorHasType is the condition that one error, not its chain, has a type.

@@ -136,13 +136,6 @@ func (a *activation) callOrPostpone(site link.Site) *Value {
 	return zero
 }
 
-func (m *machine) spawn(work func()) {
-	pc, lost, async := m.pc, m.lost, m.async
-	m.async = true
-	work()
-	m.pc, m.lost, m.async = pc, lost, async
-}
-
 func (m *machine) allocate(typ string, size []*Value) *Value {
 	c := m.newCell(typ, zero)
 	if len(size) > 0 {
@@ -167,7 +160,34 @@ func (m *machine) assign(p, v *Value) {
 			m.addRoute(nil, "", []*Value{v})
 		}
 	}
-	m.store(p, v)
+	m.store(p, m.asCounter(m.likeliest(p), v))
+}
+
+var processCounter = &catalog.Function{Text: "a process counter"}
+
+// asCounter recognises n++ on a variable that outlives a call, or an attempt of a retry helper.
+func (m *machine) asCounter(p, v *Value) *Value {
+	step := m.frame.Func.Def(m.frame.Func.Args(m.instr)[1])
+	if p.kind != pointer || step == nil || step.Op != summary.Binary || m.frame.Func.Text(step.Name) != "+" {
+		return v
+	}
+	if m.loop != nil && m.loop.Helper && p.cell.bornAt < m.loop.started && v.kind == numberKind {
+		counter := m.symbol(FromLoop, "int")
+		counter.text = loopCounter
+		return counter
+	}
+	owner := p.cell.top().value
+	if v.kind != sum || v.args[1].text != "1" || owner.kind != symbol || owner.Origins&^(FromParam|FromGlobal) != 0 {
+		return v
+	}
+	// A caller's row may be stored afterwards; a service or a package-level variable is not.
+	for owner.Source.parent != nil {
+		owner = owner.Source.parent
+	}
+	if owner.Origins == FromGlobal || m.Root.Method && owner.Source.node == (link.Node{Func: m.Root}) {
+		return m.fresh(processCounter)
+	}
+	return v
 }
 
 func (m *machine) slice(args []*Value) *Value {
@@ -219,29 +239,6 @@ func (m *machine) assert(v *Value, typ string, isInterface bool) *Value {
 		}
 		return gather([]*Value{v, boolean(holds)})
 	})
-}
-
-func (m *machine) receive(channel *Value) *Value {
-	return m.transform(channel, func(channel *Value) *Value {
-		if channel.kind == pointer {
-			m.emit(&Op{Kind: Wait})
-			var sent []*Value
-			for _, e := range channel.cell.entries {
-				sent = append(sent, choose(e.when, e.value, zero))
-			}
-			return m.anyOf(sent)
-		}
-		return m.element(channel, m.symbol(FromLoop, ""))
-	})
-}
-
-func (m *machine) sendOn(channel, v *Value) {
-	if sent := m.snapshot(v); m.Mode == Delivery && channel.Origins&(FromParam|FromGlobal) != 0 && sent.Origins&(FromEvent|FromPayload) != 0 {
-		m.spawn(func() {
-			m.emit(&Op{Kind: Publish, Text: "a channel", Value: sent, Key: zero, NoKey: logic.True, InMemory: true})
-		})
-	}
-	m.setEntry(channel, zero, v)
 }
 
 func (m *machine) builtin(name, typ string, args []*Value) *Value {

@@ -36,7 +36,7 @@ type deferredCall struct {
 
 // enter runs a function's body and returns its results.
 func (m *machine) enter(fn *summary.Func, args, captured []*Value) *Value {
-	frame := &Frame{Func: fn, Caller: m.here(), Detached: m.detached, Middleware: m.inMiddleware}
+	frame := &Frame{Func: fn, Caller: m.here(), Detached: m.detached, Middleware: m.Route != nil && fn != m.Root && (m.frame == nil || m.frame.Middleware)}
 	if m.frame != nil {
 		frame.Depth = m.frame.Depth + 1
 		if m.Focus != nil && !m.Focus(fn) {

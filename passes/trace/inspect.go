@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sqltext"
@@ -257,3 +258,15 @@ func (v *Value) ConstantLength() (n int) {
 
 // IsField reports whether a symbol is a field of another.
 func (s *Source) IsField() bool { return s.parent != nil }
+
+// Offset is the constant by which a value lies after the clock; zero if it is not such a value.
+func (v *Value) Offset() time.Duration {
+	for v = v.unboxed(); v.kind == derived && len(v.args) > 0 && v.args[0].Origins == FromFresh; {
+		v = v.args[0] // a conversion, such as to Unix time
+	}
+	if v.kind != sum || len(v.args) != 2 || v.Origins != FromFresh {
+		return 0
+	}
+	n, _ := v.args[1].integer()
+	return time.Duration(n)
+}

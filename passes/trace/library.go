@@ -178,14 +178,23 @@ func (c *libraryCall) unknown() *Value {
 		from = append(from, c.outside(from))
 	}
 	c.fillEmptyTargets(from)
+	// A parser or a pattern that is handed a header refuses an empty one.
+	var header *Value
+	if len(c.args) == 1 && c.args[0].kind == symbol && c.args[0].Origins == FromHeader {
+		header = c.args[0]
+	}
 	return c.make(func(typ string) *Value {
 		switch {
 		case typ == errorType && read != nil:
 			return c.errorOf(read)
 		case typ == errorType && c.results == errorType && slices.ContainsFunc(c.flat(c.args), isError):
 			return c.wrap(c.flat(c.args))
+		case typ == errorType && header != nil:
+			return choose(c.empty(header), newFault("", nil), c.unknownError(nil))
 		case typ == errorType:
 			return c.unknownError(nil)
+		case typ == "bool" && header != nil && c.receiver != nil:
+			return choose(c.empty(header), False, c.derive(typ, from))
 		case typ == "[]?" || strings.HasPrefix(typ, "[]") && len(returned) == 1 && returned[0].kind != boolKind:
 			list := c.newList(typ, returned)
 			list.counted = false

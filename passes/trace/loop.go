@@ -10,6 +10,13 @@ import (
 // maxUnrolled is the longest known list whose elements each get an iteration.
 const maxUnrolled = 16
 
+// A small loop that only computes runs a few times, since it may be a parser
+// that fills a different variable on each iteration.
+const (
+	smallLoop    = 300
+	parserRounds = 3
+)
+
 const loopCounter = "counter"
 
 // runLoop runs a loop once for each element of a short known list, such as
@@ -21,16 +28,23 @@ func (a *activation) runLoop(l *loopLayout) {
 	defer func() { a.loop = loop.Outer }()
 	phis := a.takeArrivals(l.header)
 	iterations := 1
-	if n, ok := a.knownLength(l, loop); ok && a.steps < exactSteps {
+	if n, ok := a.knownLength(l, loop, phis); ok && a.steps < exactSteps {
 		iterations, loop.Unrolled = n, true
 	} else {
 		phis = a.generalise(l, phis)
 	}
+	opsBefore := len(a.Ops)
 	var rounds []arrival // the values that escape, by the round in which the loop is left
 	for round := 0; ; round++ {
 		began := a.pc
+		loop.round = round
+		if round == 1 && !loop.Unrolled && len(a.Ops) == opsBefore && len(l.body) > 3 && a.steps-loop.started < smallLoop && a.steps < exactSteps {
+			iterations = parserRounds
+		}
 		if round < iterations {
-			a.deciding = a.frame
+			if round == 0 {
+				a.deciding = a.frame
+			}
 			a.runBlock(l.header, phis)
 			a.deciding = nil
 			a.runBlocks(l.body)
@@ -90,21 +104,46 @@ func (a *activation) generalise(l *loopLayout, phis []*Value) []*Value {
 	return phis
 }
 
-// knownLength recognises a range over a list whose length is known on every path.
-func (a *activation) knownLength(l *loopLayout, loop *Loop) (longest int, ok bool) {
-	last := &a.fn.Code[a.fn.Blocks[l.header].End-1]
+// knownLength recognises a loop over a list or map whose size is known on every path.
+func (a *activation) knownLength(l *loopLayout, loop *Loop, phis []*Value) (longest int, ok bool) {
+	header := a.fn.Blocks[l.header]
+	last := &a.fn.Code[header.End-1]
 	if last.Op != summary.If {
 		return 0, false
 	}
 	test := a.fn.Def(a.fn.Args(last)[0])
-	if test == nil || test.Op != summary.Binary || a.fn.Text(test.Name) != "<" {
+	if test == nil || test.ArgCount == 0 {
 		return 0, false
 	}
-	bound := a.fn.Args(test)[1]
-	if def := a.fn.Def(bound); def == nil || def.Op != summary.Builtin || a.registers[bound] == nil || a.definedIn(l, bound) {
+	bound := a.fn.Def(a.fn.Args(test)[test.ArgCount-1])
+	var size *Value
+	switch {
+	case test.Op == summary.Extract && bound.Op == summary.Next && bound.Flags&summary.OnMap != 0:
+		size = a.transform(a.operand(a.fn.Args(bound)[0]), func(v *Value) *Value {
+			if v.kind != pointer || v.cell.value != zero {
+				return v
+			}
+			n := number(int64(len(v.cell.entries)))
+			n.loop = v.cell.filled
+			return n
+		})
+	case test.Op != summary.Binary:
 		return 0, false
+	case bound != nil && bound.Op == summary.Builtin && a.fn.Text(bound.Name) == "len" && a.fn.Text(test.Name) == "<":
+		list := a.fn.Args(bound)[0]
+		if register := int32(list) - int32(a.fn.Inputs()); header.Start <= register && register < header.End {
+			return 0, false
+		}
+		size = a.lengthOf(a.operand(list))
+	default:
+		// A countdown from a list's length.
+		i := slices.IndexFunc(phis, func(v *Value) bool { return v.kind == numberKind && v.counts })
+		if i < 0 {
+			return 0, false
+		}
+		size = a.binary("+", "int", phis[i], number(1))
 	}
-	for _, alt := range a.alternatives(a.registers[bound]) {
+	for _, alt := range a.alternatives(size) {
 		n, known := alt.Value.integer()
 		if !known || n > maxUnrolled {
 			return 0, false
@@ -114,11 +153,6 @@ func (a *activation) knownLength(l *loopLayout, loop *Loop) (longest int, ok boo
 		}
 	}
 	return longest, true
-}
-
-func (a *activation) definedIn(l *loopLayout, register summary.Operand) bool {
-	header, i := a.fn.Blocks[l.header], int32(register)-int32(a.fn.Inputs())
-	return header.Start <= i && i < header.End
 }
 
 // LeavesOn reports whether the loop ends once an operation in it succeeds, as a

@@ -23,7 +23,9 @@ type cell struct {
 	dirty bool
 	// escaped means that code which is not in view was handed it.
 	escaped bool
-	self    *Value
+	// made is where an HTTP request was made.
+	made Place
+	self *Value
 	container
 }
 

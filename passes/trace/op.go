@@ -58,7 +58,7 @@ type Loop struct {
 	Unrolled bool
 	Filled   *Loop
 
-	started int
+	started, round int
 }
 
 // Within reports whether the loop is outer, or nested in it.
@@ -160,6 +160,8 @@ type Call struct {
 	ReturnsByParam bool
 	// SDK is false for hand-written HTTP.
 	SDK bool
+	// Made is where a hand-written request was made, if that was seen.
+	Made Place
 	// TakesKey is false where the provider has no idempotency keys.
 	TakesKey bool
 
@@ -184,6 +186,8 @@ type Access struct {
 	ConflictWhere   []Condition
 	// Keyed means that the store itself keeps keys unique, as a map does.
 	Keyed bool
+	// KeyValue marks a key-value store, which may be only a cache.
+	KeyValue bool
 	// Locks marks a read that locks its rows; FakeLock one that only seems to.
 	Locks, FakeLock bool
 
@@ -226,7 +230,7 @@ type Test struct {
 func (m *machine) here() Place { return Place{m.frame, m.instr} }
 
 func (m *machine) emit(op *Op) *Op {
-	op.Place, op.Index, op.When, op.Loop, op.Async = m.here(), len(m.Ops), m.pc, m.loop, m.async
+	op.Place, op.Index, op.When, op.Loop, op.Async = m.here(), len(m.Ops), m.pc, m.loop, m.goroutine != nil
 	if m.frame == nil {
 		op.Place = Place{&Frame{Func: m.Root}, &summary.Instr{}} // a library's middleware stands at the handler
 	}

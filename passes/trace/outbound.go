@@ -9,6 +9,7 @@ import (
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sqltext"
 	"github.com/idemlint/idemlint/passes/link"
+	"github.com/idemlint/idemlint/passes/summary"
 )
 
 // communicate plays the roles that reach other services. It returns nil for others.
@@ -29,9 +30,11 @@ func (c *libraryCall) communicate() *Value {
 		return c.deliver(Post)
 	case catalog.NewRequest:
 		request := c.allocate(requestType, nil)
-		for _, field := range []pair{{"Method", c.at(f.Method)}, {"URL", c.at(f.URL)}, {"Body", c.at(f.Value)}, {"Header", c.allocate("map]", nil)}} {
+		ctx := c.passContext(contextType)
+		for _, field := range []pair{{"ctx", ctx}, {"Method", c.at(f.Method)}, {"URL", c.at(f.URL)}, {"Body", c.at(f.Value)}, {"Header", c.allocate("map]", nil)}} {
 			c.store(c.addressOf(request, field.name), field.value)
 		}
+		request.cell.made = c.here()
 		return c.returning(request)
 	case catalog.Send:
 		return c.sendRequest()
@@ -90,6 +93,7 @@ type request struct {
 	params, key  *Value
 	headers      *Value
 	throughAnSDK bool
+	made         Place
 }
 
 func (c *libraryCall) callProvider() *Value {
@@ -125,7 +129,13 @@ func (c *libraryCall) callProvider() *Value {
 func (c *libraryCall) sendRequest() *Value {
 	r := request{method: c.at(c.f.Method), url: c.at(c.f.URL), params: c.at(c.f.Set), key: zero}
 	if sent := c.at(c.f.Value); c.f.Value != "" {
-		r.method, r.url = c.fieldPath(sent, "Method"), c.fieldPath(sent, "URL")
+		if transport := c.keyingTransport(); transport != nil {
+			return c.callMethod(transport, c.program.Method(transport.typ, roundTrip), []*Value{sent}, c.signature)
+		}
+		r.method, r.url = c.fieldPath(sent, "Method"), c.asURL(c.fieldPath(sent, "URL"))
+		if p := c.likeliest(sent); p.kind == pointer {
+			r.made = p.cell.made
+		}
 		r.params, r.headers = c.fieldPath(sent, "Body"), c.fieldPath(sent, "Header")
 		if c.snapshot(sent).Origins&FromRequest != 0 && c.likeliest(r.method).kind == symbol {
 			return c.unknown() // a transport or a proxy that passes on another's request
@@ -139,6 +149,25 @@ func (c *libraryCall) sendRequest() *Value {
 		}
 	}
 	return c.send(r)
+}
+
+const roundTrip = "RoundTrip"
+
+// keyingTransport returns the client's own transport, if it sets a key header on what it sends.
+func (c *libraryCall) keyingTransport() *Value {
+	if c.receiver == nil || strings.HasSuffix(c.id, roundTrip) {
+		return nil
+	}
+	held := c.field(c.receiver, link.Member{Owner: "net/http.Client", Name: "Transport"}, "")
+	for _, alt := range c.receivers(held, link.Member{Owner: "net/http.RoundTripper", Name: roundTrip}, false) {
+		if method := c.program.Method(alt.Value.typ, roundTrip); method != nil && alt.Value.kind == box {
+			fn := c.program.Func(method.Target)
+			if fn != nil && c.active[fn] == 0 && slices.ContainsFunc(fn.Consts, func(k summary.Const) bool { return c.isKeyHeader(fn.Text(k.Text), keyHeader) }) {
+				return alt.Value
+			}
+		}
+	}
+	return nil
 }
 
 // send emits a request once for each verb and URL that it may have.
@@ -197,16 +226,26 @@ func (m *machine) withHeader(r request) *Value {
 			key = m.element(headers, text(name))
 		}
 		for _, e := range m.entries(headers.unboxed()) {
-			header, named := e.key.Constant()
-			if named && m.isKeyHeader(header, name) || !named && key == zero && e.key.Origins&(FromParam|FromUnknown) != 0 {
-				values, _ := m.elements(e.value)
-				if m.likeliest(e.value).kind != pointer {
-					values = []*Value{e.value}
+			isKey := m.decide(e.key, func(header *Value) logic.Lit {
+				if given, named := header.Constant(); named {
+					return logic.Of(m.isKeyHeader(given, name))
 				}
-				key = choose(e.when, concatenate(values...), key)
-			}
+				return logic.Of(key == zero && header.Origins&(FromParam|FromUnknown) != 0)
+			})
+			key = choose(m.And(e.when, isKey), m.firstOf(e.value), key)
 		}
 		return key
+	})
+}
+
+// firstOf is the value of a header or form entry, which may be kept as a list.
+func (m *machine) firstOf(v *Value) *Value {
+	return m.transform(v, func(v *Value) *Value {
+		if v.kind != pointer {
+			return v
+		}
+		values, _ := m.elements(v)
+		return concatenate(values...)
 	})
 }
 
@@ -224,7 +263,7 @@ func (c *libraryCall) emitRequest(r request) *Op {
 		r.provider = c.providerAt(host, call)
 	}
 	op := c.attempt(&Op{Kind: Post, Provider: r.provider, Value: c.snapshot(r.params), Exists: c.Atom()})
-	op.Call = &Call{Target: compose(derived, c.snapshot(r.method), c.snapshot(r.url)), SDK: r.throughAnSDK}
+	op.Call = &Call{Target: compose(derived, c.snapshot(r.method), c.snapshot(r.url)), SDK: r.throughAnSDK, Made: r.made}
 	op.Call.Call, op.Call.Class = call, catalog.Duplicate
 	c.setKey(op, r.key)
 	switch {
@@ -333,16 +372,18 @@ func (c *libraryCall) describeCall(op *Op, r request) {
 			call.ReturnsByParam = true
 		}
 	}
-	if !r.throughAnSDK {
-		form, _ := c.pairs(r.params)
+	if form, ok := c.pairs(r.params); ok || provider.Form != "" {
+		if r.throughAnSDK {
+			form, _ = c.pairs(c.fieldPath(r.params, provider.Form))
+		}
 		for _, field := range form {
 			if slices.ContainsFunc(provider.CardFields, func(end string) bool { return strings.HasSuffix(field.name, end) }) {
-				values, _ := c.elements(field.value)
-				c.emit(&Op{Kind: CardData, Text: "card's " + field.name, Value: c.snapshot(concatenate(values...)), Provider: provider})
+				c.emit(&Op{Kind: CardData, Text: "card's " + field.name, Value: c.snapshot(c.firstOf(field.value)), Provider: provider})
 			}
 		}
 	}
 	if call.Class == catalog.Reads {
+		op.Value = compose(derived, append(c.data(), c.snapshot(r.url))...)
 		op.returned, op.one = op.Exists, strings.HasSuffix(call.Call, "*")
 	}
 }
@@ -354,8 +395,7 @@ func (c *libraryCall) param(r request, name string) *Value {
 	}
 	pairs, _ := c.pairs(r.params)
 	if i := slices.IndexFunc(pairs, func(p pair) bool { return link.SameColumn(p.name, name) }); i >= 0 {
-		values, _ := c.elements(pairs[i].value)
-		return concatenate(values...)
+		return c.firstOf(pairs[i].value)
 	}
 	if len(pairs) == 0 && name != "Identifier" {
 		return c.symbol(FromUnknown, "")

@@ -59,11 +59,11 @@ func (m *machine) outcome(op *Op, typ string, f *catalog.Function) *Value {
 		return boolean(m.And(op.Fails.Not(), op.returned))
 	case isInteger(typ) && f.Has(catalog.Seen):
 		return choose(op.Exists, number(1), number(0))
-	case isInteger(typ) && op.Access != nil && (!op.Access.Keyed || op.Access.Verb != sqltext.Update):
+	case isInteger(typ) && op.Access != nil:
 		return m.count(op)
 	}
 	rows := m.row(op, typ)
-	if rows.kind == symbol && !m.program.Own(typ) {
+	if rows.kind == symbol && !m.program.Own(typ) && typ != "?" && (!strings.HasPrefix(typ, "[]") || typ == "[]byte") {
 		rows.Source.result = true
 		if op.Access != nil && op.Access.Keyed && !strings.Contains(typ, ".") {
 			return choose(m.And(op.Fails.Not(), op.returned), m.column(op, typ, 0), zero)
@@ -80,8 +80,8 @@ func (m *machine) count(op *Op) *Value {
 	case a.Verb == sqltext.Select:
 		some = m.row(op, "int")
 		some.text = rowCount
-	case a.Verb == sqltext.Insert && a.Conflict == sqltext.Overwrite && len(a.ConflictColumns) == 0 && len(a.ConflictWhere) == 0:
-		return choose(op.Exists, number(2), some) // MySQL counts a replaced row twice
+	case a.Verb == sqltext.Insert && a.Conflict == sqltext.Overwrite && (len(a.ConflictColumns) == 0 || a.Keyed && len(a.ConflictSet) == 1 && a.ConflictSet[0].Additive && a.ConflictSet[0].Column == keyedValue) && len(a.ConflictWhere) == 0:
+		return choose(op.Exists, number(2), some) // MySQL counts a replaced row twice, as a counter does its second step
 	case a.Verb == sqltext.Insert && a.Conflict == sqltext.Fail:
 		return choose(m.Or(op.Fails, m.Or(op.Exists, op.returned.Not())), number(0), some)
 	}
@@ -129,6 +129,8 @@ func (m *machine) column(op *Op, typ string, position int) *Value {
 	switch output := op.Access.outputs[position]; {
 	case m.program.Fields(strings.TrimLeft(typ, "*[]")) != nil && len(op.Access.outputs) > 1 && position == 0, output.Kind == sqltext.Star, strings.HasPrefix(typ, "[]") && typ != "[]byte":
 		return m.row(op, typ)
+	case output.Column == "xmax" && op.Access.Verb == sqltext.Insert:
+		return boolean(op.Exists.Not()) // PostgreSQL's way to tell an insert from an update
 	case output.Kind == sqltext.Count:
 		return m.count(op)
 	case output.Kind == sqltext.Exists || output.Kind == sqltext.NotExists:

@@ -115,6 +115,7 @@ type query struct {
 
 func (c *libraryCall) runQuery() *Value {
 	q := &query{libraryCall: c}
+	c.runHook(c.at(c.f.Model))
 	steps, root := c.chain(c.receiver)
 	for _, arg := range c.flat(c.args) {
 		if options, _ := c.chain(arg); len(options) > 0 && options[0].f.Does == catalog.Query {
@@ -135,6 +136,9 @@ func (c *libraryCall) runQuery() *Value {
 	}
 	if q.row != nil && op.Access != nil && op.Access.Verb == sqltext.Insert {
 		c.fillGeneratedID(q.row, op)
+	}
+	if c.results == "" {
+		op.Fails = logic.False // it is queued, and whatever sends the queue returns the error
 	}
 	c.fill(op, q.into)
 	return c.resultsOf(op)
@@ -157,8 +161,12 @@ func (c *libraryCall) transactionOf() *Op {
 func (q *query) apply(step *libraryCall) {
 	f := step.f
 	if f.Text != "" && !strings.Contains(strings.ToLower(q.spell(step.at(f.Value))), strings.ToLower(f.Text)) {
+		if f.Key != "" {
+			q.verb, q.Conflict = f.Verb, sqltext.Overwrite
+		}
 		return
 	}
+	q.lifetime = max(q.lifetime, q.duration(step.at(f.Expiry)))
 	q.one = q.one || f.Has(catalog.One)
 	q.Locks = q.Locks || f.Has(catalog.Locks)
 	q.FakeLock = q.FakeLock || f.Has(catalog.FakeLock)
@@ -178,7 +186,8 @@ func (q *query) apply(step *libraryCall) {
 		q.sql = &libraryCall{q.machine, step.id, f, step.at(f.SQL).call.at(step.at(f.SQL).call.f.SQL), step.args, step.signature}
 	}
 	if f.Table != "" && len(step.from(f.Table)) > 0 {
-		q.Table = cmp.Or(tableName(q.spell(step.from(f.Table)[0])), q.Table)
+		names := q.operands(step.from(f.Table)[0])
+		q.Table = cmp.Or(tableName(q.spell(names[len(names)-1])), q.Table)
 	}
 	if start, _ := f.Model.Split(); start == catalog.AtResult {
 		q.Table = cmp.Or(q.Table, q.program.ModelTable(strings.Split(step.results, ",")[0]))
@@ -240,6 +249,9 @@ func (q *query) runBuilt(op *Op, root *Value) *Op {
 			}
 		}
 	}
+	if q.Table == "" && slices.ContainsFunc(q.Set, func(a Assignment) bool { return a.Additive }) {
+		q.Table = "a table" // which one is not known, but what a repeat does is
+	}
 	if q.Verb = verbs[q.verb]; q.Verb == sqltext.Unknown || q.Table == "" {
 		op.Kind, op.Text, op.Value = Unreadable, link.Short(q.id), compose(derived, q.data()...)
 		return q.attempt(op)
@@ -249,6 +261,8 @@ func (q *query) runBuilt(op *Op, root *Value) *Op {
 	}
 	if q.row != nil {
 		q.setRow(q.row)
+	} else if q.Verb == sqltext.Insert && len(q.Set) == 0 {
+		q.SetsMore = true
 	}
 	switch {
 	case q.Verb == sqltext.Update && q.Conflict == sqltext.Overwrite:
@@ -342,7 +356,8 @@ func (q *query) runKeyed(op *Op, root *Value) *Op {
 	case catalog.Count:
 		access.outputs = []sqltext.Output{{Kind: sqltext.Count}}
 	case catalog.Increment:
-		access.Set = []Assignment{{Column: keyedValue, Value: compose(derived, q.data()[1:]...), Additive: true}}
+		access = q.keyed(table, sqltext.Insert, sqltext.Overwrite, key, compose(derived, q.data()[1:]...))
+		access.ConflictSet = []Assignment{{Column: keyedValue, Value: access.Set[1].Value, Additive: true}}
 	}
 	op.Lifetime = q.duration(q.at(q.f.Expiry))
 	return q.access(access, op)
@@ -358,7 +373,7 @@ const (
 )
 
 func (m *machine) keyed(table string, verb sqltext.Verb, conflict sqltext.Action, key, value *Value) *Access {
-	a := &Access{Verb: verb, Table: table, Keyed: true}
+	a := &Access{Verb: verb, Table: table, Keyed: true, KeyValue: true}
 	if verb != sqltext.Insert {
 		a.Where = []Condition{{Column: keyedKey, Operator: sqltext.Equal, Values: []*Value{m.snapshot(key)}}}
 		a.outputs = []sqltext.Output{{Kind: sqltext.Column, Column: keyedValue}}
@@ -465,6 +480,6 @@ func (c *libraryCall) declareUnique() {
 				declared.ConflictColumns = append(declared.ConflictColumns, key.name)
 			}
 		}
-		c.emit(&Op{Kind: Declare, Access: declared})
+		c.emit(&Op{Kind: Declare, Access: declared, Lifetime: index.lifetime * time.Second})
 	}
 }

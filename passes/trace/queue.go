@@ -16,7 +16,7 @@ func (c *libraryCall) publish() *Value {
 	settings := c.flat(c.args)
 	if job := c.at(c.f.Value); c.f.Value != "" {
 		op.Job = c.jobName(job)
-		settings = append(slices.Clone(settings), c.ownOptions(job)...)
+		settings = append(slices.Clone(settings), c.runHook(job)...)
 	}
 	for _, setting := range settings {
 		for part := range c.snapshot(setting).Walk(0) {
@@ -48,12 +48,12 @@ func (m *machine) jobName(job *Value) string {
 	return strings.TrimPrefix(m.typeOf(job), "*")
 }
 
-// ownOptions calls the methods by which a job's type supplies its options.
-func (c *libraryCall) ownOptions(job *Value) []*Value {
+// runHook calls the method of a job or a row that the catalog names, if it has one.
+func (c *libraryCall) runHook(v *Value) []*Value {
 	name, _ := c.f.Method.Literal()
-	job = c.likeliest(job)
-	if method := c.program.Method(job.typ, name); method != nil && job.kind == box {
-		return []*Value{c.callMethod(job, method, nil, signature{results: "any"})}
+	v = c.likeliest(v)
+	if method := c.program.Method(v.typ, name); method != nil && v.kind == box {
+		return []*Value{c.callMethod(v, method, nil, signature{results: "any"})}
 	}
 	return nil
 }
@@ -84,6 +84,8 @@ func (c *libraryCall) applyOption(op *Op, part *Value) (key *Value) {
 		case f.Does == catalog.Attempts:
 			n, _ := part.fields[name].integer()
 			op.Attempts = int(n)
+		case f.Does == catalog.Option && f.Table != "":
+			op.Job = c.jobName(part.fields[name])
 		case f.Does == catalog.Option && !part.fields[name].IsEmpty():
 			key = c.at(c.f.Value)
 		}

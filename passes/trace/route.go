@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Route struct {
 	Guessed bool
 	// Mounts means that its handler is another router.
 	Mounts bool
+	// Implied means that it is only a handler inside an SDK's verifier, on no router.
+	Implied bool
 	// PostOnly means that a browser which is sent there does not reach it.
 	PostOnly bool
 	// Verifies means that an SDK's verifying middleware is in its own chain.
@@ -36,7 +39,9 @@ type router struct {
 	prefix     string
 	parent     *router
 	middleware []*Shape
-	handedIn   bool
+	// skipped holds, for ordered middleware, how many routes came before it.
+	skipped  map[*Shape]int
+	handedIn bool
 }
 
 func (r *router) root() *router {
@@ -101,7 +106,12 @@ func (c *libraryCall) registerRoutes() *Value {
 	group := &router{prefix: path, parent: on}
 	switch f.Does {
 	case catalog.Use:
-		on.middleware = append(on.middleware, c.freezeAll(args)...)
+		for _, s := range c.freezeAll(args) {
+			if on.middleware = append(on.middleware, s); f.Has(catalog.Ordered) {
+				on.skipped = maps.Collect(maps.All(on.skipped))
+				on.skipped[s] = len(c.Routes)
+			}
+		}
 	case catalog.Route:
 		if f.Has(catalog.Reversed) && len(args) > 1 {
 			args = append(args[2:], args[1])
@@ -132,9 +142,10 @@ func (c *libraryCall) registerRoutes() *Value {
 // joinRoutes gives each route its routers' prefixes and middleware, and the route that mounts it.
 func (m *machine) joinRoutes() {
 	mounts := map[*router]*Route{}
-	for _, route := range m.Routes {
+	for i, route := range m.Routes {
 		for r := route.on; r != nil; r = r.parent {
-			route.Path, route.chain = r.prefix+route.Path, slices.Concat(r.middleware, route.chain)
+			applied := slices.DeleteFunc(slices.Clone(r.middleware), func(s *Shape) bool { return i < r.skipped[s] })
+			route.Path, route.chain = r.prefix+route.Path, slices.Concat(applied, route.chain)
 		}
 		seen := map[*Shape]bool{}
 		for _, s := range route.chain {

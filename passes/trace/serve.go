@@ -13,6 +13,7 @@ import (
 const (
 	serveMethod    = "ServeHTTP"
 	responseWriter = "net/http.ResponseWriter"
+	statusFailed   = 500
 	statusOK       = 200
 )
 
@@ -25,10 +26,9 @@ type serving struct {
 	// that under which the rest of the chain is skipped.
 	answered, aborted logic.Lit
 	// rest runs what follows the current middleware; mounted, the routes still to enter.
-	rest         func(args []*Value) *Value
-	mounted      []*Route
-	inMiddleware bool
-	routers      map[*cell]*router
+	rest    func(args []*Value) *Value
+	mounted []*Route
+	routers map[*cell]*router
 }
 
 func (m *machine) theRequest(typ string) *Value {
@@ -75,7 +75,11 @@ func (c *libraryCall) serveHTTP() *Value {
 		}
 		return c.rest([]*Value{c.receiver})
 	case catalog.Verifier:
-		return c.derive(c.results, c.args)
+		wrapped := c.derive(c.results, c.args)
+		if c.addRoute(nil, "", []*Value{wrapped}); c.Mode == Setup {
+			c.Routes[len(c.Routes)-1].Implied = true
+		}
+		return wrapped
 	}
 	return c.registerRoutes()
 }
@@ -89,7 +93,7 @@ func (op *Op) PassesOn() bool { return op.Kind == Opaque && op.Text == nextHandl
 // answer sends a status. Only the first counts.
 func (m *machine) answer(status *Value) {
 	m.emit(&Op{Kind: Answer, Value: status})
-	if m.async && m.request != nil {
+	if m.goroutine != nil && m.request != nil {
 		return
 	}
 	first := m.And(m.pc, m.answered.Not())
@@ -122,9 +126,12 @@ func (m *machine) judgeAnswer() {
 	} else if isMessage && (sent || m.program.ParamMeaning(fn, catalog.Message) == nil) || len(fn.Results) > 0 {
 		accepted = logic.False // it acknowledges by a call, or answers in a way that we cannot read
 	}
-	if len(fn.Results) > 0 {
+	if len(fn.Results) > 0 && len(m.Results) > 0 {
 		if t := m.program.Meaning(fn.Text(fn.Results[0])); t != nil && t.Is == catalog.Response {
 			status := m.fieldPath(m.Results[0], t.Text)
+			if isMessage {
+				status = choose(m.empty(status), number(statusOK), number(statusFailed)) // a list of the messages that failed
+			}
 			accepted, refused = m.And(refused.Not(), m.statusIs(status, true)), m.Or(refused, m.statusIs(status, false))
 		}
 	}
@@ -153,22 +160,22 @@ func (m *machine) serveChain(chain []*Shape, args []*Value) *Value {
 	if len(chain) == 0 {
 		return zero
 	}
-	first, rest, inMiddleware := m.thaw(chain[0], "", link.Node{}), m.rest, m.inMiddleware
-	defer func() { m.rest, m.inMiddleware = rest, inMiddleware }()
-	if m.rest, m.inMiddleware = nil, len(chain) > 1 || len(m.mounted) > 0; len(chain) == 1 {
+	first, rest := m.thaw(chain[0], "", link.Node{}), m.rest
+	defer func() { m.rest = rest }()
+	if m.rest = nil; len(chain) == 1 {
 		return m.serve(first, args, signature{results: errorType})
 	}
-	passed := false
+	passed := logic.False
 	next := func(args []*Value) *Value {
-		passed = true
+		passed = m.Or(passed, m.pc)
 		return m.serveChain(chain[1:], args)
 	}
 	fn := m.program.Func(first.unboxed().member.ID())
 	if fn != nil && m.program.ParamMeaning(fn, catalog.Request) != nil {
 		m.rest = next
 		result := m.serve(first, args, signature{results: errorType})
-		if !passed && len(fn.Results) == 0 {
-			m.under(m.aborted.Not(), func() { result = next(args) })
+		if len(fn.Results) == 0 {
+			m.under(m.Or(passed, m.aborted).Not(), func() { result = next(args) })
 		}
 		return result
 	}
@@ -230,7 +237,7 @@ func (m *machine) serveWrapped(wrapper *Value, args []*Value, sig signature) *Va
 		provider := m.program.Catalog.Provider(f.Provider)
 		m.emit(&Op{Kind: Receive, Provider: provider})
 		passed = m.attempt(&Op{Kind: Verify, Provider: provider, Text: provider.Name + "'s middleware"}).Fails.Not()
-		m.under(passed.Not(), func() { m.answer(number(401)) })
+		m.under(passed.Not(), func() { m.answer(number(statusFailed)) })
 	}
 	result := zero
 	for _, arg := range slices.Backward(wrapper.args) {

@@ -39,6 +39,9 @@ func (q *query) runSQL(op *Op) *Op {
 	if len(statements) == 0 {
 		statements = []sqltext.Statement{{}}
 	}
+	if len(statements) > 1 && op.Tx == nil {
+		op.Tx = &Op{Kind: Begin} // the parts of one statement succeed or fail together
+	}
 	var ops []*Op
 	for _, s := range statements {
 		next := &Op{Tx: op.Tx, one: op.one, Lifetime: s.Window}
@@ -130,10 +133,8 @@ func (m *machine) conditions(conds []sqltext.Cond, args []*Value) (out []Conditi
 // window is how far back a lookup sees, when its cut-off is the clock less a constant.
 func (m *machine) window(conds []Condition) time.Duration {
 	for _, c := range conds {
-		if c.Operator == sqltext.Greater && len(c.Values) == 1 && c.Values[0].kind == sum && c.Values[0].Origins == FromFresh {
-			if n, ok := c.Values[0].args[1].integer(); ok && len(c.Values[0].args) == 2 && n < 0 {
-				return time.Duration(-n)
-			}
+		if c.Operator == sqltext.Greater && len(c.Values) == 1 && c.Values[0].Offset() < 0 {
+			return -c.Values[0].Offset()
 		}
 	}
 	return 0

@@ -58,6 +58,8 @@ func (m *machine) global(id, typ string) *Value {
 		v.text, v.nonEmpty = id, typ == "error"
 		if f := m.program.Library(link.Member{Name: id}); f != nil && f.Does == catalog.Fresh {
 			v = m.fresh(f)
+		} else if wired := m.wired(v); wired.Fresh != "" && !wired.Varies && len(wired.Texts) == 0 && typ != "func" && !strings.HasPrefix(typ, "*") {
+			v = m.fresh(&catalog.Function{Text: wired.Fresh + " at start-up"})
 		}
 		c = &cell{value: v, typ: typ, born: 1}
 		m.globals[id] = c
@@ -118,7 +120,7 @@ func (m *machine) newPart(v *Value, field link.Member, typ string) *Value {
 			return m.fresh(&catalog.Function{Text: source.provider.Name + "'s " + link.JSONName(declared), Traits: []catalog.Trait{catalog.Delivery}})
 		}
 		// The raw bytes of the object are a record of the delivery, not its content.
-		if isRaw := strings.HasSuffix(typ, "json.RawMessage") || typ == "[]byte"; !isRaw {
+		if !part.IsBytes() {
 			source.depth++
 		}
 		if source.depth > envelopeDepth {

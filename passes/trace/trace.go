@@ -19,8 +19,8 @@ import (
 
 const (
 	// exactSteps is how many instructions are run before repeated calls are
-	// sampled: from then on each call site runs twice for each set of constant
-	// arguments, which keeps the work linear in the size of the code.
+	// sampled: from then on each call site runs once or twice for each set of
+	// constant arguments, which keeps the work linear in the size of the code.
 	exactSteps = 60_000
 	// MaxSteps is the most instructions that one trace runs.
 	MaxSteps = 20_000_000
@@ -50,10 +50,10 @@ type Options struct {
 	Mode Mode
 	// Route, if set, is served in place of the function: its middleware, then its handler.
 	Route *Route
-	// Focus, if set, names the functions that matter. Others are followed only
-	// SideDepth calls deep, for the values that they return.
-	Focus     func(*summary.Func) bool
-	SideDepth int
+	// Focus, if set, names the functions that matter. Once SideSteps instructions
+	// have run, others are followed only SideDepth calls deep.
+	Focus                func(*summary.Func) bool
+	SideDepth, SideSteps int
 }
 
 // Trace is what one function does.
@@ -82,6 +82,15 @@ type Trace struct {
 
 // Entered reports whether the trace ran a function.
 func (t *Trace) Entered(fn *summary.Func) bool { return t.layouts[fn] != nil }
+
+// Funcs returns the functions that the trace ran.
+func (t *Trace) Funcs() map[*summary.Func]bool {
+	funcs := make(map[*summary.Func]bool, len(t.layouts))
+	for fn := range t.layouts {
+		funcs[fn] = true
+	}
+	return funcs
+}
 
 // AtomKind says what an atom of the circuit stands for.
 type AtomKind int
@@ -112,25 +121,29 @@ type machine struct {
 	Options
 	program *link.Program
 
-	pc    logic.Lit // the condition under which the current instruction runs
-	frame *Frame
-	instr *summary.Instr
-	loop  *Loop
-	async bool
-	steps int
+	pc        logic.Lit // the condition under which the current instruction runs
+	frame     *Frame
+	instr     *summary.Instr
+	loop      *Loop
+	goroutine *goroutine
+	steps     int
 	// lost counts the paths that ended without returning.
 	lost int
 
 	// detached means that a library, not the code, made the current call.
 	detached bool
+	// readingText means that an error is being tested by its text, not its chain.
+	readingText bool
 	// deciding is the frame that is running the header of its innermost loop.
 	deciding *Frame
 
 	forwarding []*summary.Method
-	active     map[*summary.Func]int
-	visits     map[visitKey]int
-	globals    map[string]*cell
-	tests      map[testKey]logic.Lit
+	// inFlight holds what is being sent on each long-lived channel.
+	inFlight map[link.Node]*Value
+	active   map[*summary.Func]int
+	visits   map[visitKey]int
+	globals  map[string]*cell
+	tests    map[testKey]logic.Lit
 	serving
 }
 
@@ -139,14 +152,15 @@ type limitReached string
 // Run traces a function. A limit or a fault of ours comes back as a Failure.
 func Run(p *link.Program, fn *summary.Func, o Options) (t *Trace, failure *summary.Failure) {
 	m := &machine{
-		Trace:   &Trace{Circuit: logic.New(), Root: fn, atoms: map[logic.Lit]Atom{}, layouts: map[*summary.Func]*layout{}},
-		Options: o,
-		program: p,
-		pc:      logic.True,
-		active:  map[*summary.Func]int{},
-		visits:  map[visitKey]int{},
-		globals: map[string]*cell{},
-		tests:   map[testKey]logic.Lit{},
+		Trace:    &Trace{Circuit: logic.New(), Root: fn, atoms: map[logic.Lit]Atom{}, layouts: map[*summary.Func]*layout{}},
+		Options:  o,
+		program:  p,
+		pc:       logic.True,
+		inFlight: map[link.Node]*Value{},
+		active:   map[*summary.Func]int{},
+		visits:   map[visitKey]int{},
+		globals:  map[string]*cell{},
+		tests:    map[testKey]logic.Lit{},
 	}
 	defer func() {
 		if cause := recover(); cause != nil {

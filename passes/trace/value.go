@@ -2,6 +2,7 @@ package trace
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/logic"
@@ -60,7 +61,11 @@ const (
 type Value struct {
 	Origins Origin
 	kind    kind
-	bound   bool
+	// counts marks a number that comes from the length of a list.
+	counts bool
+	// flattened marks an error that keeps only the text of those it was made from.
+	flattened bool
+	bound     bool
 	// nonEmpty is known of the value, though the value is not.
 	nonEmpty bool
 	cond     logic.Lit
@@ -86,8 +91,10 @@ type Value struct {
 	// loop is the innermost loop in which the value is made anew.
 	loop *Loop
 
-	emptiness logic.Lit
-	tested    bool
+	// undecidedAt is the last path that did not plainly decide a choice.
+	undecidedAt logic.Lit
+	emptiness   logic.Lit
+	tested      bool
 	// others is the condition that it equals a constant it was already compared with.
 	others logic.Lit
 }
@@ -238,3 +245,8 @@ func (v *Value) IsFlag() bool { return v.typ == "bool" || isInteger(v.typ) }
 
 // IsError reports whether the value is an error.
 func (v *Value) IsError() bool { return v.typ == errorType }
+
+// IsBytes reports whether the value is raw or encoded data.
+func (v *Value) IsBytes() bool {
+	return v.typ == "[]byte" || strings.HasSuffix(v.typ, "json.RawMessage") || v.kind == derived && v.Origins&FromEvent != 0
+}

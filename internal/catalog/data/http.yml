@@ -34,7 +34,8 @@ functions:
 
   - {name: "github.com/go-chi/chi.*.{Get,Post,Put,Patch,Delete,Handle,HandleFunc,Mount}", does: route, url: arg1}
   - {name: "github.com/go-chi/chi.*.{Method,MethodFunc}", does: route, url: arg2}
-  - {name: "{github.com/go-chi/chi,github.com/gorilla/mux,github.com/gin-gonic/gin,github.com/labstack/echo,github.com/gofiber/fiber}.*.{Use,Pre}", does: use}
+  - {name: "{github.com/go-chi/chi,github.com/gorilla/mux,github.com/labstack/echo}.*.{Use,Pre}", does: use}
+  - {name: "{github.com/gin-gonic/gin,github.com/gofiber/fiber}.*.Use", does: use, traits: [ordered]}
   - {name: "github.com/go-chi/chi.*.{With,Group}", does: group}
   - {name: github.com/go-chi/chi.*.Route, does: group, url: arg1}
   - {name: github.com/go-chi/render.Status, does: respond, value: arg2}
@@ -61,6 +62,8 @@ functions:
     value: arg1
   - {name: "github.com/gin-gonic/gin.ResponseWriter.WriteHeader", does: respond, value: arg1}
   - {name: "github.com/gin-gonic/gin.Context.{AbortWithStatus,AbortWithStatusJSON,AbortWithError}", does: respond, value: arg1, traits: [aborts]}
+  # Middleware turns a recorded error into a status, which is not known here.
+  - {name: github.com/gin-gonic/gin.Context.Error, does: respond, value: arg1}
   - {name: github.com/gin-gonic/gin.Context.Abort, does: respond, traits: [aborts]}
 
   - {name: "github.com/labstack/echo.{Echo,Group}.{GET,POST,PUT,PATCH,DELETE,Any}", does: route, url: arg1, traits: [reversed]}

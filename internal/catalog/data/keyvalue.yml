@@ -19,6 +19,7 @@ functions:
   - {name: "go.mongodb.org/mongo-driver/mongo.Collection.{BulkWrite}", does: unreadable}
   - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetUpsert, does: query, value: arg1, text: "true", traits: [overwrites, mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo/options.*.{SetUnique}", does: query, value: arg1, text: "true", traits: [locks, mutates]}
+  - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetExpireAfterSeconds, does: query, expiry: arg1, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo/options.{*,*.*}", does: query, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult,Cursor}.Decode", does: outcome, into: arg1}
   - {name: go.mongodb.org/mongo-driver/mongo.Cursor.All, does: outcome, into: arg2}
@@ -48,7 +49,11 @@ functions:
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Incr,IncrBy,IncrByFloat,Decr,DecrBy,HIncrBy,HIncrByFloat,ZIncrBy}", does: query, verb: increment, key: arg2, traits: [runs]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Expire", does: option, key: arg2, expiry: arg3, traits: [runs]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{LPush,RPush,XAdd}", does: publish, text: Redis}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Eval,EvalSha,Run,Do,SetArgs}", does: unreadable}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Eval,EvalSha,Run,Do}", does: unreadable}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.SetArgs", does: query, verb: insert, key: arg2, value: arg4.Mode, text: NX, expiry: arg4.TTL, traits: [runs, ignores, one]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipelined,TxPipelined}", does: transaction}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipeline,TxPipeline}", does: begin}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.{Pipeliner,Pipeline}.Exec", does: commit}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Result,Err,Val,Bytes,Int,Int64,Bool}", does: outcome}
   - {name: "{github.com/bsm/redislock.Client.Obtain,github.com/bsm/redislock.Obtain,github.com/go-redsync/redsync.Mutex.Lock,github.com/go-redsync/redsync.Mutex.LockContext}", does: lock}
   - {name: "{github.com/bsm/redislock.Lock.Release,github.com/go-redsync/redsync.Mutex.Unlock,github.com/go-redsync/redsync.Mutex.UnlockContext}", does: unlock}

@@ -1,5 +1,6 @@
 # Mail, SMS, chat and queues.
 types:
+  - {name: github.com/aws/aws-lambda-go/events.SQSEventResponse, is: response, text: BatchItemFailures}
   - {name: github.com/riverqueue/river.Job, is: message, text: river}
   - {name: github.com/hibiken/asynq.Task, is: message, text: asynq}
   - {name: github.com/aws/aws-lambda-go/events.SQSEvent, is: message, text: SQS}
@@ -36,6 +37,7 @@ functions:
   - {name: github.com/riverqueue/river.Client.Insert, does: publish, text: river, value: arg2, method: =InsertOpts}
   - {name: github.com/riverqueue/river.Client.InsertTx, does: publish, text: river, value: arg3, method: =InsertOpts}
   - {name: "github.com/riverqueue/river.Client.{InsertMany,InsertManyTx}", does: publish, text: river}
+  - {name: github.com/riverqueue/river.InsertManyParams.Args, does: option, table: recv}
   - {name: github.com/riverqueue/river.UniqueOpts.ByArgs, does: option, text: river}
 
   - {name: github.com/hibiken/asynq.GetRetryCount, does: fresh, text: the task's retry count, traits: [delivery]}

@@ -46,7 +46,9 @@ functions:
   - {name: "github.com/jackc/pgx{,.*,/pgxpool.*}.{BeginFunc,BeginTxFunc}", does: transaction}
   - {name: "{gorm.io/gorm.DB.Transaction,github.com/jinzhu/gorm.DB.Transaction,github.com/uptrace/bun.*.RunInTx,xorm.io/xorm.Engine.Transaction}", does: transaction}
 
-  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{WithContext,Session,Debug,Unscoped,Order,Limit,Offset,Preload,Joins,Select,Omit,Group,Distinct,Scopes,Attrs,Assign,Or,Not}", does: query}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{WithContext,Session,Debug,Unscoped,Order,Limit,Offset,Preload,Joins,Select,Omit,Group,Distinct,Attrs,Assign,Or,Not}", does: query}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Scopes", does: apply}
+  - {name: "github.com/jackc/pgx{,/pgxpool}.*.CopyFrom", does: query, verb: insert, table: arg2, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Model", does: query, model: arg1}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Table", does: query, table: arg1}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Where", does: query, where: arg1}
@@ -59,7 +61,7 @@ functions:
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Find,Scan}", does: query, verb: read, model: arg1, into: arg1, where: arg2, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Pluck", does: query, verb: read, into: arg2, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Count", does: query, verb: count, into: arg1, traits: [runs]}
-  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Create,CreateInBatches}", does: query, verb: insert, model: arg1, set: arg1, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Create,CreateInBatches}", does: query, verb: insert, method: =BeforeCreate, model: arg1, set: arg1, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.FirstOrCreate", does: query, verb: insert, model: arg1, set: arg1, into: arg1, where: arg2, traits: [runs, ignores]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Save", does: query, verb: save, model: arg1, set: arg1, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Update,UpdateColumn}", does: query, verb: update, set: arg1, traits: [runs]}

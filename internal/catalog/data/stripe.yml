@@ -9,12 +9,14 @@ providers:
     key: Params.IdempotencyKey
     headers: Params.Headers
     metadata: Metadata
+    form: Params.Extra
     return_urls: [SuccessURL, ReturnURL, AfterCompletion.Redirect.URL]
     card_fields: ["card[number]", "card[cvc]", "[card][number]", "[card][cvc]", "source[number]", "source[cvc]", "cvc_update[cvc]"]
     signature_header: Stripe-Signature
     retry_hours: 72
     event_shapes:
       - [type, data, livemode]
+      - [type, data, id, object, created]
       - [type, data, api_version]
       - [type, data, pending_webhooks]
     endpoints:
@@ -86,7 +88,8 @@ functions:
   - {name: github.com/stripe/stripe-go.Params.SetStripeAccount, does: set-field, into: recv.StripeAccount, value: arg1}
   - {name: github.com/stripe/stripe-go.*.SetIdempotencyKey, does: set-field, into: recv.Params.IdempotencyKey, value: arg1}
   - {name: github.com/stripe/stripe-go.Params.GetParams, does: same, value: recv}
-  - {name: github.com/stripe/stripe-go.*.GetParams, does: get-field, value: recv.Params}
+  - {name: github.com/stripe/stripe-go.*.GetParams, does: get-field, into: recv.Params}
+  - {name: github.com/stripe/stripe-go.Params.AddExtra, does: map-set, into: recv.Extra, key: arg1, value: arg2}
   - {name: github.com/stripe/stripe-go.*.AddMetadata, does: map-set, into: recv.Metadata, key: arg1, value: arg2}
   - name: "github.com/stripe/stripe-go{.RawRequest,.*.RawRequest,/rawrequest.Client.RawRequest}"
     does: call

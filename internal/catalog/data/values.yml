@@ -61,7 +61,12 @@ functions:
   - name: "{strings.TrimSpace,strings.TrimRight,strings.TrimLeft,strings.TrimSuffix,strings.Trim,strings.Clone,strings.NewReader,bytes.NewReader,bytes.NewBuffer,bytes.NewBufferString,io.NopCloser,io.LimitReader,io.ReadAll,io/ioutil.ReadAll,net/url.Parse,slices.Clone,maps.Clone,slices.Values,reflect.ValueOf,github.com/samber/lo.Must,github.com/MakeNowJust/heredoc.Doc}"
     does: same
     value: arg1
-  - {name: "{net/url.URL.String,net/url.Values.Encode}", does: same, value: recv}
+  - {name: net/url.Values.Encode, does: same, value: recv}
+  - {name: net/url.URL.String, does: url, value: recv}
+  - {name: maps.Copy, does: map-set, into: arg1, value: arg2}
+  - {name: slices.All, does: each, value: arg1}
+  - {name: slices.Backward, does: each, value: arg1, traits: [reversed]}
+  - {name: "{encoding/json,github.com/goccy/go-json,github.com/json-iterator/go}.{Marshal,MarshalIndent}", does: encode, value: arg1}
   - {name: "{cmp.Or,github.com/samber/lo.CoalesceOrEmpty}", does: first-set}
   - name: "{github.com/samber/lo.ToPtr,k8s.io/utils/ptr.To,github.com/aws/aws-sdk-go-v2/aws.String,github.com/aws/aws-sdk-go/aws.String,google.golang.org/protobuf/proto.String}"
     does: pointer
@@ -80,7 +85,8 @@ functions:
   - {name: context.WithValue, does: with-value, into: arg1, key: arg2, value: arg3}
   - {name: context.Context.Value, does: value-of, value: recv, key: arg1}
 
-  - name: "{errors.New,fmt.Errorf,google.golang.org/grpc/status.Error,google.golang.org/grpc/status.Errorf,google.golang.org/grpc/status.Status.Err}"
+  - {name: fmt.Errorf, does: error, text: "%w"}
+  - name: "{errors.New,google.golang.org/grpc/status.Error,google.golang.org/grpc/status.Errorf,google.golang.org/grpc/status.Status.Err}"
     does: error
   - name: "{github.com/pkg/errors,github.com/cockroachdb/errors,github.com/go-errors/errors,github.com/go-faster/errors,github.com/juju/errors,github.com/rotisserie/eris,golang.org/x/xerrors,emperror.dev/errors,github.com/zeebo/errs,github.com/zeebo/errs.Class,github.com/samber/oops,github.com/samber/oops.*}.{New,Newf,Errorf}"
     does: error
