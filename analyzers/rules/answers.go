@@ -40,12 +40,12 @@ func chargesTwice(m *model.Model, findings []finding.Finding) audit.Answer {
 		switch {
 		case len(faults) > 0:
 			twice = append(twice, faults...)
-		case c.KeyIsUnseen() || c.Defect == model.Fresh && c.Cover == model.OneRun || c.Guard != nil && c.Guard.Strength == model.Unreadable:
+		case c.KeyIsUnseen || c.Defect == model.Fresh && c.Cover == model.OneRun || c.Guard != nil && c.Guard.Strength == model.Unreadable:
 			unseen = append(unseen, step(c.At, "whether a repeat of %s is recognised depends on code that is not in view", named(c.Op)))
 		case c.Guard != nil:
 			safe = append(safe, step(c.At, "%s is guarded by %s", named(c.Op), named(c.Guard.Test)))
 		default:
-			safe = append(safe, step(c.At, "%s is keyed on %s", named(c.Op), c.KeySource()))
+			safe = append(safe, step(c.At, "%s is keyed on %s", named(c.Op), c.KeySource))
 		}
 	}
 	switch {

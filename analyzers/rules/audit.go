@@ -31,7 +31,7 @@ func Audit(p *link.Program) (audit.Report, []summary.Failure) {
 		})
 	}
 	for _, c := range m.Calls {
-		if c.KeyIsUnseen() {
+		if c.KeyIsUnseen {
 			report.Unresolved = append(report.Unresolved, step(c.At, "the key of %s comes from code that is not in view", named(c.Op)))
 		}
 	}
@@ -62,7 +62,7 @@ func auditCalls(m *model.Model, findings []finding.Finding) (calls []audit.Call)
 		}
 		call := audit.Call{
 			Position: position(c.At), Function: link.Declared(c.At.Frame.Func.ID),
-			Provider: c.Provider.Name, Operation: c.Op.Call.Call, Class: string(c.Op.Call.Class), Key: c.KeySource(),
+			Provider: c.Provider.Name, Operation: c.Op.Call.Call, Class: string(c.Op.Call.Class), Key: c.KeySource,
 		}
 		if !c.Op.Call.TakesKey {
 			if call.Key = "none taken"; c.Guard != nil && c.Guard.Test != nil {

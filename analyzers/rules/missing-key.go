@@ -9,7 +9,7 @@ var missingKey = Rule{
 	ID:      "missing-key",
 	Summary: "A create call to a provider that takes an idempotency key is sent without one",
 	Level:   finding.Error,
-	call: func(m *model.Model, c *model.Call) *finding.Finding {
+	call: func(_ *model.Model, c *model.Call) *finding.Finding {
 		if c.Defect != model.Keyless && c.Defect != model.MayLackKey {
 			return nil
 		}
@@ -18,20 +18,20 @@ var missingKey = Rule{
 		f := onCall(c, named(c.Op)+" is sent with no key")
 		switch {
 		case c.Defect == model.MayLackKey:
-			f = onCall(c, named(c.Op)+" may be sent with no key", step(c.Mint.Source.Place, "the key is read from a header that may be absent"))
+			f = onCall(c, named(c.Op)+" may be sent with no key", step(c.Mint.Place, "the key is read from a header that may be absent"))
 			if level == finding.Error {
 				level = finding.Warning
 			}
-			return says(f, level, "reject a request that lacks the header", "the key of %s is the %s request header, which may be absent, so that client's retry %s", named(c.Op), c.Mint.Source.Text, repeat(call))
+			return says(f, level, "reject a request that lacks the header", "the key of %s is the %s request header, which may be absent, so that client's retry %s", named(c.Op), c.Mint.Name, repeat(call))
 		case c.Sometimes:
 			return says(f, level, "set the key on every path", "%s has an idempotency key on only some paths, so a retry on the others %s", named(c.Op), repeat(call))
-		case c.KeyInMetadata() != "":
-			f.Repair = m.Repair(c)
+		case c.MetadataKey != "":
+			f.Repair = c.Repair
 			return says(f, level, "send it as the idempotency key", "the key of %s is only in its metadata, on which %s does not dedupe, so a retry %s", call.Call, c.Provider.Name, repeat(call))
 		case call.Identifier != "":
 			return says(f, level, "set "+call.Identifier+" to the ID of what is metered", "%s has neither %s nor an idempotency key, so a retry %s", named(c.Op), call.Identifier, repeat(call))
 		}
-		f.Repair = m.Repair(c)
+		f.Repair = c.Repair
 		return says(f, level, derive, "%s has no idempotency key, so a retry %s", named(c.Op), repeat(call))
 	},
 }

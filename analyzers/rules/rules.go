@@ -76,7 +76,7 @@ func check(p *link.Program, visit func(*model.Entry)) (*model.Model, Result) {
 	})
 	for _, rule := range All() {
 		for _, c := range m.Calls {
-			m.Contain(c.Trace.Root, rule.ID, func() {
+			m.Contain(c.Root, rule.ID, func() {
 				if rule.call != nil {
 					if f := rule.call(m, c); f != nil {
 						result.add(rule, *f)
@@ -111,7 +111,11 @@ func check(p *link.Program, visit func(*model.Entry)) (*model.Model, Result) {
 }
 
 func (r *Result) add(rule Rule, findings ...finding.Finding) {
-	for _, f := range findings {
+	for i, f := range findings {
+		// Warnings of one rule on one line of a handler are mended together.
+		if f.Level != finding.Error && slices.ContainsFunc(findings[:i], func(earlier finding.Finding) bool { return earlier.Position == f.Position }) {
+			continue
+		}
 		f.Rule = rule.ID
 		r.Findings = append(r.Findings, f)
 	}

@@ -16,7 +16,7 @@ var unguardedCreate = Rule{
 		call := c.Op.Call
 		f := at(c.At, subjectOf(c.Op), towards(c.Op, 0, named(c.Op)+" is reached with no guard"))
 		cause := "takes no idempotency key for it"
-		if !call.Header.IsEmpty() || c.KeyHeaderNearby {
+		if c.SendsHeader {
 			cause = "ignores the Idempotency-Key header"
 		}
 		return says(f, levelOf(call.Class), "claim the operation in your store first, or look it up at "+c.Provider.Name+" and skip it if it is there",

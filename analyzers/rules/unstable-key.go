@@ -17,7 +17,7 @@ var unstableKey = Rule{
 			return nil
 		}
 		const derive = "derive it from the ID of the order or record"
-		source, origin := model.MintName(c.Mint), c.Mint.Source.Place
+		source, origin := c.Mint.Name, c.Mint.Place
 		f := onCall(c, named(c.Op)+" is keyed on it", step(origin, "%s is new on each run", source))
 		if maker := origin.Frame.Func.ID; link.Declared(maker) != f.Function {
 			source += " (in " + link.Short(maker) + ")"

@@ -25,6 +25,7 @@ type Catalog struct {
 	functions map[string]*Function
 	types     map[string]*Type
 	texts     []*Type
+	serving   []string
 	own       []string
 }
 
@@ -63,6 +64,7 @@ func New(own Spec) (*Catalog, error) {
 		providers: slices.Clone(base.providers),
 		functions: maps.Clone(base.functions),
 		types:     maps.Clone(base.types),
+		serving:   slices.Clone(base.serving),
 		texts:     slices.Clone(base.texts),
 	}
 	for _, f := range own.Functions {
@@ -93,6 +95,9 @@ func (c *Catalog) add(spec Spec) error {
 		}
 		for _, name := range expand(f.Name) {
 			c.functions[Unversioned(name)] = &f
+			if method := name[strings.LastIndexByte(name, '.')+1:]; f.Does == Next && f.Value != "" && !slices.Contains(c.serving, method) {
+				c.serving = append(c.serving, method)
+			}
 		}
 	}
 	for _, t := range spec.Types {
@@ -143,3 +148,6 @@ func (c *Catalog) ErrorText(text string) Meaning {
 
 // OwnNames lists the name patterns that the team added.
 func (c *Catalog) OwnNames() []string { return c.own }
+
+// HandlerMethods lists the methods by which routers and queues call a handler.
+func (c *Catalog) HandlerMethods() []string { return c.serving }

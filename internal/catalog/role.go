@@ -13,7 +13,7 @@ type Role string
 // Roles that a team's own catalog is likely to use.
 const (
 	Calls   Role = "call"    // Provider, and Call or Method and URL; Key, Value (the params)
-	Verify  Role = "verify"  // Provider; its boolean and error results tell the outcome
+	Verify  Role = "verify"  // Provider; its boolean or error tells the outcome, or the field in Text, as "Status=OK/BAD"
 	Fresh   Role = "fresh"   // Text; Into, when it fills an argument
 	Stable  Role = "stable"  // its result is the same on every run, whatever its body does
 	Claim   Role = "guard"   // Key, Expiry; an atomic claim; Trait seen inverts its boolean
@@ -27,7 +27,7 @@ const (
 
 // Roles that describe values.
 const (
-	Same       Role = "same"       // returns Value
+	Same       Role = "same"       // returns Value, in the letter case that Text names
 	Pointer    Role = "pointer"    // returns a pointer to Value
 	Deref      Role = "deref"      // returns what Value points to
 	Format     Role = "format"     // Value is a format; Into is a writer
@@ -145,12 +145,13 @@ const (
 	Headers    Trait = "headers"    // keys ignore letter case
 	Aborts     Trait = "aborts"     // the rest of the chain is skipped
 	Reversed   Trait = "reversed"   // a route's handler comes before its middleware
+	Queued     Trait = "queued"     // the query is sent later, with others
 	Ordered    Trait = "ordered"    // middleware applies only to the routes added after it
 	Delivery   Trait = "delivery"   // fresh for each delivery, not for each call
 	Local      Trait = "local"      // the map belongs to the request being served
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Headers, Aborts, Reversed, Ordered, Delivery, Local}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Headers, Aborts, Reversed, Queued, Ordered, Delivery, Local}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

@@ -34,7 +34,7 @@ type Provider struct {
 	// RetryHours is how long it redelivers a webhook.
 	RetryHours int `yaml:"retry_hours,omitempty" json:"retry_hours,omitempty"`
 	// EventShapes recognise an application's own event struct: each lists JSON
-	// names that must all be there. PerDelivery are those that change on replay.
+	// names that must all be there. PerDelivery are the fields and headers that change on replay.
 	EventShapes [][]string `yaml:"event_shapes,omitempty" json:"event_shapes,omitempty"`
 	PerDelivery []string   `yaml:"per_delivery,omitempty" json:"per_delivery,omitempty"`
 	Endpoints   []Endpoint `yaml:"endpoints,omitempty" json:"endpoints,omitempty"`

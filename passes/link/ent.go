@@ -57,6 +57,9 @@ func (p *Program) entMethod(entity, builder, method string) *catalog.Function {
 		return entStart(f, method)
 	}
 	f.Traits = []catalog.Trait{catalog.Mutates}
+	if builder == "Query" || builder == "Select" {
+		f.Verb = catalog.Read // the start of the chain may be out of sight
+	}
 	column := func(prefix string) bool {
 		name, ok := strings.CutPrefix(method, prefix)
 		if ok {

@@ -46,6 +46,11 @@ func (p *Program) BySignature(m Member) *catalog.Function {
 	if method == nil {
 		return nil
 	}
+	for _, held := range p.boxed[m.Owner] {
+		if f := p.Library(Member{strings.TrimPrefix(held, "*"), m.Name}); f != nil && p.Type(held) == nil {
+			return f
+		}
+	}
 	params, results, _ := strings.Cut(method.Signature, ";")
 	if f := p.Catalog.SDKMethod(m.Name, params[strings.LastIndexByte(params, ',')+1:]); f != nil {
 		return f
@@ -133,12 +138,17 @@ func (p *Program) OnlyLogs(fn *summary.Func) bool {
 	if len(fn.Results) > 0 || len(fn.Params) == 0 || fn.Text(fn.Params[len(fn.Params)-1]) != "[]any" {
 		return false
 	}
-	logs, ok := p.logs[fn]
+	return !p.Acts(fn)
+}
+
+// Acts reports whether a function reaches a store, another service or an answer.
+func (p *Program) Acts(fn *summary.Func) bool {
+	acts, ok := p.acting[fn]
 	if !ok {
-		logs = !p.acts(fn, map[*summary.Func]bool{})
-		p.logs[fn] = logs
+		acts = p.acts(fn, map[*summary.Func]bool{})
+		p.acting[fn] = acts
 	}
-	return logs
+	return acts
 }
 
 func (p *Program) acts(fn *summary.Func, seen map[*summary.Func]bool) bool {
@@ -166,4 +176,14 @@ func (p *Program) acts(fn *summary.Func, seen map[*summary.Func]bool) bool {
 		}
 	}
 	return false
+}
+
+// HandlerMethod returns the method by which a router or a queue calls a type, or nil.
+func (p *Program) HandlerMethod(typeName string) *summary.Method {
+	for _, name := range p.Catalog.HandlerMethods() {
+		if method := p.Method(typeName, name); method != nil {
+			return method
+		}
+	}
+	return nil
 }

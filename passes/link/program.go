@@ -46,7 +46,7 @@ type Program struct {
 	implementations map[string][]string
 	callers         map[*summary.Func][]*summary.Func
 	valueCallers    map[string][]*summary.Func
-	logs            map[*summary.Func]bool
+	acting          map[*summary.Func]bool
 	live            map[string]bool
 	tables          *schema.Schema
 	columns         map[string][]Column
@@ -88,7 +88,7 @@ func New(in Input) *Program {
 		packages:        map[string]*summary.Package{},
 		library:         map[Member]*catalog.Function{},
 		meanings:        map[string]*catalog.Type{},
-		logs:            map[*summary.Func]bool{},
+		acting:          map[*summary.Func]bool{},
 		wired:           map[Node]*Wired{},
 		implementations: map[string][]string{},
 		callers:         map[*summary.Func][]*summary.Func{},

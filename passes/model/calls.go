@@ -29,9 +29,10 @@ type way struct {
 
 type callSearch struct {
 	*Model
-	ways    map[way]*way
-	judged  map[*way][]*Call
-	pending map[*summary.Func]bool
+	ways   map[way]*way
+	judged map[*way][]*Call
+	// pending holds the functions to trace, and undecided those that left a verdict to their callers.
+	pending, undecided map[*summary.Func]bool
 	// extended holds the ways that some caller's trace went on from.
 	extended map[*way]bool
 	open     []*Call
@@ -44,7 +45,7 @@ type callSearch struct {
 func (m *Model) findCalls() {
 	s := &callSearch{
 		Model: m, ways: map[way]*way{}, judged: map[*way][]*Call{},
-		pending: map[*summary.Func]bool{}, extended: map[*way]bool{},
+		pending: map[*summary.Func]bool{}, undecided: map[*summary.Func]bool{}, extended: map[*way]bool{},
 	}
 	seeds := s.seeds()
 	for _, fn := range seeds {
@@ -78,13 +79,13 @@ func (s *callSearch) seeds() []*summary.Func {
 }
 
 func (s *callSearch) visit(fn *summary.Func) {
-	options := trace.Options{Focus: func(fn *summary.Func) bool { return s.pending[fn] }, SideDepth: callDepth, SideSteps: callSteps}
+	options := trace.Options{Focus: func(fn *summary.Func) bool { return s.undecided[fn] }, SideDepth: callDepth, SideSteps: callSteps}
 	t := s.run(fn, options)
 	if t == nil {
 		return
 	}
 	calls := s.judgeAll(t)
-	if s.takesRequest(fn) && slices.ContainsFunc(calls, (*Call).needsMiddleware) {
+	if s.takesRequest(fn) && slices.ContainsFunc(calls, needsMiddleware) {
 		if routes := s.routesThrough(fn); len(routes) > 0 {
 			s.visitRoutes(fn, routes, options, calls)
 			return
@@ -95,10 +96,10 @@ func (s *callSearch) visit(fn *summary.Func) {
 
 // visitRoutes judges a handler's calls again behind each route's middleware.
 func (s *callSearch) visitRoutes(fn *summary.Func, routes []*trace.Route, options trace.Options, alone []*Call) {
-	s.record(fn, slices.DeleteFunc(alone, (*Call).needsMiddleware))
+	s.record(fn, slices.DeleteFunc(alone, needsMiddleware))
 	for _, route := range routes {
 		options.Route = route
-		options.Focus = func(fn *summary.Func) bool { return s.pending[fn] || s.takesRequest(fn) }
+		options.Focus = func(fn *summary.Func) bool { return s.undecided[fn] || s.takesRequest(fn) }
 		if t := s.run(fn, options); t != nil && (!s.Open || !t.Guessed) {
 			for _, call := range s.judgeAll(t) {
 				if call.Place.Frame.Func == fn || call.inner != nil {
@@ -116,12 +117,13 @@ func (s *callSearch) judgeAll(t *trace.Trace) (calls []*Call) {
 		if !j.concerns(op, s.byHand) {
 			continue
 		}
-		call := &Call{Op: op, Trace: t}
+		call := &Call{Op: op, Root: t.Root}
 		if !s.follow(call) || !t.Possible(op.When, nil) {
 			continue
 		}
 		j.judge(call)
 		s.noteReturnURLs(call)
+		j.conclude(call)
 		calls = append(calls, call)
 	}
 	return calls
@@ -160,7 +162,7 @@ func (s *callSearch) record(fn *summary.Func, calls []*Call) {
 			s.settle(call)
 			continue
 		}
-		s.open = append(s.open, call)
+		s.open, s.undecided[fn] = append(s.open, call), true
 		if call.Kind == trace.StoreAccess && call.Place.Frame.Depth >= maxClaimClimb {
 			continue
 		}
@@ -175,17 +177,18 @@ func (s *callSearch) record(fn *summary.Func, calls []*Call) {
 func (s *callSearch) settle(call *Call) {
 	first := call
 	for inner := call.inner; inner != nil; inner = inner.inner {
-		if inner.Defect == call.Defect && !inner.Trace.Root.Generated() && (inner.Op.Call == nil || inner.Op.Call.Target.Origins&trace.FromParam == 0) {
+		if inner.Defect == call.Defect && !inner.Root.Generated() && !inner.provisional {
 			first = inner
 		}
 	}
 	path := first.Place.Path()
-	call.At = within(path, max(slices.IndexFunc(path, func(p trace.Place) bool { return p.Frame.Func == first.Trace.Root }), 0))
+	call.At = within(path, max(slices.IndexFunc(path, func(p trace.Place) bool { return p.Frame.Func == first.Root }), 0))
 	if call.Defect == Fresh {
-		call.At = meeting(call.Mint.Source.Place, call.Place)
+		call.At = meeting(call.Mint.Place, call.Place)
 		s.weighMint(call)
 	}
-	call.KeyHeaderNearby = call.Defect == Unguarded && s.keyHeader && !slices.ContainsFunc(s.Catalog.Providers(), func(p *catalog.Provider) bool { return p.KeyHeader != "" && s.Uses(nil, p) })
+	call.Repair, call.MetadataKey = first.Repair, first.MetadataKey
+	call.SendsHeader = call.SendsHeader || call.Defect == Unguarded && s.keyHeader && !slices.ContainsFunc(s.Catalog.Providers(), func(p *catalog.Provider) bool { return p.KeyHeader != "" && s.Uses(nil, p) })
 	if call.Kind == trace.ProviderCall && call.Op.Call.Class != catalog.Reads || call.Defect != Sound {
 		s.Calls = append(s.Calls, call)
 	}
@@ -205,3 +208,5 @@ func meeting(cause, op trace.Place) trace.Place {
 	}
 	return within(path, best)
 }
+
+func needsMiddleware(c *Call) bool { return c.needsMiddleware }

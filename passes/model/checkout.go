@@ -38,7 +38,7 @@ func (s *callSearch) noteReturnURLs(c *Call) {
 	}
 	for _, path := range c.Op.Call.ReturnURLs {
 		if !slices.ContainsFunc(s.returnURLs, func(u returnURL) bool { return u.path == path && u.call.Provider == c.Provider }) {
-			s.returnURLs = append(s.returnURLs, returnURL{c.Op, path})
+			s.returnURLs = append(s.returnURLs, returnURL{c.Outline(), path})
 		}
 	}
 }
@@ -131,6 +131,7 @@ func (m *Model) findSweeps() (sweeps []Sweep) {
 			continue
 		}
 		if sweep, ok := sweepIn(t); ok {
+			sweep.Fetch, sweep.Store = sweep.Fetch.Outline(), sweep.Store.Outline()
 			if sweeps = append(sweeps, sweep); sweep.Lists {
 				continue
 			}

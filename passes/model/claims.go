@@ -47,7 +47,9 @@ func (j *judge) judgeClaim(c *Call) {
 	}
 	for _, key := range keys {
 		c.open = c.open || key.Origins&(trace.FromParam|trace.FromFresh) != 0
-		if !isFresh(key) || !j.skipsEffect(c.Op) {
+		// A full row under a minted ID is a new row, not a test.
+		isNewRow := key.Origins&^(trace.FromFresh|trace.FromUnknown|trace.FromGlobal) == 0 && len(c.Access.Set) > 3
+		if !isFresh(key) || isNewRow || !j.skipsEffect(c.Op) {
 			continue
 		}
 		if j.findFresh(c, key); c.Defect == Fresh && c.Cover == Nothing && !behindInterface(c.Mint) {
@@ -92,7 +94,7 @@ func (j *judge) skipsEffect(claim *trace.Op) bool {
 
 // behindInterface reports whether a value was minted by one implementation of
 // an interface, such as a fake that stands in for a provider.
-func behindInterface(mint *trace.Value) bool {
-	path := mint.Source.Place.Path()
+func behindInterface(mint Mint) bool {
+	path := mint.Path()
 	return slices.ContainsFunc(path[:max(len(path)-2, 0)], func(p trace.Place) bool { return p.Instr.Op == summary.Invoke })
 }

@@ -12,7 +12,7 @@ import (
 // This file asks what happens to a delivery that fails, repeats or is forged.
 
 // crowdedDepth is how far below the handler failures and duplicates are tried in a crowded trace.
-const crowdedDepth = 6
+const crowdedDepth = 8
 
 // LossKind says how a delivery is lost.
 type LossKind int
@@ -67,7 +67,7 @@ func (e *Entry) Losses() (losses []Loss) {
 	asked := map[statement]bool{}
 	for _, op := range e.Ops {
 		// In a crowded trace a failure deep down is of a side task, once the first few layers pass theirs on.
-		if e.crowded() && (asked[statementOf(op)] || op.Place.Frame.Depth > Blamed(op).Frame.Depth+crowdedDepth) {
+		if e.crowded() && (asked[statementOf(op)] || !e.isNear(op)) {
 			continue
 		}
 		if asked[statementOf(op)] = op.Access != nil; e.swallows(op, work) {
@@ -80,6 +80,12 @@ func (e *Entry) Losses() (losses []Loss) {
 // done is the condition under which some work other than one operation is stored.
 func (e *Entry) done(work []*Effect, except *trace.Op) logic.Lit {
 	done := logic.False
+	for _, effect := range e.Effects {
+		// The work of a job may be the message or request that it sends.
+		if e.Provider == nil && effect.Index < except.Index && (effect.Op.Kind == trace.Post || effect.Op.Kind == trace.Mail || effect.Kind == Opaque) {
+			done = e.Or(done, effect.When)
+		}
+	}
 	for _, effect := range work {
 		sharesFate := except.Tx != nil && effect.Tx == except.Tx && e.committed[except.Tx] == logic.False
 		if effect.Op != except && !effect.Async && !sharesFate && !isCache(effect.Op) {
@@ -106,16 +112,16 @@ func (e *Entry) markedBefore(effect *Effect, work []*Effect) *trace.Op {
 		return nil
 	}
 	guard := e.guardOf(effect.Op)
-	if guard == nil || guard.Record == nil || guard.Strength == Unreadable || !isWrite(guard.Record) {
+	if guard == nil || guard.Record == nil || guard.Strength == Unreadable || guard.guessed || !isWrite(guard.Record) || e.inBatch(effect.Op) {
 		return nil
 	}
 	marker := guard.Record
-	if marker.Index >= effect.Index || marker.Tx != nil && marker.Tx == effect.Tx || isWrite(effect.Op) && effect.Access.Table == marker.Access.Table {
+	if marker.Index >= effect.Index || marker.Tx != nil && marker.Tx == effect.Tx || isWrite(effect.Op) && effect.Access.Table == marker.Access.Table && effect.Access.Verb != sqltext.Insert {
 		return nil
 	}
 	released := logic.False
 	for _, op := range e.Ops[effect.Index+1:] {
-		if op.Kind == trace.Unreadable || op.Kind == trace.Opaque || isWrite(op) && op.Access.Table == marker.Access.Table {
+		if op.Kind == trace.Unreadable || op.Kind == trace.Opaque || op.Kind == trace.Skipped || isWrite(op) && op.Access.Table == marker.Access.Table {
 			if len(marker.Access.ConflictWhere) > 0 {
 				return nil // a status that a redelivery can claim again
 			}
@@ -145,7 +151,7 @@ func holdsBody(op *trace.Op) bool {
 // swallows reports whether the failure of an operation leaves work undone and is answered with a 2xx.
 func (e *Entry) swallows(op *trace.Op, work []*Effect) bool {
 	touchesStore := op.Kind == trace.StoreAccess || op.Kind == trace.ProviderCall || op.Kind == trace.Commit || op.Kind == trace.Begin || op.Kind == trace.Publish
-	if !touchesStore || op.Fails == logic.False || op.Async || !e.isWork(op) || isCache(op) && isWrite(op) || e.Accepted == logic.False {
+	if !touchesStore || op.Fails == logic.False || op.Async || !e.isWork(op) || isCache(op) && (isWrite(op) || e.checksOn[op.Exists] == nil) || e.inCache(op) || e.inBatch(op) || e.Accepted == logic.False {
 		return false
 	}
 	accepted := e.All(op.When, e.received, e.Accepted)
@@ -170,6 +176,15 @@ func (e *Entry) swallows(op *trace.Op, work []*Effect) bool {
 	return e.possible(op, accepted, e.done(work, op).Not()) && e.possible(nil, op.When, pending) && !e.retried(op)
 }
 
+// inBatch reports whether an operation is one item of a job that works through
+// stored rows. The row stays there for the next run.
+func (e *Entry) inBatch(op *trace.Op) bool {
+	if e.Provider != nil || op.Loop == nil || op.Loop.Outer == nil && (e.Signal != nil || op.Loop.Helper) {
+		return false
+	}
+	return op.Kind == trace.Begin || op.Kind == trace.Commit || dataOf(op)&trace.FromStore != 0 || dataOf(op)&trace.FromDelivery == 0
+}
+
 // retried reports whether a failure only leads to another attempt in a loop.
 func (e *Entry) retried(op *trace.Op) bool {
 	return op.Loop != nil && !op.Loop.Helper && !op.Loop.Unrolled && e.Provider != nil && e.LeavesOn(op.Loop, op) && !e.possible(op, op.When, e.Accepted, op.Loop.Continues.Not())
@@ -190,7 +205,7 @@ func (e *Entry) recorded(op *trace.Op, work []*Effect) logic.Lit {
 func (e *Entry) RejectedDuplicates() (rejected []Guard) {
 	earlier := logic.True
 	for _, c := range e.checks {
-		if c.op == nil || e.Refused == logic.False || e.crowded() && c.op.Place.Frame.Depth > Blamed(c.op).Frame.Depth+crowdedDepth {
+		if c.op == nil || e.Refused == logic.False || e.crowded() && !e.isNear(c.op) {
 			continue
 		}
 		i := lastIndexFunc(c.options, func(g Guard) bool {
@@ -205,13 +220,22 @@ func (e *Entry) RejectedDuplicates() (rejected []Guard) {
 		}
 		guard := c.options[i]
 		repeat := e.All(guard.Test.When, e.received, earlier, guard.repeat)
-		if e.isWork(guard.Test) && !guard.Test.Async && !e.possible(nil, repeat, e.Refused.Not()) && e.possible(nil, repeat) &&
+		if e.isWork(guard.Test) && !guard.Test.Async && e.isClear(&guard, guard.Test) && !e.lookedUpBefore(guard) && !e.possible(nil, repeat, e.Refused.Not()) && e.possible(nil, repeat) &&
 			!slices.ContainsFunc(rejected, func(g Guard) bool { return e.possible(nil, g.Test.When, guard.Test.When) }) {
 			rejected = append(rejected, guard)
 		}
 		earlier = e.And(earlier, e.Or(guard.Test.When.Not(), guard.repeat))
 	}
 	return rejected
+}
+
+// lookedUpBefore reports whether the way to a plain insert first reads its
+// table. Only a race may then reach the conflict, even if the trace lost what
+// becomes of the rows.
+func (e *Entry) lookedUpBefore(g Guard) bool {
+	return isWrite(g.Test) && g.Test.Access.Conflict == sqltext.Fail && g.Test.Access.Verb == sqltext.Insert && slices.ContainsFunc(e.Ops[:g.Test.Index], func(op *trace.Op) bool {
+		return isRead(op) && op.Access.Table == g.Test.Access.Table && mayFind(op.Access, g.Test.Access) && e.possible(nil, g.Test.When, op.When)
+	})
 }
 
 // notDivertedBy excludes the runs that pass a test which may have turned a duplicate away with a 2xx.
@@ -279,13 +303,23 @@ func (e *Entry) Forgery() *Forgery {
 		return &Forgery{}
 	}
 	for _, effect := range e.Effects {
+		if check := e.Verification(); check != nil && effect.Index < check.Index && dataOf(effect.Op)&trace.FromEvent == 0 {
+			continue // it prepares the check, as by loading the secret
+		}
 		if effect.Kind != Record && effect.Kind != Opaque && !effect.InMemory || effect.Kind == Increment || effect.Kind == Opaque && effect.Value.Origins&trace.FromEvent != 0 {
-			if e.possible(nil, effect.When) && forged(effect.When, e.received) && !e.actsOnFetched(effect.Op) && !e.behindOpaqueCheck(effect.Op) {
+			if e.runsSmoothly(effect) && forged(effect.When, e.received) && !e.actsOnFetched(effect.Op) && !e.behindOpaqueCheck(effect.Op) {
 				return &Forgery{effect.Op, e.Verification(), forged(effect.When, e.received, checked.Not())}
 			}
 		}
 	}
 	return nil
+}
+
+// runsSmoothly tells the handler's work from what it does only about a failure, such as an alert.
+func (e *Entry) runsSmoothly(effect *Effect) bool {
+	return slices.ContainsFunc(e.Effects, func(same *Effect) bool {
+		return same.Place.Instr == effect.Place.Instr && Blamed(same.Op).Instr == Blamed(effect.Op).Instr && e.possible(nil, same.When)
+	})
 }
 
 func (e *Entry) refetch() *trace.Op {
@@ -335,7 +369,7 @@ func (e *Entry) gatedBy(effect *trace.Op, wanted func(*trace.Test) bool) bool {
 // valuesOf lists an operation's data.
 func valuesOf(op *trace.Op) (values []*trace.Value) {
 	if op.Access == nil {
-		return []*trace.Value{op.Value}
+		return slices.DeleteFunc([]*trace.Value{op.Value}, func(v *trace.Value) bool { return v == nil })
 	}
 	for _, set := range op.Access.Set {
 		values = append(values, set.Value)

@@ -58,7 +58,7 @@ func (e *Entry) findEffects() {
 		seen[key]++
 		effect := &Effect{Op: op, Kind: kind}
 		// What only a failure reaches, such as an alert, is no effect of the delivery.
-		if kind > Provider && !e.possible(nil, e.lasting(op), e.received) {
+		if kind > Provider && (!e.possible(nil, e.lasting(op), e.received) || e.acknowledgedBefore(op)) {
 			effect.Kind = Safe
 		}
 		if effect.Kind.Repeatable() || effect.Kind > Provider && (e.Provider != nil || !e.crowded()) {
@@ -81,20 +81,34 @@ func statementOf(op *trace.Op) statement {
 	return statement{op.Place.Instr, op.Access.Table}
 }
 
-// logStatements finds the inserts that also run to report a failure. They keep a log.
+// logStatements finds the inserts that some line runs only to report a failure. They keep a log.
 func (e *Entry) logStatements() map[statement]bool {
-	logs := map[statement]bool{}
+	type use struct {
+		statement
+		from *summary.Instr
+	}
+	onFailureOnly := map[use]bool{}
 	for _, op := range e.Ops {
-		if isWrite(op) && op.Access.Verb == sqltext.Insert && !op.Access.Keyed && !logs[statementOf(op)] && !e.possible(nil, op.When) {
-			logs[statementOf(op)] = e.Possible(op.When, func(atom logic.Lit) logic.Lit {
-				if kind := e.Describe(atom).Kind; kind == trace.Iterates {
-					return logic.True
-				}
-				return atom
-			})
+		if isWrite(op) && op.Access.Verb == sqltext.Insert && !op.Access.Keyed {
+			key := use{statementOf(op), Blamed(op).Instr}
+			if only, seen := onFailureOnly[key]; e.possible(nil, op.When) {
+				onFailureOnly[key] = false
+			} else if only || !seen && e.Possible(op.When, nil) {
+				onFailureOnly[key] = true
+			}
 		}
 	}
+	logs := map[statement]bool{}
+	for key, only := range onFailureOnly {
+		logs[key.statement] = logs[key.statement] || only
+	}
 	return logs
+}
+
+// acknowledgedBefore reports whether a message is always acknowledged before an
+// operation, which then runs at most once.
+func (e *Entry) acknowledgedBefore(op *trace.Op) bool {
+	return e.Queue != "" && slices.ContainsFunc(e.Ops[:op.Index], func(ack *trace.Op) bool { return ack.Kind == trace.Answer && !e.possible(nil, op.When, ack.When.Not()) })
 }
 
 // isWork leaves out what routers and other middleware do around the delivery.
@@ -150,7 +164,7 @@ func (e *Entry) classify(op *trace.Op) (kind EffectKind, isEffect bool) {
 func (e *Entry) classifyAccess(op *trace.Op) (kind EffectKind, isEffect bool) {
 	a := op.Access
 	switch {
-	case a.Verb == sqltext.Select:
+	case a.Verb == sqltext.Select || e.inCache(op):
 		return Safe, false
 	case a.Verb == sqltext.Update && isAdditive(a.Set) && !guardsItself(a):
 		return Increment, true
@@ -189,7 +203,7 @@ func (e *Entry) Distinct(wanted func(*Effect) bool) (kept []*Effect) {
 func (e *Entry) WeaklyGuarded(strength Strength) (kept []*Effect) {
 	for _, effect := range e.Effects {
 		harmful := effect.Kind.Repeatable() && (e.Provider != nil || effect.Kind != Post)
-		if guard := effect.Guard; !e.Once && harmful && guard != nil && guard.Strength == strength && !e.unguardedBeside(effect) &&
+		if guard := effect.Guard; !e.Once && harmful && guard != nil && guard.Strength == strength && e.isClear(guard, effect.Op) && !e.unguardedBeside(effect) &&
 			!slices.ContainsFunc(kept, func(k *Effect) bool { return k.Guard.Test == guard.Test || e.possible(nil, k.When, effect.When) }) {
 			kept = append(kept, effect)
 		}
@@ -217,4 +231,14 @@ func (e *Entry) unguardedBeside(effect *Effect) bool {
 	return slices.ContainsFunc(e.Effects, func(other *Effect) bool {
 		return other.Kind.Repeatable() && other.Guard == nil && Blamed(other.Op) == Blamed(effect.Op) && statementOf(other.Op).table == statementOf(effect.Op).table
 	})
+}
+
+// isClear reports whether a guard is plainly there to stop a repeat. Among the
+// hundreds of tests in a crowded trace, some stop one by accident.
+func (e *Entry) isClear(guard *Guard, effect *trace.Op) bool {
+	return !e.crowded() || !guard.guessed && e.isNear(guard.Test) && e.isNear(guard.Record) && e.isNear(effect)
+}
+
+func (e *Entry) isNear(op *trace.Op) bool {
+	return op.Place.Frame.Depth <= Blamed(op).Frame.Depth+crowdedDepth
 }

@@ -82,6 +82,7 @@ type analysis struct {
 	answers map[logic.Lit]bool
 	// never holds the atoms of conflicts that cannot happen.
 	never     map[logic.Lit]bool
+	caches    map[string]bool
 	committed map[*trace.Op]logic.Lit
 	writes    map[string][]*trace.Op
 	guards    map[*trace.Op]*Guard
@@ -104,6 +105,7 @@ func (m *Model) analyse(t *trace.Trace) *analysis {
 			}
 		}
 	}
+	a.findCaches()
 	a.smooth, a.answers = t.Assuming(a.given(nil)), map[logic.Lit]bool{}
 	a.findChecks()
 	a.checksOn, a.blockages = map[logic.Lit][]*check{}, map[logic.Lit]blockage{}
@@ -115,6 +117,24 @@ func (m *Model) analyse(t *trace.Trace) *analysis {
 	}
 	return a
 }
+
+// findCaches finds the key-value families that hold copies of stored rows. A
+// hit there changes nothing, so every lookup is taken to miss.
+func (a *analysis) findCaches() {
+	a.caches = map[string]bool{}
+	for _, op := range a.Ops {
+		if isCache(op) && op.Access.Verb == sqltext.Insert && op.Access.Set[1].Value.IsCopy() {
+			a.caches[op.Access.Table] = true
+		}
+	}
+	for _, op := range a.Ops {
+		if a.inCache(op) {
+			a.never[op.Exists] = true
+		}
+	}
+}
+
+func (a *analysis) inCache(op *trace.Op) bool { return isCache(op) && a.caches[op.Access.Table] }
 
 // given describes a run in which nothing goes wrong, except that failing, if set, fails.
 func (a *analysis) given(failing *trace.Op) logic.Given {
@@ -160,6 +180,9 @@ func (a *analysis) findChecks() {
 		}
 	}
 	for _, op := range a.Ops {
+		if a.inCache(op) {
+			continue
+		}
 		c := &check{op: op, atoms: []logic.Lit{op.Exists}}
 		switch {
 		case isWrite(op):
@@ -173,7 +196,7 @@ func (a *analysis) findChecks() {
 		}
 		if op.Kind == trace.StoreAccess && !keyedOnFresh(op.Access) {
 			a.addColumnTests(op, tests[op])
-		} else if op.Kind == trace.Unreadable || op.Kind == trace.Opaque && op.Value.Origins&(trace.FromDelivery|trace.FromParam) != 0 {
+		} else if op.Kind == trace.Unreadable || op.Kind == trace.Skipped || op.Kind == trace.Opaque && op.Value.Origins&(trace.FromDelivery|trace.FromParam) != 0 {
 			a.addEitherWay(c, Guard{Test: op, Strength: Unreadable}, tests[op])
 		}
 		if len(c.options) > 0 {

@@ -17,6 +17,7 @@ type Job struct {
 	root  *summary.Func
 	queue string
 	names []string
+	route *trace.Route
 	// helper means that the application calls it too, so it may only build a message.
 	helper bool
 	// consumes means that it runs its own loop over messages.
@@ -63,6 +64,9 @@ func (m *Model) findJobs(visit func(*Model, *Entry)) {
 			if fn := m.Func(op.Job); op.Kind == trace.Register && fn != nil {
 				j := add(fn, op.Text)
 				j.names, j.helper = append(j.names, op.Key.Pattern()), false
+				if op.Route != nil && len(op.Route.Funcs) > 1 {
+					j.route = op.Route
+				}
 			}
 		}
 	}
@@ -78,7 +82,7 @@ func (s jobSearch) addJob(j *Job) {
 	if slices.ContainsFunc(s.Jobs, func(other *Job) bool { return other.consumes && other.entered[j.root] }) {
 		return
 	}
-	t := s.run(j.root, trace.Options{Mode: trace.Delivery})
+	t := s.run(j.root, trace.Options{Mode: trace.Delivery, Route: j.route})
 	if t == nil || j.helper && !has(t, trace.Answer) {
 		return
 	}
@@ -171,7 +175,7 @@ func (m *Model) enqueueOps() []*trace.Op {
 			case i < direct && (op.Job == "" || m.Type(op.Job) != nil && m.Type(op.Job).Interface):
 				funcs = append(funcs, m.DirectCallers(funcs[i])...)
 			case i >= direct || op.Place.Frame.Depth == 0 || link.Declared(op.Place.Frame.Func.ID) == funcs[i].ID:
-				m.enqueues = append(m.enqueues, op)
+				m.enqueues = append(m.enqueues, op.Outline())
 			}
 		}
 	}

@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sqltext"
 	"github.com/idemlint/idemlint/passes/link"
@@ -29,29 +31,68 @@ const (
 	RawCard           // card data that is not constant
 )
 
-// Call is an outbound write, as reached from Trace.Root.
+// Call is an outbound write, as reached from Root.
 type Call struct {
+	// Op is only an outline once the call is judged, as are Other and Guard's.
 	*trace.Op
-	Trace  *trace.Trace
+	Root   *summary.Func
 	Defect Defect
 	// At is the line at fault.
 	At trace.Place
 	// Sometimes means that some paths do send a key.
 	Sometimes bool
 	// Mint is the fresh value in the key, or the header that it is.
-	Mint *trace.Value
+	Mint Mint
 	// Cover says how far the fresh key protects; Reach what runs the call again.
 	Cover Cover
 	Reach Reach
 	Other *trace.Op
 	Guard *Guard
-	// KeyHeaderNearby means that the program sets a key header that only this provider can be meant to read.
-	KeyHeaderNearby bool
+	// SendsHeader means that the program sets a key header that this provider ignores.
+	SendsHeader bool
+	// KeySource says in a few words where the key comes from, and KeyIsUnseen
+	// that this is code which is not in view.
+	KeySource   string
+	KeyIsUnseen bool
+	// MetadataKey names the metadata entry that calls itself the idempotency key.
+	MetadataKey string
+	Repair      *finding.Repair
 
-	// open means that callers may change the verdict.
-	open  bool
-	way   *way
-	inner *Call
+	// open means that callers may change the verdict, and provisional that they
+	// supply the endpoint itself.
+	open, provisional bool
+	needsMiddleware   bool
+	way               *way
+	inner             *Call
+}
+
+// Mint is where a value in a key is made.
+type Mint struct {
+	trace.Place
+	Name string
+}
+
+func mintOf(v *trace.Value) Mint {
+	return Mint{v.Source.Place, cmp.Or(v.Source.Text, "the retry counter")}
+}
+
+// conclude notes what is still wanted of a call's values, and lets go of them.
+func (j *judge) conclude(c *Call) {
+	if c.Key != nil {
+		c.KeySource, c.KeyIsUnseen = c.keySource(), c.keyIsUnseen()
+		c.needsMiddleware = c.Key.Origins&trace.FromContext != 0 || c.Defect == MayLackKey || c.Defect == Unguarded
+	}
+	if call := c.Op.Call; call != nil {
+		c.provisional, c.SendsHeader = call.Target.Origins&trace.FromParam != 0, call.Header != nil && !call.Header.IsEmpty()
+	}
+	if c.Defect == Keyless {
+		c.MetadataKey = c.keyInMetadata()
+		c.Repair = j.repair(c)
+	}
+	if c.Guard != nil {
+		c.Guard = &Guard{Test: c.Guard.Test.Outline(), Strength: c.Guard.Strength}
+	}
+	c.Op, c.Other = c.Outline(), c.Other.Outline()
 }
 
 // Cover is what a fresh key still protects against.
@@ -73,10 +114,6 @@ const (
 	ByRequest         // an HTTP or RPC handler
 	Redelivered       // a webhook or a job
 )
-
-func (c *Call) needsMiddleware() bool {
-	return c.Key != nil && c.Key.Origins&trace.FromContext != 0 || c.Defect == MayLackKey || c.Defect == Unguarded
-}
 
 // judge decides about the calls of one trace.
 type judge struct {
@@ -145,8 +182,11 @@ func (j *judge) judge(c *Call) {
 		c.open = c.NoKey != logic.True || c.Op.Call.Unneeded != logic.False || c.needsReturnURL(j.Model)
 	case Constant:
 		c.open = c.Value.Origins&trace.FromParam != 0
-	case Unguarded, MayLackKey:
+	case MayLackKey:
 		c.open = true
+	case Unguarded:
+		// A guard that lies above hundreds of other operations is not this call's.
+		c.open = !j.analysis().crowded()
 	}
 	c.open = c.open || undecided || j.Open && (j.Guessed && fromCallers || c.Defect == Fresh && c.Cover == OneRun)
 }
@@ -189,7 +229,7 @@ func (j *judge) findMissing(c *Call) {
 	case absent(false):
 		c.Defect, c.Sometimes = Keyless, j.Possible(j.And(c.When, c.NoKey.Not()), nil)
 	case absent(true):
-		c.Defect, c.Mint = MayLackKey, header
+		c.Defect, c.Mint = MayLackKey, mintOf(header)
 	}
 }
 
@@ -197,7 +237,7 @@ func (j *judge) findMissing(c *Call) {
 func (j *judge) findFresh(c *Call, key *trace.Value) {
 	consider := func(mint *trace.Value, cover Cover) {
 		if c.Defect != Fresh || cover < c.Cover {
-			c.Defect, c.Mint, c.Cover = Fresh, mint, cover
+			c.Defect, c.Mint, c.Cover = Fresh, mintOf(mint), cover
 		}
 	}
 	for loop := c.Loop; loop != nil; loop = loop.Outer {
@@ -312,8 +352,7 @@ func (s *callSearch) weighMint(c *Call) {
 	}
 }
 
-// KeySource says in a few words where a call's key comes from.
-func (c *Call) KeySource() string {
+func (c *Call) keySource() string {
 	if c.NoKey == logic.True {
 		return "none"
 	}
@@ -327,7 +366,7 @@ func (c *Call) KeySource() string {
 		{trace.FromRequest, "the request"},
 		{trace.FromStore, "a stored row"},
 		{trace.FromProvider, "the provider's answer"},
-		{trace.FromParam, "the arguments of " + link.Short(c.Trace.Root.ID)},
+		{trace.FromParam, "the arguments of " + link.Short(c.Root.ID)},
 		{trace.FromContext, "the context"},
 		{trace.FromOpaque, "code that is not in view"},
 	} {
@@ -336,7 +375,7 @@ func (c *Call) KeySource() string {
 		}
 	}
 	if c.Defect == Fresh {
-		sources = append([]string{MintName(c.Mint)}, sources...)
+		sources = append([]string{c.Mint.Name}, sources...)
 	}
 	if len(sources) == 0 && c.Key.Origins != 0 {
 		return "a library or a package-level variable"
@@ -346,18 +385,9 @@ func (c *Call) KeySource() string {
 	return strings.Join(sources, " and ")
 }
 
-// KeyIsUnseen reports whether a call that matters takes its key from callers or code that are not in view.
-func (c *Call) KeyIsUnseen() bool {
+func (c *Call) keyIsUnseen() bool {
 	if c.Kind != trace.ProviderCall || c.Defect != Sound || c.Op.Call.Class == catalog.Harmless {
 		return false
 	}
 	return c.Key.Origins&(trace.FromOpaque|trace.FromContext) != 0 || c.Key.Origins == trace.FromParam && c.Key.ConstantLength() == 0
-}
-
-// MintName names the source of a fresh value.
-func MintName(mint *trace.Value) string {
-	if mint.Source.Text == "" {
-		return "the retry counter"
-	}
-	return mint.Source.Text
 }

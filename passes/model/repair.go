@@ -10,8 +10,7 @@ import (
 	"github.com/idemlint/idemlint/passes/trace"
 )
 
-// KeyInMetadata returns the metadata entry that calls itself the idempotency key, or "".
-func (c *Call) KeyInMetadata() string {
+func (c *Call) keyInMetadata() string {
 	for _, name := range slices.Sorted(maps.Keys(c.Op.Call.Metadata)) {
 		if strings.EqualFold(strings.NewReplacer("-", "", "_", "").Replace(name), "idempotencykey") {
 			return name
@@ -20,18 +19,18 @@ func (c *Call) KeyInMetadata() string {
 	return ""
 }
 
-// Repair returns the fix for a call with no key, where the right key is certain.
+// repair returns the fix for a call with no key, where the right key is certain.
 // A wrong one would merge two real payments.
-func (m *Model) Repair(c *Call) *finding.Repair {
-	if !c.Op.Call.SDK || c.Provider.Key == "" || c.Loop != nil || c.At.Instr != c.Place.Instr || c.Op.Call.Class == catalog.Minor {
+func (j *judge) repair(c *Call) *finding.Repair {
+	if !c.Op.Call.SDK || c.Provider.Key == "" || c.Loop != nil || c.Place.Frame.Depth > 0 || c.Sometimes || c.Op.Call.Class == catalog.Minor {
 		return nil
 	}
 	if isFresh(c.Value) {
 		return nil // a retry's params would differ, which the provider refuses under one key
 	}
-	if entry := c.KeyInMetadata(); entry != "" {
+	if entry := c.MetadataKey; entry != "" {
 		key := c.Op.Call.Metadata[entry]
-		reused := slices.ContainsFunc(c.Trace.Ops, func(op *trace.Op) bool {
+		reused := slices.ContainsFunc(j.Ops, func(op *trace.Op) bool {
 			return op != c.Op && op.Kind == trace.ProviderCall && (trace.Same(op.Key, key) || op.Call.Metadata[entry] != nil && trace.Same(op.Call.Metadata[entry], key))
 		})
 		// A bare parameter or header may be empty or fresh for all that this function shows.
@@ -40,10 +39,10 @@ func (m *Model) Repair(c *Call) *finding.Repair {
 		}
 		return &finding.Repair{Kind: finding.KeyFromMetadata, Entry: entry}
 	}
-	if m.Open && len(m.Callers(c.Place.Frame.Func)) > 0 {
+	if j.Open && len(j.Callers(c.Place.Frame.Func)) > 0 {
 		return nil
 	}
-	return m.eventKey(c)
+	return j.eventKey(c)
 }
 
 // eventKey allows the event's ID as the key of the only write that a delivery makes to the provider.

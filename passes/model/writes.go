@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/idemlint/idemlint/internal/sqltext"
 	"github.com/idemlint/idemlint/passes/link"
@@ -63,7 +64,7 @@ func (m *Model) uniquenessOf(op *trace.Op) uniqueness {
 		return notUnique
 	case slices.ContainsFunc(table.Unique, stable) || slices.ContainsFunc(a.Set, isDocumentID):
 		return unique
-	case known && !table.Incomplete && !a.SetsMore:
+	case known && !table.Incomplete:
 		return notUnique
 	case a.Conflict == sqltext.Fail && !op.ConflictTested:
 		return unknownKeys
@@ -83,7 +84,9 @@ func recordsOnly(a *trace.Access) bool {
 	const content = trace.FromPayload | trace.FromStore | trace.FromProvider
 	envelope := false
 	for _, set := range a.Set {
-		if set.Value.Origins&content != 0 {
+		// A number such as 100 is an amount; a flag or a count of attempts starts at 0 or 1.
+		constant, _ := set.Value.Constant()
+		if n, err := strconv.Atoi(constant); set.Value.Origins&content != 0 || err == nil && n > 1 && !a.Keyed {
 			return false
 		}
 		envelope = envelope || set.Value.Origins&trace.FromDelivery != 0

@@ -48,10 +48,26 @@ func (m *machine) callNamed(id string, receiver *Value, args, captured []*Value,
 		args = append([]*Value{receiver}, args...)
 	}
 	if !m.worthEntering(fn, args) {
+		if m.costs[fn].acts || m.Mode == Caller && m.SideSteps > 0 && m.program.Acts(fn) {
+			// What it returns may still stand in the way of a repeat, as on the calls that were followed.
+			return m.unknownResults(sig, FromOpaque, m.emit(&Op{Kind: Skipped, Value: zero}))
+		}
 		return m.unknownResults(sig, FromUnknown, nil)
 	}
-	return m.enter(fn, args, captured)
+	steps, ops := m.steps, len(m.Ops)
+	results := m.enter(fn, args, captured)
+	m.costs[fn] = cost{max(m.costs[fn].steps, m.steps-steps), m.costs[fn].acts || len(m.Ops) > ops}
+	return results
 }
+
+// cost is the most that one call of a function has taken in this trace.
+type cost struct {
+	steps int
+	acts  bool
+}
+
+// cheapCall is the size of a helper that is followed every time, such as one that finds a transaction in a context.
+const cheapCall = 150
 
 type visitKey struct {
 	site      *summary.Instr
@@ -60,14 +76,14 @@ type visitKey struct {
 }
 
 func (m *machine) worthEntering(fn *summary.Func, args []*Value) bool {
-	crowded := m.steps > exactSteps
+	crowded := m.steps > exactSteps || m.SideSteps > 0 && m.steps > 2*m.SideSteps
 	if m.program.OnlyLogs(fn) {
 		return false
 	}
 	// A function that returns text may be building a key, however deep it lies.
 	makesText := len(fn.Results) > 0 && strings.TrimPrefix(fn.Text(fn.Results[0]), "*") == "string" && len(fn.Code) < smallLoop
 	if m.frame != nil && m.Focus != nil && !m.Focus(fn) && m.steps >= m.SideSteps && !makesText {
-		if depth := m.frame.side; depth >= m.SideDepth || crowded && depth >= m.SideDepth/2 {
+		if depth := m.frame.side; depth >= m.SideDepth || crowded && depth >= m.SideDepth/2 || crowded && depth > 0 && m.frame.Depth > depth+1 {
 			return false
 		}
 	}
@@ -76,7 +92,7 @@ func (m *machine) worthEntering(fn *summary.Func, args []*Value) bool {
 	if active := m.active[fn]; active > 3 || active > 0 && !slices.ContainsFunc(args, isBehaviour) {
 		return false
 	}
-	if !crowded {
+	if known := m.costs[fn]; !crowded || known.steps > 0 && known.steps < cheapCall && !known.acts {
 		return true
 	}
 	key := visitKey{m.instr, fn, fingerprint(args)}
@@ -243,7 +259,7 @@ func (m *machine) invoke(receiver *Value, method link.Member, args []*Value, sig
 			return m.callMethod(boxed(v.cell.typ, v), m.program.Method(v.cell.typ, method.Name), args, sig)
 		}
 		known := f
-		if concrete := m.program.Library(link.Member{Owner: strings.TrimPrefix(v.typ, "*"), Name: method.Name}); concrete != nil {
+		if concrete := m.program.Library(link.Member{Owner: strings.TrimPrefix(m.typeOf(v), "*"), Name: method.Name}); concrete != nil {
 			known = concrete
 		}
 		if known == nil {
@@ -263,7 +279,7 @@ func (m *machine) receivers(v *Value, method link.Member, catalogued bool) (alts
 			continue
 		}
 		var options []*Value
-		if alt.Value.kind == symbol && alt.Value.Origins&(FromRequest|FromError) == 0 && (!catalogued || method.Name == serveMethod) {
+		if alt.Value.kind == symbol && alt.Value.Origins&(FromRequest|FromError) == 0 && (!catalogued || slices.Contains(m.program.Catalog.HandlerMethods(), method.Name)) {
 			types, wired := m.program.Behind(alt.Value.Source.node, method.Owner)
 			m.Guessed = m.Guessed || !wired && len(types) > 0
 			for _, typ := range types {

@@ -21,7 +21,7 @@ func (c *libraryCall) computeValue() *Value {
 		if f.Into != "" {
 			return c.address(f.Into)
 		}
-		return c.returning(c.at(f.Value))
+		return c.returning(c.recased(c.at(f.Value)))
 	case catalog.Pointer:
 		return c.newCell(c.results, c.at(f.Value)).address()
 	case catalog.Deref:
@@ -60,7 +60,7 @@ func (c *libraryCall) computeValue() *Value {
 	case catalog.Signs:
 		return c.derive(c.results, append(c.data(), c.symbol(FromMAC, "")))
 	case catalog.Compare:
-		a, b := c.snapshot(c.args[0]), c.snapshot(c.args[1])
+		a, b := c.recased(c.snapshot(c.args[0])), c.recased(c.snapshot(c.args[1]))
 		if c.results == "bool" {
 			return boolean(c.equal(a, b), a, b)
 		}
@@ -76,6 +76,22 @@ func (c *libraryCall) computeValue() *Value {
 		return c.contextValue(c.at(f.Value), c.at(f.Key))
 	}
 	return nil
+}
+
+// recased changes the letter case of a value's constant alternatives, if the function does.
+func (c *libraryCall) recased(v *Value) *Value {
+	if c.f.Text == "" {
+		return v
+	}
+	return c.transform(v, func(v *Value) *Value {
+		switch {
+		case v.kind != textKind:
+			return v
+		case c.f.Text == "upper":
+			return text(strings.ToUpper(v.text))
+		}
+		return text(strings.ToLower(v.text))
+	})
 }
 
 // returning makes v the first result. An error beside it is a mishap.

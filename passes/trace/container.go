@@ -215,7 +215,7 @@ func (m *machine) setEntry(to, key, value *Value) {
 	for _, alt := range m.alternatives(to) {
 		if c := target(alt.Value); c != nil && len(c.entries) < maxItems {
 			c.entries = append(c.entries, entry{m.And(m.since(c), alt.When), key, value})
-			if c.touch(); m.loop != nil && !m.loop.Unrolled && c.bornAt < m.loop.started {
+			if c.touch(); m.loop != nil && !m.loop.Unrolled && c.bornAt <= m.loop.started {
 				c.filled = m.loop
 			}
 		}

@@ -101,9 +101,10 @@ func (c *libraryCall) verify() *Value {
 		case typ == errorType:
 			return c.errorOf(op)
 		case c.f.Text != "":
-			field, passed, _ := strings.Cut(c.f.Text, "=")
+			field, answers, _ := strings.Cut(c.f.Text, "=")
+			passed, refused, _ := strings.Cut(answers, "/")
 			answer := c.newCell(typ, zero).address()
-			c.store(c.addressOf(answer, field), choose(op.Fails, text(""), text(passed)))
+			c.store(c.addressOf(answer, field), choose(op.Fails, text(refused), text(passed)))
 			return answer
 		}
 		event := c.symbol(FromEvent, typ)

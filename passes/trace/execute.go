@@ -171,7 +171,7 @@ func (m *machine) asCounter(p, v *Value) *Value {
 	if p.kind != pointer || step == nil || step.Op != summary.Binary || m.frame.Func.Text(step.Name) != "+" {
 		return v
 	}
-	if m.loop != nil && m.loop.Helper && p.cell.bornAt < m.loop.started && v.kind == numberKind {
+	if m.loop != nil && m.loop.Helper && p.cell.bornAt <= m.loop.started && v.kind == numberKind {
 		counter := m.symbol(FromLoop, "int")
 		counter.text = loopCounter
 		return counter
@@ -229,6 +229,8 @@ func (m *machine) assert(v *Value, typ string, isInterface bool) *Value {
 				holds = m.Atom()
 			}
 			v = v.args[0]
+		case v.Origins&FromContext != 0 && m.Mode.delivers() && m.isTransaction(typ):
+			// A delivery does not arrive inside a transaction.
 		case v.Origins&FromContext != 0 || isInterface && v.Origins&(FromParam|FromGlobal) != 0 && m.program.Type(typ) == nil:
 			holds = m.truth(v)
 		default:
@@ -239,6 +241,12 @@ func (m *machine) assert(v *Value, typ string, isInterface bool) *Value {
 		}
 		return gather([]*Value{v, boolean(holds)})
 	})
+}
+
+func (m *machine) isTransaction(typ string) bool {
+	commit := strings.TrimPrefix(typ, "*") + ".Commit"
+	f := m.program.Library(link.Member{Name: commit})
+	return f != nil && f.Does == catalog.Commit
 }
 
 func (m *machine) builtin(name, typ string, args []*Value) *Value {

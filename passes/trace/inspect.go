@@ -118,18 +118,24 @@ func (v *Value) Stored() *Source {
 	return nil
 }
 
-// Summands lists the stored columns that a value adds to.
+// Summands lists the stored columns that a value is the sum of, among other things.
 func (v *Value) Summands() (sources []*Source) {
-	for part := range v.Walk(FromStore) {
-		if part.kind != sum {
-			continue
+	seen := map[*Value]bool{}
+	var visit func(v *Value, inSum bool)
+	visit = func(v *Value, inSum bool) {
+		if v = v.unboxed(); v.Origins&FromStore == 0 || seen[v] {
+			return
 		}
-		for term := range part.Walk(FromStore) {
-			if source := term.Stored(); source != nil && term.kind == symbol && source.Column != "" {
-				sources = append(sources, source)
+		if source := v.Stored(); source != nil && v.kind == symbol && inSum && source.Column != "" {
+			sources = append(sources, source)
+		}
+		if seen[v] = v.kind != symbol; v.kind == sum || v.kind == choice || v.kind == derived && len(v.args) <= 2 {
+			for _, arg := range v.args {
+				visit(arg, inSum && v.kind != derived || v.kind == sum)
 			}
 		}
 	}
+	visit(v, false)
 	return sources
 }
 
@@ -269,4 +275,17 @@ func (v *Value) Offset() time.Duration {
 	}
 	n, _ := v.args[1].integer()
 	return time.Duration(n)
+}
+
+// IsCopy reports whether a value is, or encodes, whole rows that a store or a provider returned.
+func (v *Value) IsCopy() bool {
+	for part := range v.Walk(FromStore | FromProvider) {
+		if part.kind == record || part.kind == collection || part.kind == symbol && part == v.unboxed() && part.Source.Column == "" {
+			return true
+		}
+		if part.kind == derived && slices.ContainsFunc(part.args, func(arg *Value) bool { return arg.unboxed().Stored() != nil && arg.unboxed().Stored().Column == "" }) {
+			return true
+		}
+	}
+	return false
 }

@@ -187,6 +187,8 @@ func (c *libraryCall) unknown() *Value {
 		switch {
 		case typ == errorType && read != nil:
 			return c.errorOf(read)
+		case typ == errorType && c.results == errorType && c.makesError():
+			return newFault("", nil, c.causes(c.flat(c.args))...)
 		case typ == errorType && c.results == errorType && slices.ContainsFunc(c.flat(c.args), isError):
 			return c.wrap(c.flat(c.args))
 		case typ == errorType && header != nil:
@@ -202,6 +204,12 @@ func (c *libraryCall) unknown() *Value {
 		}
 		return c.derive(typ, from)
 	})
+}
+
+// makesError recognises a library's error constructor by the library's own name for it.
+func (c *libraryCall) makesError() bool {
+	name := c.id[strings.LastIndexByte(c.id, '.')+1:]
+	return strings.HasPrefix(name, "New") || name == "Errorf" || c.receiver == nil && (strings.HasSuffix(name, "Error") || strings.HasPrefix(name, "Err"))
 }
 
 // outside stands for whatever else a library's result depends on. One that is
@@ -224,7 +232,7 @@ func (c *libraryCall) fillEmptyTargets(from []*Value) {
 		return
 	}
 	for _, arg := range c.flat(c.args) {
-		if p := arg.unboxed(); p.kind == pointer && !p.cell.dirty && c.program.Catalog.ProviderOf(p.cell.typ) == nil {
+		if p := arg.unboxed(); p.kind == pointer && c.read(p.cell).kind == zeroKind && c.program.Catalog.ProviderOf(p.cell.typ) == nil {
 			filled := compose(derived, append(slices.Clone(from), c.symbol(FromUnknown, ""))...)
 			filled.typ = p.cell.typ
 			c.store(p, filled)

@@ -191,7 +191,7 @@ func (m *machine) since(c *cell) logic.Lit {
 }
 
 func (m *machine) write(c *cell, when logic.Lit, v *Value) {
-	if m.loop != nil && c.bornAt < m.loop.started && (v.kind == sum || v.kind == concat || v.kind == numberKind) {
+	if m.loop != nil && c.bornAt <= m.loop.started && (v.kind == sum || v.kind == concat || v.kind == numberKind) {
 		m.loop.Carries = true
 	}
 	if c.spare && c.value == zero {

@@ -12,6 +12,9 @@ import (
 // memoryTable names such a map, or returns "".
 func (m *machine) memoryTable(container, key *Value) string {
 	container = m.likeliest(container)
+	if m.Mode == Consumer && container.kind == pointer && m.loop != nil && m.loop.Outer == nil && container.cell.bornAt <= m.loop.started && m.snapshot(key).Origins&FromDelivery != 0 {
+		return "a local " + strings.Replace(container.cell.typ, "]", " of ", 1)
+	}
 	lasting := container.kind == symbol && container.Origins&(FromParam|FromGlobal) != 0 && container.Origins&FromDelivery == 0
 	if !m.Mode.delivers() || !lasting || m.snapshot(key).Origins&(FromDelivery|FromProvider) == 0 {
 		return ""
@@ -30,7 +33,10 @@ func (m *machine) readMap(from, key *Value, typ string) *Value {
 	}
 	op := m.access(m.keyed(table, sqltext.Select, sqltext.Fail, key, nil), &Op{InMemory: true})
 	value := m.row(op, typ)
-	if value.Source.node = m.likeliest(from).Source.node; typ == "bool" {
+	if source := m.likeliest(from).Source; source != nil {
+		value.Source.node = source.node
+	}
+	if typ == "bool" {
 		value = boolean(logic.True)
 	} else if m.program.Type(typ) == nil {
 		value.Source.Column = keyedValue

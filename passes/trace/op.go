@@ -83,6 +83,7 @@ const (
 	Publish                  // a message for queue Text, with an optional Key
 	Opaque                   // a call that could not be followed
 	Unreadable               // a store operation that could not be read
+	Skipped                  // a repeated call that a very large trace does not follow again
 	Receive                  // a sign that this is a webhook of Provider, or a consumer of queue Text
 	Verify                   // a signature check, passed unless Fails
 	Answer                   // a status or an acknowledgement
@@ -134,6 +135,8 @@ type Op struct {
 	ConflictTested bool
 	// Job names what a Publish enqueues or a Register registers.
 	Job string
+	// Route is the chain of middleware that a registered job runs behind, if its queue has any.
+	Route *Route
 	// Attempts limits a job's runs; zero if it is not limited.
 	Attempts int
 
@@ -247,4 +250,20 @@ func (m *machine) attempt(op *Op) *Op {
 func (m *machine) setKey(op *Op, key *Value) {
 	op.Key = m.snapshot(key)
 	op.NoKey = m.empty(op.Key)
+}
+
+// Outline returns a copy that says what the operation is and where, without
+// the values that would keep its whole trace in memory.
+func (op *Op) Outline() *Op {
+	if op == nil {
+		return nil
+	}
+	out := &Op{Kind: op.Kind, Place: op.Place, Text: op.Text, Provider: op.Provider, Job: op.Job, Attempts: op.Attempts}
+	if op.Access != nil {
+		out.Access = &Access{Verb: op.Access.Verb, Table: op.Access.Table}
+	}
+	if c := op.Call; c != nil {
+		out.Call = &Call{Endpoint: c.Endpoint, Reduced: c.Reduced, SDK: c.SDK, Made: c.Made, TakesKey: c.TakesKey}
+	}
+	return out
 }

@@ -29,13 +29,7 @@ func (c *libraryCall) communicate() *Value {
 	case catalog.Effect:
 		return c.deliver(Post)
 	case catalog.NewRequest:
-		request := c.allocate(requestType, nil)
-		ctx := c.passContext(contextType)
-		for _, field := range []pair{{"ctx", ctx}, {"Method", c.at(f.Method)}, {"URL", c.at(f.URL)}, {"Body", c.at(f.Value)}, {"Header", c.allocate("map]", nil)}} {
-			c.store(c.addressOf(request, field.name), field.value)
-		}
-		request.cell.made = c.here()
-		return c.returning(request)
+		return c.returning(c.newRequest(c.at(f.Value)))
 	case catalog.Send:
 		return c.sendRequest()
 	case catalog.Option:
@@ -126,27 +120,41 @@ func (c *libraryCall) callProvider() *Value {
 	return c.send(r)
 }
 
+func (c *libraryCall) newRequest(body *Value) *Value {
+	request := c.allocate(requestType, nil)
+	request.cell.made = c.here()
+	for _, field := range []pair{
+		{"ctx", c.passContext(contextType)}, {"Method", c.at(c.f.Method)}, {"URL", c.at(c.f.URL)}, {"Body", body}, {"Header", c.allocate("map]", nil)},
+	} {
+		c.store(c.addressOf(request, field.name), field.value)
+	}
+	return request
+}
+
 func (c *libraryCall) sendRequest() *Value {
-	r := request{method: c.at(c.f.Method), url: c.at(c.f.URL), params: c.at(c.f.Set), key: zero}
-	if sent := c.at(c.f.Value); c.f.Value != "" {
-		if transport := c.keyingTransport(); transport != nil {
-			return c.callMethod(transport, c.program.Method(transport.typ, roundTrip), []*Value{sent}, c.signature)
-		}
-		r.method, r.url = c.fieldPath(sent, "Method"), c.asURL(c.fieldPath(sent, "URL"))
+	sent, r := c.at(c.f.Value), request{key: zero}
+	switch {
+	case c.f.Value != "":
 		if p := c.likeliest(sent); p.kind == pointer {
 			r.made = p.cell.made
 		}
-		r.params, r.headers = c.fieldPath(sent, "Body"), c.fieldPath(sent, "Header")
-		if c.snapshot(sent).Origins&FromRequest != 0 && c.likeliest(r.method).kind == symbol {
-			return c.unknown() // a transport or a proxy that passes on another's request
-		}
-	} else if c.receiver != nil {
-		r.params = compose(derived, c.data()...)
+	case c.f.Set != "" || c.receiver == nil:
+		sent = c.newRequest(c.at(c.f.Set))
+	default: // a builder, whose steps hold the body and the headers
+		sent = c.newRequest(compose(derived, c.data()...))
 		for part := range c.snapshot(c.receiver).Walk(0) {
-			if step := part.call; step != nil && step.f.Does == catalog.Option && strings.EqualFold(c.spell(step.at(step.f.Column)), keyHeader) {
+			if step := part.call; step != nil && step.f.Does == catalog.Option && c.isKeyHeader(c.spell(step.at(step.f.Column)), keyHeader) {
 				r.key = step.at(step.f.Key)
 			}
 		}
+	}
+	if transport := c.keyingTransport(); transport != nil {
+		return c.callMethod(transport, c.program.Method(transport.typ, roundTrip), []*Value{sent}, c.signature)
+	}
+	r.method, r.url = c.fieldPath(sent, "Method"), c.asURL(c.fieldPath(sent, "URL"))
+	r.params, r.headers = c.fieldPath(sent, "Body"), c.fieldPath(sent, "Header")
+	if method := c.likeliest(r.method); method.kind == symbol && method.Origins&FromRequest != 0 {
+		return c.unknown() // a transport or a proxy that passes on another's request
 	}
 	return c.send(r)
 }

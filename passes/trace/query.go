@@ -137,8 +137,8 @@ func (c *libraryCall) runQuery() *Value {
 	if q.row != nil && op.Access != nil && op.Access.Verb == sqltext.Insert {
 		c.fillGeneratedID(q.row, op)
 	}
-	if c.results == "" {
-		op.Fails = logic.False // it is queued, and whatever sends the queue returns the error
+	if c.f.Has(catalog.Queued) {
+		op.Fails = logic.False // whatever sends the queue returns the error
 	}
 	c.fill(op, q.into)
 	return c.resultsOf(op)

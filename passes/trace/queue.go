@@ -113,8 +113,13 @@ func (c *libraryCall) register() {
 			return
 		}
 	}
+	var route *Route
+	if c.f.Key != "" && c.Mode == Setup {
+		c.addRoute(c.routerOf(c.receiver), "", []*Value{job})
+		route = c.Routes[len(c.Routes)-1]
+	}
 	for _, id := range c.entryPoints(job, c.f.Key == "") {
-		c.emit(&Op{Kind: Register, Text: c.f.Text, Job: id, Key: c.at(c.f.Key)})
+		c.emit(&Op{Kind: Register, Text: c.f.Text, Job: id, Key: c.at(c.f.Key), Route: route})
 	}
 }
 

@@ -151,7 +151,7 @@ func (m *machine) joinRoutes() {
 		for _, s := range route.chain {
 			s.visit(seen, func(s *Shape) {
 				id := s.member.ID()
-				if method := m.program.Method(s.typ, serveMethod); s.kind == box && method != nil {
+				if method := m.program.HandlerMethod(s.typ); s.kind == box && method != nil {
 					id = method.Target
 				}
 				if fn := m.program.Func(id); fn != nil {

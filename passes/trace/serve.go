@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	serveMethod    = "ServeHTTP"
 	responseWriter = "net/http.ResponseWriter"
 	statusFailed   = 500
 	statusOK       = 200
@@ -204,8 +203,8 @@ func (m *machine) wrapHandler(middleware, next *Value) *Value {
 func (m *machine) serve(handler *Value, args []*Value, sig signature) *Value {
 	return m.forEach(m.callable(handler), func(h *Value) *Value {
 		switch inner := h.unboxed(); {
-		case h.kind == box && m.program.Method(h.typ, serveMethod) != nil:
-			method := m.program.Method(h.typ, serveMethod)
+		case h.kind == box && m.program.HandlerMethod(h.typ) != nil:
+			method := m.program.HandlerMethod(h.typ)
 			return m.callMethod(h, method, m.requestArgs(m.program.Func(method.Target), 1, args), sig)
 		case inner != h:
 			return m.serve(inner, args, sig)
@@ -264,6 +263,8 @@ func (m *machine) requestArgs(fn *summary.Func, skip int, passed []*Value) (args
 			}
 		} else if i < len(passed) && len(passed) == len(fn.Params)-skip && typ != responseWriter {
 			arg = passed[i]
+		} else if m.program.Means(typ, catalog.Message) {
+			arg.Origins = FromEvent | FromPayload
 		}
 		args = append(args, arg)
 	}

@@ -105,7 +105,7 @@ func (f freezer) wiredShape(v *Value) *Shape {
 			s.parts = []*Shape{nil}
 		}
 		return s
-	case len(wired.Types) == 1 && f.program.Method(wired.Types[0], serveMethod) != nil:
+	case len(wired.Types) == 1 && f.program.HandlerMethod(wired.Types[0]) != nil:
 		return &Shape{kind: box, typ: wired.Types[0], parts: []*Shape{nil}}
 	}
 	return nil

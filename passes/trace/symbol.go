@@ -153,7 +153,8 @@ func (m *machine) header(name string) *Value {
 	if v == nil {
 		v = m.symbol(FromHeader, "string")
 		v.Source.Text, v.loop = name, nil
-		if provider != nil || slices.Contains(perRequestHeaders, name) {
+		if provider != nil || slices.Contains(perRequestHeaders, name) ||
+			slices.ContainsFunc(m.program.Catalog.Providers(), func(p *catalog.Provider) bool { return slices.Contains(p.PerDelivery, name) }) {
 			v.Origins |= FromFresh
 			v.Source.Text, v.Source.PerDelivery = "the "+name+" header", true
 		}

@@ -141,6 +141,7 @@ type machine struct {
 	// inFlight holds what is being sent on each long-lived channel.
 	inFlight map[link.Node]*Value
 	active   map[*summary.Func]int
+	costs    map[*summary.Func]cost
 	visits   map[visitKey]int
 	globals  map[string]*cell
 	tests    map[testKey]logic.Lit
@@ -158,6 +159,7 @@ func Run(p *link.Program, fn *summary.Func, o Options) (t *Trace, failure *summa
 		pc:       logic.True,
 		inFlight: map[link.Node]*Value{},
 		active:   map[*summary.Func]int{},
+		costs:    map[*summary.Func]cost{},
 		visits:   map[visitKey]int{},
 		globals:  map[string]*cell{},
 		tests:    map[testKey]logic.Lit{},

@@ -52,6 +52,7 @@ functions:
   - {name: "{github.com/gin-gonic/gin.Context.GetHeader,github.com/gofiber/fiber.Ctx.Get,github.com/cloudwego/hertz/pkg/app.RequestContext.GetHeader}", does: map-get, value: recv, key: arg1, traits: [headers]}
   - {name: "{github.com/gin-gonic/gin,github.com/labstack/echo}.Context.Set", does: map-set, key: arg1, value: arg2, traits: [local]}
   - {name: "{github.com/gin-gonic/gin,github.com/labstack/echo}.Context.{Get,MustGet,GetString}", does: map-get, key: arg1, traits: [local]}
+  - {name: "github.com/gin-gonic/gin/binding.*.{Bind,BindBody}", does: decode, value: arg1, into: arg2}
   - {name: github.com/gofiber/fiber.Ctx.Locals, does: map-get, key: arg1, set: arg2, traits: [local]}
   - name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/gofiber/fiber.Ctx,github.com/cloudwego/hertz/pkg/app.RequestContext}.{Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindBodyWith,BodyParser,BindAndValidate}"
     does: decode

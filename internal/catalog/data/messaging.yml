@@ -47,6 +47,8 @@ functions:
   - {name: github.com/hibiken/asynq.Retention, does: option, expiry: arg1}
   - {name: github.com/hibiken/asynq.Unique, does: option, key: =payload, expiry: arg1}
   - {name: github.com/hibiken/asynq.MaxRetry, does: option, value: arg1}
+  - {name: github.com/hibiken/asynq.ServeMux.Use, does: use}
+  - {name: "github.com/hibiken/asynq.{Handler,HandlerFunc}.ProcessTask", does: next, value: recv}
   - {name: "github.com/hibiken/asynq.ServeMux.{Handle,HandleFunc}", does: register, text: asynq, key: arg1, value: arg2}
 
   - name: "go.temporal.io/sdk/internal.ActivityInfo.{Attempt,StartedTime,Deadline,TaskToken,CurrentAttemptScheduledTime}"

@@ -36,7 +36,7 @@ functions:
   - {name: github.com/plutov/paypal.Client.GetPayout, does: call, provider: PayPal, call: GET /v1/payments/payouts/*}
   - {name: github.com/plutov/paypal.Client.GetPayoutItem, does: call, provider: PayPal, call: GET /v1/payments/payouts-item/*}
   - {name: github.com/plutov/paypal.Client.GetSubscriptionDetails, does: call, provider: PayPal, call: GET /v1/billing/subscriptions/*}
-  - {name: github.com/plutov/paypal.Client.VerifyWebhookSignature, does: verify, provider: PayPal, text: VerificationStatus=SUCCESS}
+  - {name: github.com/plutov/paypal.Client.VerifyWebhookSignature, does: verify, provider: PayPal, text: VerificationStatus=SUCCESS/FAILURE}
 
 types:
   - {name: "github.com/plutov/paypal.{Event,AnyEvent}", is: event, provider: PayPal}

@@ -33,7 +33,7 @@ functions:
   - {name: "{database/sql.Stmt,github.com/jmoiron/sqlx.Stmt,github.com/jmoiron/sqlx.NamedStmt}.{QueryRow,QueryRowx}{,Context}", does: query, sql: recv, traits: [runs, one]}
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.{Exec,Query}", does: query, sql: arg2, traits: [runs]}
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.QueryRow", does: query, sql: arg2, traits: [runs, one]}
-  - {name: github.com/jackc/pgx.Batch.Queue, does: query, sql: arg1, traits: [runs]}
+  - {name: github.com/jackc/pgx.Batch.Queue, does: query, sql: arg1, traits: [runs, queued]}
   - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx}.{Row,Rows}.{Scan,StructScan}", does: outcome, into: arg1}
   - name: "{database/sql.Result,database/sql.Rows,github.com/jmoiron/sqlx.Rows,github.com/jackc/pgx.Rows,github.com/jackc/pgx/pgconn.CommandTag,github.com/jackc/pgconn.CommandTag}.{RowsAffected,Next,Err}"
     does: outcome

@@ -4,6 +4,7 @@ providers:
     modules: [github.com/svix/svix-webhooks]
     signature_header: svix-signature
     retry_hours: 28
+    per_delivery: [svix-timestamp, webhook-timestamp]
   # Each sender chooses its own retries, and Webhook-Signature is also the
   # header of unrelated schemes, so only the library identifies a handler.
   - name: Standard Webhooks

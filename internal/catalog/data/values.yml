@@ -58,11 +58,14 @@ functions:
   - {name: strings.Join, does: join, value: arg1, key: arg2}
   - {name: "{path.Join,net/url.JoinPath}", does: join, value: arg1, text: /}
   - {name: "net/url.URL.{JoinPath,Parse,ResolveReference}", does: join, value: recv, text: /}
-  - name: "{strings.TrimSpace,strings.TrimRight,strings.TrimLeft,strings.TrimSuffix,strings.Trim,strings.Clone,strings.NewReader,bytes.NewReader,bytes.NewBuffer,bytes.NewBufferString,io.NopCloser,io.LimitReader,io.ReadAll,io/ioutil.ReadAll,net/url.Parse,slices.Clone,maps.Clone,slices.Values,reflect.ValueOf,github.com/samber/lo.Must,github.com/MakeNowJust/heredoc.Doc}"
+  - name: "{strings.TrimSpace,strings.TrimRight,strings.TrimLeft,strings.TrimSuffix,strings.Trim,strings.Clone,strings.NewReader,bytes.NewReader,bytes.NewBuffer,bytes.NewBufferString,io.NopCloser,io.LimitReader,io.ReadAll,io/ioutil.ReadAll,net/url.Parse,sync.OnceValue,sync.OnceValues,sync.OnceFunc,slices.Clone,maps.Clone,slices.Values,reflect.ValueOf,github.com/samber/lo.Must,github.com/MakeNowJust/heredoc.Doc}"
     does: same
     value: arg1
   - {name: net/url.Values.Encode, does: same, value: recv}
   - {name: net/url.URL.String, does: url, value: recv}
+  - {name: strings.ToLower, does: same, value: arg1, text: lower}
+  - {name: strings.ToUpper, does: same, value: arg1, text: upper}
+  - {name: strings.EqualFold, does: compare, text: lower}
   - {name: maps.Copy, does: map-set, into: arg1, value: arg2}
   - {name: slices.All, does: each, value: arg1}
   - {name: slices.Backward, does: each, value: arg1, traits: [reversed]}
@@ -77,7 +80,7 @@ functions:
   - {name: "{encoding/json.NewEncoder,encoding/gob.NewEncoder}", does: same, value: arg1}
   - {name: "{encoding/json,encoding/gob}.Encoder.Encode", does: join, into: recv, value: arg1}
   - {name: crypto/hmac.New, does: mac}
-  - {name: "{crypto/hmac.Equal,crypto/subtle.ConstantTimeCompare,bytes.Equal,strings.EqualFold}", does: compare}
+  - {name: "{crypto/hmac.Equal,crypto/subtle.ConstantTimeCompare,bytes.Equal}", does: compare}
   - {name: "{strings.Contains,slices.Contains,github.com/samber/lo.Contains,golang.org/x/exp/slices.Contains}", does: contains}
 
   - {name: "context.{Background,TODO}", does: background}
