@@ -146,12 +146,13 @@ const (
 	Aborts     Trait = "aborts"     // the rest of the chain is skipped
 	Reversed   Trait = "reversed"   // a route's handler comes before its middleware
 	Queued     Trait = "queued"     // the query is sent later, with others
+	Final      Trait = "final"      // a job that returns the error is not retried for it
 	Ordered    Trait = "ordered"    // middleware applies only to the routes added after it
 	Delivery   Trait = "delivery"   // fresh for each delivery, not for each call
 	Local      Trait = "local"      // the map belongs to the request being served
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Headers, Aborts, Reversed, Queued, Ordered, Delivery, Local}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

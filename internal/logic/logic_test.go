@@ -51,6 +51,9 @@ func TestAgainstTruthTables(t *testing.T) {
 				if got := c.Possible(c.Assuming(firstHolds)(made[i]), nil); got != (table&tables[0] != 0) {
 					t.Fatalf("seed %d: Possible after Assuming = %v for table %x", seed, got, table)
 				}
+				if got := len(c.Contradicting(made[i], []Lit{x})) == 1; x != True && got != (table&tx == 0) {
+					t.Fatalf("seed %d: Contradicting = %v for tables %x and %x", seed, got, table, tx)
+				}
 				lits, tables = append(lits, made[i]), append(tables, table)
 			}
 		}

@@ -49,7 +49,9 @@ func movesValue(e *Effect) bool {
 // Losses lists the ways in which the entry loses a delivery, one for each branch.
 func (e *Entry) Losses() (losses []Loss) {
 	add := func(loss Loss) {
-		if !slices.ContainsFunc(losses, func(l Loss) bool { return e.possible(nil, l.Work.When, loss.Work.When) }) {
+		if !slices.ContainsFunc(losses, func(l Loss) bool {
+			return statementOf(l.Work) == statementOf(loss.Work) && l.Work.Access != nil || e.possible(nil, l.Work.When, loss.Work.When)
+		}) {
 			losses = append(losses, loss)
 		}
 	}
@@ -151,7 +153,7 @@ func holdsBody(op *trace.Op) bool {
 // swallows reports whether the failure of an operation leaves work undone and is answered with a 2xx.
 func (e *Entry) swallows(op *trace.Op, work []*Effect) bool {
 	touchesStore := op.Kind == trace.StoreAccess || op.Kind == trace.ProviderCall || op.Kind == trace.Commit || op.Kind == trace.Begin || op.Kind == trace.Publish
-	if !touchesStore || op.Fails == logic.False || op.Async || !e.isWork(op) || isCache(op) && (isWrite(op) || e.checksOn[op.Exists] == nil) || e.inCache(op) || e.inBatch(op) || e.Accepted == logic.False {
+	if !touchesStore || op.Fails == logic.False || op.Async || !e.isWork(op) || isCache(op) && (isWrite(op) || e.checksOn[op.Exists] == nil) || e.inCache(op) || e.logs[statementOf(op)] || e.inBatch(op) || e.Accepted == logic.False {
 		return false
 	}
 	accepted := e.All(op.When, e.received, e.Accepted)
@@ -166,14 +168,21 @@ func (e *Entry) swallows(op *trace.Op, work []*Effect) bool {
 	if i >= 0 && movesValue(work[i]) {
 		return !e.retried(op) && e.possible(op, accepted, e.recorded(op, work).Not())
 	}
-	// Without the failure there would have been work.
 	pending := logic.False
 	for _, w := range work {
-		if w.Kind != Record && !w.Async && !isCache(w.Op) && (w.Index >= op.Index || op.Kind == trace.Commit && w.Tx == op.Tx) || w.Op == op && len(work) == 1 {
+		if isLock := w.Access != nil && w.Access.KeyValue && w.Kind != Increment; isLock {
+			continue
+		}
+		if w.Kind != Record && !w.Async && (w.Index >= op.Index || op.Kind == trace.Commit && w.Tx == op.Tx) || w.Op == op && len(work) == 1 {
 			pending = e.Or(pending, w.When)
 		}
 	}
-	return e.possible(op, accepted, e.done(work, op).Not()) && e.possible(nil, op.When, pending) && !e.retried(op)
+	undone := e.And(accepted, e.done(work, op).Not())
+	if !e.possible(op, undone) || e.retried(op) {
+		return false
+	}
+	// The failure must be the cause: the same delivery would otherwise have done the work.
+	return e.Possible(e.And(e.Assuming(e.given(op))(undone), e.smooth(e.And(op.When, pending))), nil)
 }
 
 // inBatch reports whether an operation is one item of a job that works through

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/logic"
@@ -44,10 +45,10 @@ const maxInstances = 2
 func (e *Entry) findEffects() {
 	type way struct{ from, to trace.Place }
 	seen := map[way]int{}
-	logs := e.logStatements()
+	e.logs = e.logStatements()
 	for _, op := range e.Ops {
 		kind, ok := e.classify(op)
-		if !ok || !e.isWork(op) || logs[statementOf(op)] && kind != Record {
+		if !ok || !e.isWork(op) || e.logs[statementOf(op)] && kind != Record {
 			continue
 		}
 		from := Blamed(op)
@@ -87,9 +88,13 @@ func (e *Entry) logStatements() map[statement]bool {
 		statement
 		from *summary.Instr
 	}
+	logs := map[statement]bool{}
 	onFailureOnly := map[use]bool{}
 	for _, op := range e.Ops {
 		if isWrite(op) && op.Access.Verb == sqltext.Insert && !op.Access.Keyed {
+			if logs[statementOf(op)] = logs[statementOf(op)] || e.isRemark(op); logs[statementOf(op)] {
+				continue
+			}
 			key := use{statementOf(op), Blamed(op).Instr}
 			if only, seen := onFailureOnly[key]; e.possible(nil, op.When) {
 				onFailureOnly[key] = false
@@ -98,11 +103,19 @@ func (e *Entry) logStatements() map[statement]bool {
 			}
 		}
 	}
-	logs := map[statement]bool{}
 	for key, only := range onFailureOnly {
 		logs[key.statement] = logs[key.statement] || only
 	}
 	return logs
+}
+
+// isRemark recognises a log line by its row: a sentence that the program wrote,
+// no amount, and a failure that changes nothing.
+func (e *Entry) isRemark(op *trace.Op) bool {
+	values := valuesOf(op)
+	return slices.ContainsFunc(values, func(v *trace.Value) bool { return strings.Contains(strings.TrimSpace(v.Pattern()), " ") }) &&
+		!slices.ContainsFunc(values, (*trace.Value).IsAmount) && len(op.Place.Frame.Func.Results) == 0 && op.Place.Frame.Func != e.Root &&
+		!e.possible(op, op.When, e.Refused)
 }
 
 // acknowledgedBefore reports whether a message is always acknowledged before an

@@ -25,6 +25,7 @@ type Entry struct {
 
 	// received is the condition under which a request is the provider's.
 	received logic.Lit
+	logs     map[statement]bool
 }
 
 // Name is the handler's name in messages.

@@ -63,8 +63,10 @@ type check struct {
 	// atoms are those that its outcome is made of.
 	atoms   []logic.Lit
 	options []Guard
-	index   int
-	pruned  bool
+	// expiry holds the tests that compare the row found with the clock.
+	expiry []*trace.Test
+	index  int
+	pruned bool
 }
 
 // analysis answers questions about one trace.
@@ -189,6 +191,7 @@ func (a *analysis) findChecks() {
 			a.addClaim(c)
 		case isRead(op) && !keyedOnFresh(op.Access):
 			a.addLookups(c)
+			c.expiry = slices.DeleteFunc(slices.Clone(tests[op]), func(t *trace.Test) bool { return !isFresh(t.Subject) && (t.Against == nil || !isFresh(t.Against)) })
 		case op.Kind == trace.ProviderCall && op.Call.Class == catalog.Reads:
 			a.addProviderLookup(c, tests[op])
 		case op.Kind == trace.Publish && op.Exists != logic.False && !isFresh(op.Key):

@@ -120,6 +120,16 @@ func (a *analysis) optionsOf(c *check) []Guard {
 	if !c.pruned {
 		c.pruned = true
 		c.options = slices.DeleteFunc(c.options, func(g Guard) bool { return g.Record != nil && !a.possible(nil, g.Test.When, g.Record.When) })
+		// A record that was just made has not expired: the outcome that makes it again is not the one.
+		for _, test := range c.expiry {
+			for i, g := range c.options {
+				for _, outcome := range []logic.Lit{test.Holds, test.Holds.Not()} {
+					if !a.possible(nil, g.Record.When, g.Test.When, g.repeat, outcome) && a.possible(nil, g.Record.When, g.Test.When, g.repeat) {
+						c.options[i].repeat = a.And(g.repeat, outcome)
+					}
+				}
+			}
+		}
 	}
 	return c.options
 }

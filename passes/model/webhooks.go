@@ -78,7 +78,7 @@ func (s *webhookSearch) climb(fn *summary.Func) {
 		for _, route := range routes {
 			found = s.serve(route) || found
 		}
-		if found {
+		if found || s.handlerOf(routes[0]) == fn {
 			return
 		}
 	}

@@ -163,7 +163,9 @@ func afterWriting(c trace.Condition, set *trace.Assignment) outcome {
 		return cannotTell
 	}
 	// A transition from one computed state to another is taken to move the row.
-	equal := slices.ContainsFunc(c.Values, func(v *trace.Value) bool { return equalValues(set.Value, v) == holds })
+	equal := slices.ContainsFunc(c.Values, func(v *trace.Value) bool {
+		return equalValues(set.Value, v) == holds || c.Operator == sqltext.NotEqual && set.Value.MayBe(v)
+	})
 	return outcomeOf(equal == (c.Operator == sqltext.Equal))
 }
 
@@ -178,11 +180,14 @@ func excludes(write *trace.Access, where []trace.Condition) bool {
 // comparesWithStored recognises optimistic locking: a repeat reads the new
 // value first, so the condition holds again.
 func comparesWithStored(c trace.Condition) bool {
-	if len(c.Values) != 1 {
+	return slices.ContainsFunc(c.Values, func(v *trace.Value) bool {
+		for part := range v.Walk(trace.FromStore) {
+			if stored := part.Stored(); stored != nil && link.SameColumn(stored.Column, c.Column) {
+				return true
+			}
+		}
 		return false
-	}
-	stored := c.Values[0].Stored()
-	return stored != nil && link.SameColumn(stored.Column, c.Column)
+	})
 }
 
 // guardsItself reports whether a second run of an update or upsert matches no row.

@@ -284,7 +284,11 @@ func (m *machine) receivers(v *Value, method link.Member, catalogued bool) (alts
 			m.Guessed = m.Guessed || !wired && len(types) > 0
 			for _, typ := range types {
 				if target := m.program.Method(typ, method.Name); target == nil || len(types) == 1 || m.active[m.program.Func(target.Target)] == 0 {
-					options = append(options, boxed(typ, alt.Value))
+					held := alt.Value
+					if len(types) > 1 {
+						held = m.part(held, link.Member{Name: typ}, typ) // each type has fields of its own
+					}
+					options = append(options, boxed(typ, held))
 				}
 			}
 		}

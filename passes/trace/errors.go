@@ -54,6 +54,9 @@ func (c *libraryCall) handleError() *Value {
 	switch c.f.Does {
 	case catalog.NewError:
 		err := newFault("", nil, c.causes(slices.Concat(c.flat(c.args), []*Value{c.receiver}))...)
+		if c.f.Has(catalog.Final) {
+			err.text = string(catalog.FinalError)
+		}
 		if len(c.args) > 0 {
 			err.Source.Text, _ = c.args[0].Constant()
 			err.flattened = c.f.Text != "" && err.Source.Text != "" && !strings.Contains(err.Source.Text, c.f.Text)
@@ -141,7 +144,9 @@ func (m *machine) wrappedBy(v *Value) (inner []*Value) {
 func (m *machine) hasMeaning(err *Value, meaning catalog.Meaning) logic.Lit {
 	return m.anyInChain(err, func(v *Value) logic.Lit {
 		if v.kind == fault && v.text == string(meaning) {
-			v.Source.Op.ConflictTested = v.Source.Op.ConflictTested || meaning == catalog.ConflictError
+			if meaning == catalog.ConflictError {
+				v.Source.Op.ConflictTested = true
+			}
 			return logic.True
 		}
 		if isSentinel(v) {

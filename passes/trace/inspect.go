@@ -289,3 +289,11 @@ func (v *Value) IsCopy() bool {
 	}
 	return false
 }
+
+// MayBe reports whether one of a value's alternatives is another value.
+func (v *Value) MayBe(other *Value) bool {
+	if v = v.unboxed(); v.kind != choice {
+		return Same(v, other)
+	}
+	return slices.ContainsFunc(slices.Collect(v.Walk(0)), func(part *Value) bool { return part.kind == textKind && Same(part, other) })
+}

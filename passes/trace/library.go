@@ -232,7 +232,7 @@ func (c *libraryCall) fillEmptyTargets(from []*Value) {
 		return
 	}
 	for _, arg := range c.flat(c.args) {
-		if p := arg.unboxed(); p.kind == pointer && c.read(p.cell).kind == zeroKind && c.program.Catalog.ProviderOf(p.cell.typ) == nil {
+		if p := arg.unboxed(); p.kind == pointer && c.read(p.cell).IsEmpty() && c.program.Catalog.ProviderOf(p.cell.typ) == nil {
 			filled := compose(derived, append(slices.Clone(from), c.symbol(FromUnknown, ""))...)
 			filled.typ = p.cell.typ
 			c.store(p, filled)

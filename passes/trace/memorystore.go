@@ -23,7 +23,8 @@ func (m *machine) memoryTable(container, key *Value) string {
 }
 
 func (m *machine) readMap(from, key *Value, typ string) *Value {
-	if name, ok := key.Constant(); ok && from.kind == symbol && from.Origins == FromRequest && strings.Contains(from.Source.node.Name, "Header") {
+	if name, ok := key.Constant(); ok && (from.kind == symbol && from.Origins == FromRequest && strings.Contains(from.Source.node.Name, "Header") ||
+		m.Mode.delivers() && m.program.Catalog.ProviderSigning(name) != nil) {
 		header := m.header(name)
 		return gather([]*Value{header, boolean(m.truth(header))})
 	}

@@ -121,8 +121,10 @@ func (m *machine) judgeAnswer() {
 		accepted = logic.False // only an acknowledgement counts
 	} else if len(m.Results) > 0 && (m.Route != nil || len(fn.Results) > 0 && fn.Text(fn.Results[len(fn.Results)-1]) == errorType) {
 		refused = m.truth(m.Results[len(m.Results)-1])
-		accepted = refused.Not()
-	} else if isMessage && (sent || m.program.ParamMeaning(fn, catalog.Message) == nil) || len(fn.Results) > 0 {
+		if accepted = refused.Not(); isMessage {
+			refused = m.And(refused, m.hasMeaning(m.Results[len(m.Results)-1], catalog.FinalError).Not())
+		}
+	} else if isMessage && len(fn.Results) == 0 && (sent || m.program.ParamMeaning(fn, catalog.Message) == nil) || len(fn.Results) > 0 && !m.program.Means(fn.Text(fn.Results[0]), catalog.Response) {
 		accepted = logic.False // it acknowledges by a call, or answers in a way that we cannot read
 	}
 	if len(fn.Results) > 0 && len(m.Results) > 0 {
@@ -131,7 +133,7 @@ func (m *machine) judgeAnswer() {
 			if isMessage {
 				status = choose(m.empty(status), number(statusOK), number(statusFailed)) // a list of the messages that failed
 			}
-			accepted, refused = m.And(refused.Not(), m.statusIs(status, true)), m.Or(refused, m.statusIs(status, false))
+			accepted, refused = m.And(accepted, m.statusIs(status, true)), m.Or(refused, m.statusIs(status, false))
 		}
 	}
 	silent := m.And(m.Returns, m.answered.Not())

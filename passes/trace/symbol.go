@@ -33,6 +33,8 @@ func (m *machine) inputs(fn *summary.Func) (args []*Value) {
 		typ := fn.Text(param)
 		v := input(FromParam, typ, link.Node{Func: fn, Operand: summary.Operand(i)})
 		switch {
+		case m.Mode == Caller && typ == "*"+requestType && !slices.ContainsFunc(fn.Params, func(t summary.Text) bool { return fn.Text(t) == responseWriter }):
+			// With nothing to answer on, it may be a request on its way out.
 		case m.program.Means(typ, catalog.Request):
 			v = m.theRequest(typ)
 		case typ == contextType:

@@ -250,3 +250,8 @@ func (v *Value) IsError() bool { return v.typ == errorType }
 func (v *Value) IsBytes() bool {
 	return v.typ == "[]byte" || strings.HasSuffix(v.typ, "json.RawMessage") || v.kind == derived && v.Origins&FromEvent != 0
 }
+
+// IsAmount reports whether the value is a number.
+func (v *Value) IsAmount() bool {
+	return v.kind == numberKind || v.kind == sum || isInteger(v.typ) || v.typ == "float64"
+}

@@ -1,5 +1,6 @@
 # Mail, SMS, chat and queues.
 types:
+  - {name: "github.com/hibiken/asynq.{SkipRetry,RevokeTask}", is: final-error}
   - {name: github.com/aws/aws-lambda-go/events.SQSEventResponse, is: response, text: BatchItemFailures}
   - {name: github.com/riverqueue/river.Job, is: message, text: river}
   - {name: github.com/hibiken/asynq.Task, is: message, text: asynq}
@@ -10,6 +11,7 @@ types:
   - {name: "{github.com/hibiken/asynq.ErrTaskIDConflict,github.com/hibiken/asynq.ErrDuplicateTask,go.temporal.io/api/serviceerror.WorkflowExecutionAlreadyStarted}", is: conflict-error}
 
 functions:
+  - {name: "{github.com/riverqueue/river.JobCancel,github.com/riverqueue/river.JobSnooze,go.temporal.io/sdk/temporal.NewNonRetryableApplicationError}", does: error, traits: [final]}
   - {name: "net/smtp.{SendMail,Client.Data}", does: mail, text: email}
   - {name: "github.com/resend/resend-go.*.{Send,SendWithContext}", does: mail, text: email}
   - {name: github.com/resend/resend-go.*.SendWithOptions, does: mail, text: email, key: arg3.IdempotencyKey}
