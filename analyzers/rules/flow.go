@@ -117,6 +117,9 @@ func does(e *model.Effect) string {
 	case model.HandOff:
 		return "publishes to " + e.Text
 	}
+	if e.Op.Kind == trace.Skipped {
+		return "adds to a stored amount in " + e.Text
+	}
 	if e.Op.Kind == trace.Mail || e.Op.Kind == trace.Post {
 		return "sends the " + e.Text
 	}

@@ -13,8 +13,10 @@ var jobDedupe = Rule{
 		if e.Provider != nil || e.Once {
 			return nil
 		}
-		report := func(level finding.Level, wanted func(model.EffectKind) bool) {
-			for _, effect := range e.Distinct(func(effect *model.Effect) bool { return wanted(effect.Kind) && effect.Guard == nil }) {
+		report := func(level finding.Level, wanted func(*model.Effect) bool) {
+			for _, effect := range e.Distinct(func(effect *model.Effect) bool {
+				return effect.Kind.Repeatable() && wanted(effect) && effect.Guard == nil
+			}) {
 				remedy := "claim a stable ID with a unique insert in the work's transaction"
 				if effect.Kind == model.Mail || effect.Kind == model.Post {
 					remedy = "claim a stable ID with a unique insert first, or give the receiver an idempotency key"
@@ -23,8 +25,9 @@ var jobDedupe = Rule{
 					"%s has no guard before it %s, so a retry by %s does so again", e.Name(), does(effect), e.Sender()))
 			}
 		}
-		if report(finding.Warning, func(k model.EffectKind) bool { return k.Repeatable() && k != model.Post }); len(found) == 0 {
-			report(finding.Note, func(k model.EffectKind) bool { return k == model.Post })
+		minor := func(effect *model.Effect) bool { return effect.Kind == model.Post || e.IsSideTask(effect.Op) }
+		if report(finding.Warning, func(effect *model.Effect) bool { return !minor(effect) }); len(found) == 0 {
+			report(finding.Note, minor)
 		}
 		return found
 	},

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/passes/model"
+	"github.com/idemlint/idemlint/passes/trace"
 )
 
 const claimFirst = "claim the event ID with a unique insert in the work's transaction, and answer a duplicate with 2xx"
@@ -48,6 +49,8 @@ func doubtAbout(m *model.Model, effect *model.Effect) string {
 		return "no schema shows a unique key behind " + named(effect.Guard.Test) + " before it"
 	case effect.Guard != nil:
 		return "the check before it cannot be read"
+	case effect.Op.Kind == trace.Skipped:
+		return "no guard is in view"
 	case effect.Kind == model.Opaque:
 		return "neither a guard nor that code is in view"
 	case effect.Kind == model.MaybeInsert:

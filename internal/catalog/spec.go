@@ -119,6 +119,7 @@ const (
 	ConflictError Meaning = "conflict-error" // a unique key was violated
 	MissingError  Meaning = "missing-error"  // no row was found
 	FinalError    Meaning = "final-error"    // a job that returns it is not retried
+	GoneError     Meaning = "gone-error"     // the caller left, and gets no answer
 	DriverError   Meaning = "driver-error"   // its fields tell which failure it is
 	ConflictText  Meaning = "conflict-text"  // Name is a code or phrase in a unique violation
 	MissingText   Meaning = "missing-text"   // Name is a code or phrase in a no-rows error

@@ -12,7 +12,7 @@ var (
 	callSyntax = regexp.MustCompile(`^(GET|POST|PUT|PATCH|DELETE) /\S*$`)
 	classes    = []Class{Money, Duplicate, Minor, Harmless, Reads}
 	meanings   = []Meaning{
-		Request, Response, Event, Message, ConflictError, MissingError, FinalError, DriverError,
+		Request, Response, Event, Message, ConflictError, MissingError, FinalError, GoneError, DriverError,
 		ConflictText, MissingText, RowLock, OnConflict, Negation, ModelBase,
 	}
 )

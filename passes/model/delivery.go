@@ -49,7 +49,7 @@ func movesValue(e *Effect) bool {
 // Losses lists the ways in which the entry loses a delivery, one for each branch.
 func (e *Entry) Losses() (losses []Loss) {
 	add := func(loss Loss) {
-		if !slices.ContainsFunc(losses, func(l Loss) bool {
+		if !e.IsSideTask(loss.Work) && !slices.ContainsFunc(losses, func(l Loss) bool {
 			return statementOf(l.Work) == statementOf(loss.Work) && l.Work.Access != nil || e.possible(nil, l.Work.When, loss.Work.When)
 		}) {
 			losses = append(losses, loss)
@@ -69,7 +69,7 @@ func (e *Entry) Losses() (losses []Loss) {
 	asked := map[statement]bool{}
 	for _, op := range e.Ops {
 		// In a crowded trace a failure deep down is of a side task, once the first few layers pass theirs on.
-		if e.crowded() && (asked[statementOf(op)] || !e.isNear(op)) {
+		if e.crowded() && (asked[statementOf(op)] || !e.isNear(op)) || e.IsSideTask(op) {
 			continue
 		}
 		if asked[statementOf(op)] = op.Access != nil; e.swallows(op, work) {
@@ -179,6 +179,10 @@ func (e *Entry) swallows(op *trace.Op, work []*Effect) bool {
 	}
 	undone := e.And(accepted, e.done(work, op).Not())
 	if !e.possible(op, undone) || e.retried(op) {
+		return false
+	}
+	// A job or a cache may well do without what it failed to read.
+	if isRead(op) && (e.Provider == nil || isCache(op)) && e.possible(op, op.When, pending) {
 		return false
 	}
 	// The failure must be the cause: the same delivery would otherwise have done the work.

@@ -42,8 +42,11 @@ type Effect struct {
 // maxInstances is how many ways of reaching one operation from one line of a handler are judged in a crowded trace.
 const maxInstances = 2
 
+// dispatchDepth is how far below the handler the event's type is taken to be settled.
+const dispatchDepth = 3
+
 func (e *Entry) findEffects() {
-	type way struct{ from, to trace.Place }
+	type way struct{ from, to *summary.Instr }
 	seen := map[way]int{}
 	e.logs = e.logStatements()
 	for _, op := range e.Ops {
@@ -51,8 +54,12 @@ func (e *Entry) findEffects() {
 		if !ok || !e.isWork(op) || e.logs[statementOf(op)] && kind != Record {
 			continue
 		}
-		from := Blamed(op)
-		key := way{trace.Place{Instr: from.Instr}, trace.Place{Instr: op.Place.Instr}}
+		key := way{from: Blamed(op).Instr, to: op.Place.Instr}
+		if op.Adds && e.Provider != nil {
+			// Sums matter most, so each branch of a dispatcher has its own judged.
+			path := op.Place.Path()
+			key.from = path[min(Blamed(op).Frame.Depth+dispatchDepth, len(path)-1)].Instr
+		}
 		if e.crowded() && seen[key] >= maxInstances || !e.possible(nil, e.lasting(op), e.received) && !e.Possible(e.And(op.When, e.received), nil) {
 			continue
 		}
@@ -67,6 +74,37 @@ func (e *Entry) findEffects() {
 		}
 		e.Effects = append(e.Effects, effect)
 	}
+	e.shareGuards()
+}
+
+// shareGuards covers for sampling. Where one chain of calls reaches an effect
+// twice, the guard that was followed once stands on the other way too.
+func (e *Entry) shareGuards() {
+	if !has(e.Trace, trace.Skipped) {
+		return
+	}
+	sameLines := func(a, b trace.Place) bool { return a.Instr == b.Instr }
+	for _, effect := range e.Effects {
+		for _, other := range e.Effects {
+			if effect.Guard == nil && other.Guard != nil && sameLines(effect.Place, other.Place) && slices.EqualFunc(effect.Place.Path(), other.Place.Path(), sameLines) {
+				effect.Guard = other.Guard
+			}
+		}
+	}
+}
+
+// sprawlingJob is the number of operations from which a job has many side tasks.
+const sprawlingJob = 60
+
+// IsSideTask reports whether an operation is one of many in a large job, and
+// sends no mail and moves no value. Nothing tells whether the job is there for it.
+func (e *Entry) IsSideTask(op *trace.Op) bool {
+	if e.Provider != nil || len(e.Ops) < sprawlingJob {
+		return false
+	}
+	matters := op.Kind == trace.Mail || op.Adds || op.Kind == trace.ProviderCall && op.Call.Class == catalog.Money ||
+		isWrite(op) && op.Access.Verb == sqltext.Insert && slices.ContainsFunc(valuesOf(op), (*trace.Value).IsAmount)
+	return !matters || !e.isNear(op)
 }
 
 // statement is one table as one instruction writes to it.
@@ -109,13 +147,20 @@ func (e *Entry) logStatements() map[statement]bool {
 	return logs
 }
 
-// isRemark recognises a log line by its row: a sentence that the program wrote,
-// no amount, and a failure that changes nothing.
+// logCallers is how many functions share a best-effort insert before it counts as their log.
+const logCallers = 4
+
+// isRemark recognises a log line: its failure changes nothing, and it is either
+// a sentence with no amount or written from all over the program.
 func (e *Entry) isRemark(op *trace.Op) bool {
 	values := valuesOf(op)
-	return slices.ContainsFunc(values, func(v *trace.Value) bool { return strings.Contains(strings.TrimSpace(v.Pattern()), " ") }) &&
-		!slices.ContainsFunc(values, (*trace.Value).IsAmount) && len(op.Place.Frame.Func.Results) == 0 && op.Place.Frame.Func != e.Root &&
-		!e.possible(op, op.When, e.Refused)
+	isSentence := slices.ContainsFunc(values, func(v *trace.Value) bool { return strings.Contains(strings.TrimSpace(v.Pattern()), " ") }) &&
+		!slices.ContainsFunc(values, (*trace.Value).IsAmount)
+	writer := op.Place.Frame
+	for writer.Func.Generated() && writer.Depth > 0 {
+		writer = writer.Caller.Frame
+	}
+	return len(writer.Func.Results) == 0 && writer.Func != e.Root && (isSentence || len(e.model.Callers(writer.Func)) >= logCallers) && !e.possible(op, op.When, e.Refused)
 }
 
 // acknowledgedBefore reports whether a message is always acknowledged before an
@@ -168,6 +213,8 @@ func (e *Entry) classify(op *trace.Op) (kind EffectKind, isEffect bool) {
 		return HandOff, true
 	case trace.Opaque, trace.Unreadable:
 		return Opaque, true
+	case trace.Skipped:
+		return Opaque, op.Adds && e.Provider != nil
 	case trace.StoreAccess:
 		return e.classifyAccess(op)
 	}
@@ -179,7 +226,7 @@ func (e *Entry) classifyAccess(op *trace.Op) (kind EffectKind, isEffect bool) {
 	switch {
 	case a.Verb == sqltext.Select || e.inCache(op):
 		return Safe, false
-	case a.Verb == sqltext.Update && isAdditive(a.Set) && !guardsItself(a):
+	case a.Verb == sqltext.Update && isAdditive(a.Set) && !guardsItself(a) && !countsRevisions(a):
 		return Increment, true
 	case a.Verb != sqltext.Insert:
 		return Safe, true
@@ -215,7 +262,7 @@ func (e *Entry) Distinct(wanted func(*Effect) bool) (kept []*Effect) {
 // WeaklyGuarded lists the repeatable effects whose best guard has a strength, one for each guard.
 func (e *Entry) WeaklyGuarded(strength Strength) (kept []*Effect) {
 	for _, effect := range e.Effects {
-		harmful := effect.Kind.Repeatable() && (e.Provider != nil || effect.Kind != Post)
+		harmful := effect.Kind.Repeatable() && (e.Provider != nil || effect.Kind != Post) && !e.IsSideTask(effect.Op)
 		if guard := effect.Guard; !e.Once && harmful && guard != nil && guard.Strength == strength && e.isClear(guard, effect.Op) && !e.unguardedBeside(effect) &&
 			!slices.ContainsFunc(kept, func(k *Effect) bool { return k.Guard.Test == guard.Test || e.possible(nil, k.When, effect.When) }) {
 			kept = append(kept, effect)

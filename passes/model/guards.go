@@ -65,8 +65,10 @@ type check struct {
 	options []Guard
 	// expiry holds the tests that compare the row found with the clock.
 	expiry []*trace.Test
-	index  int
-	pruned bool
+	// anyMatch is the condition that a value which cannot be read is empty, or equals what it is compared with.
+	anyMatch logic.Lit
+	index    int
+	pruned   bool
 }
 
 // analysis answers questions about one trace.
@@ -382,6 +384,9 @@ func (a *analysis) addEitherWay(c *check, guard Guard, tests []*trace.Test) {
 		base = logic.True
 	}
 	for _, test := range tests {
+		if guard.Strength == Unreadable && !test.Subject.IsError() {
+			c.anyMatch = a.Or(c.anyMatch, test.Holds)
+		}
 		c.atoms = append(c.atoms, a.Atoms(test.Holds)...)
 		for _, truth := range []bool{true, false} {
 			// An opaque call that fails, or returns nothing, stops the work on the first run too.

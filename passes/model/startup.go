@@ -93,7 +93,7 @@ func fullPath(route *trace.Route) (path string) {
 			path += r.Path
 		}
 	}
-	return path
+	return strings.ReplaceAll(path, "//", "/")
 }
 
 // declareKeys adds the unique keys of ent schemas and Mongo indexes to the schema.

@@ -58,7 +58,26 @@ func (a *analysis) blocking(effect *trace.Op) (found []Guard) {
 			}
 		}
 	}
-	return append(found, a.together(partial, effect)...)
+	if found = append(found, a.together(partial, effect)...); len(found) == 0 {
+		return a.unreadState(checks, reached)
+	}
+	return found
+}
+
+// unreadState finds work that runs only while something unreadable is in one of
+// a few states, which the first run may end. Each driver or shard has its own read.
+func (a *analysis) unreadState(checks []*check, reached logic.Lit) []Guard {
+	matches, test := logic.False, (*trace.Op)(nil)
+	for _, c := range checks {
+		if c.anyMatch != logic.False && c.op != nil && c.op.Kind != trace.Opaque {
+			matches, test = a.Or(matches, c.anyMatch), c.op
+		}
+	}
+	// A sampled trace may have lost the read on one of the ways.
+	if test == nil || !a.crowded() && (a.possible(nil, reached, matches.Not()) || !a.possible(nil, test.When, matches.Not())) {
+		return nil
+	}
+	return []Guard{{Test: test, Strength: Unreadable, repeat: matches.Not(), guessed: true}}
 }
 
 // blockage is what stands in the way of a condition on a second run.

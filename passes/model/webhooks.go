@@ -116,6 +116,12 @@ func (s *webhookSearch) serve(route *trace.Route) bool {
 // consider adds a function as a handler, if its trace shows it to be one.
 func (s *webhookSearch) consider(fn *summary.Func, route *trace.Route) (found bool) {
 	t := s.run(fn, trace.Options{Mode: trace.Delivery, Route: route})
+	if t != nil && route != nil && !route.Verifies && !reachesHandler(t) {
+		// Middleware that cannot be followed to its end must not hide the handler.
+		if alone := s.run(fn, trace.Options{Mode: trace.Delivery}); alone != nil && len(providersIn(alone)) > 0 {
+			t = alone
+		}
+	}
 	if t == nil {
 		return false
 	}
@@ -137,4 +143,11 @@ func (s *webhookSearch) consider(fn *summary.Func, route *trace.Route) (found bo
 func (s *webhookSearch) answers(t *trace.Trace) bool {
 	fn := t.Root
 	return s.servesRequests(fn) && (!returnsData(fn) || has(t, trace.Answer) || !s.takesRequest(fn) || s.Means(fn.Text(fn.Results[0]), catalog.Response))
+}
+
+// reachesHandler reports whether a run in which nothing goes wrong gets past the middleware.
+func reachesHandler(t *trace.Trace) bool {
+	return slices.ContainsFunc(t.Ops, func(op *trace.Op) bool {
+		return !op.Place.Frame.Middleware && !op.Place.Frame.Detached && t.Possible(op.When, t.Smooth(nil))
+	})
 }

@@ -205,3 +205,17 @@ func keyedOnFresh(a *trace.Access) bool {
 		return c.Operator == sqltext.Equal && !c.Loose && slices.ContainsFunc(c.Values, isFresh)
 	})
 }
+
+// countsRevisions recognises the save of a whole row, whose only sum is a fixed step that the store adds.
+func countsRevisions(a *trace.Access) bool {
+	copied := 0
+	for _, set := range a.Set {
+		if set.Additive && set.Value.Origins != 0 {
+			return false
+		}
+		if set.Value.Origins&trace.FromStore != 0 {
+			copied++
+		}
+	}
+	return copied > len(a.Set)/2
+}

@@ -48,22 +48,26 @@ func (m *machine) callNamed(id string, receiver *Value, args, captured []*Value,
 		args = append([]*Value{receiver}, args...)
 	}
 	if !m.worthEntering(fn, args) {
+		if m.costs[fn].answers {
+			m.answered = m.Or(m.answered, m.pc) // with a status that is not known
+		}
 		if m.costs[fn].acts || m.Mode == Caller && m.SideSteps > 0 && m.program.Acts(fn) {
 			// What it returns may still stand in the way of a repeat, as on the calls that were followed.
-			return m.unknownResults(sig, FromOpaque, m.emit(&Op{Kind: Skipped, Value: zero}))
+			return m.unknownResults(sig, FromOpaque, m.emit(&Op{Kind: Skipped, Value: zero, Text: link.Short(fn.ID), Adds: m.costs[fn].adds && !slices.ContainsFunc(args, isBehaviour)}))
 		}
 		return m.unknownResults(sig, FromUnknown, nil)
 	}
-	steps, ops := m.steps, len(m.Ops)
+	steps, ops, answered := m.steps, len(m.Ops), m.answered
 	results := m.enter(fn, args, captured)
-	m.costs[fn] = cost{max(m.costs[fn].steps, m.steps-steps), m.costs[fn].acts || len(m.Ops) > ops}
+	known := m.costs[fn]
+	m.costs[fn] = cost{max(known.steps, m.steps-steps), known.acts || len(m.Ops) > ops, known.adds || m.lastSum > ops, known.answers || m.answered != answered}
 	return results
 }
 
 // cost is the most that one call of a function has taken in this trace.
 type cost struct {
-	steps int
-	acts  bool
+	steps               int
+	acts, adds, answers bool
 }
 
 // cheapCall is the size of a helper that is followed every time, such as one that finds a transaction in a context.

@@ -322,34 +322,3 @@ func (m *machine) contains(whole, part *Value) *Value {
 	}
 	return compose(derived, m.snapshot(whole), part)
 }
-
-// contextValue looks a key up in a context.
-func (m *machine) contextValue(ctx, key *Value) *Value {
-	return m.transform(ctx, func(ctx *Value) *Value {
-		switch ctx = ctx.unboxed(); {
-		case ctx.kind == zeroKind:
-			return zero
-		case ctx.kind == scope && ctx.args[1] != zero && Same(m.keyOf(ctx.args[1]), m.keyOf(key)):
-			return ctx.args[2]
-		case ctx.kind == scope:
-			return m.contextValue(ctx.args[0], key)
-		case m.isRequest(ctx):
-			return result(m.lookUp(m.locals(), key.unboxed()), 0)
-		}
-		v := m.part(ctx, link.Member{Name: "value " + m.keyOf(key).Pattern()}, "")
-		v.Origins = ctx.Origins&FromParam | FromContext
-		return v
-	})
-}
-
-// keyOf names a context key by its type and its constant value or variable.
-func (m *machine) keyOf(key *Value) *Value {
-	inner := key.unboxed()
-	if inner.kind == pointer {
-		inner = inner.cell.value
-	}
-	if inner.kind == symbol && inner.text == "" {
-		return inner
-	}
-	return text(key.typ + " " + inner.text)
-}

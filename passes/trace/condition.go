@@ -62,6 +62,9 @@ func (m *machine) equal(a, b *Value) logic.Lit {
 	if b.kind != box && b.IsEmpty() {
 		return m.empty(a)
 	}
+	if m.meansGone(a) || m.meansGone(b) {
+		return logic.False
+	}
 	if a.kind == choice && b.kind == choice {
 		return m.undecided(a, b, false)
 	}

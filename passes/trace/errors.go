@@ -177,12 +177,20 @@ func (m *machine) meaningOf(sentinel *Value) catalog.Meaning {
 	return ""
 }
 
+// meansGone recognises the error of a delivery that was called off. What is answered then does not matter.
+func (m *machine) meansGone(v *Value) bool {
+	return m.Mode.delivers() && isSentinel(v.unboxed()) && m.meaningOf(v.unboxed()) == catalog.GoneError
+}
+
 // isError compares an error with a target: through its chain, as errors.Is does, or directly.
 func (m *machine) isError(err, target *Value, chain bool) logic.Lit {
 	if target.kind == fault && err.kind != fault && !chain {
 		err, target = target, err
 	}
-	if meaning := m.meaningOf(target.unboxed()); meaning != "" && (chain || err.kind != fault || err.text != "") {
+	if m.meansGone(target) {
+		return logic.False
+	}
+	if meaning := m.meaningOf(target.unboxed()); meaning != "" && meaning != catalog.GoneError && (chain || err.kind != fault || err.text != "") {
 		return m.hasMeaning(err, meaning)
 	}
 	test := func(v *Value) logic.Lit {

@@ -279,8 +279,12 @@ func (v *Value) Offset() time.Duration {
 
 // IsCopy reports whether a value is, or encodes, whole rows that a store or a provider returned.
 func (v *Value) IsCopy() bool {
+	columns := map[string]bool{}
 	for part := range v.Walk(FromStore | FromProvider) {
-		if part.kind == record || part.kind == collection || part.kind == symbol && part == v.unboxed() && part.Source.Column == "" {
+		if stored := part.Stored(); stored != nil {
+			columns[stored.Column] = true
+		}
+		if len(columns) > 2 || part.kind == record || part.kind == collection || part.kind == symbol && part == v.unboxed() && part.Source.Column == "" {
 			return true
 		}
 		if part.kind == derived && slices.ContainsFunc(part.args, func(arg *Value) bool { return arg.unboxed().Stored() != nil && arg.unboxed().Stored().Column == "" }) {

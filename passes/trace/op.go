@@ -131,6 +131,8 @@ type Op struct {
 	InMemory bool
 	// Serializable marks a transaction that the database runs as if alone.
 	Serializable bool
+	// Adds means that it adds a computed amount to a stored one or, if Skipped, did so where it was followed.
+	Adds bool
 	// ConflictTested means that the code tells a unique violation from other errors.
 	ConflictTested bool
 	// Job names what a Publish enqueues or a Register registers.
@@ -233,6 +235,12 @@ type Test struct {
 func (m *machine) here() Place { return Place{m.frame, m.instr} }
 
 func (m *machine) emit(op *Op) *Op {
+	if a := op.Access; a != nil && !a.Keyed {
+		op.Adds = slices.ContainsFunc(a.Set, func(set Assignment) bool { return set.Additive && set.Value.Origins != 0 })
+	}
+	if op.Adds {
+		m.lastSum = len(m.Ops) + 1
+	}
 	op.Place, op.Index, op.When, op.Loop, op.Async = m.here(), len(m.Ops), m.pc, m.loop, m.goroutine != nil
 	if m.frame == nil {
 		op.Place = Place{&Frame{Func: m.Root}, &summary.Instr{}} // a library's middleware stands at the handler

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -40,8 +39,14 @@ type router struct {
 	parent     *router
 	middleware []*Shape
 	// skipped holds, for ordered middleware, how many routes came before it.
-	skipped  map[*Shape]int
+	skipped map[*Shape]int
+	// under holds the path prefix to which middleware is limited.
+	under    map[*Shape]string
 	handedIn bool
+}
+
+func newRouter(parent *router, prefix string) *router {
+	return &router{prefix: prefix, parent: parent, skipped: map[*Shape]int{}, under: map[*Shape]string{}}
 }
 
 func (r *router) root() *router {
@@ -65,7 +70,8 @@ func (m *machine) routerOf(v *Value) *router {
 		m.routers = map[*cell]*router{}
 	}
 	if m.routers[key] == nil {
-		m.routers[key] = &router{handedIn: v != nil && v.Origins&FromParam != 0 && v.kind == symbol}
+		m.routers[key] = newRouter(nil, "")
+		m.routers[key].handedIn = v != nil && v.Origins&FromParam != 0 && v.kind == symbol
 	}
 	return m.routers[key]
 }
@@ -103,12 +109,18 @@ func (c *libraryCall) registerRoutes() *Value {
 		path = c.spell(c.at(f.URL))
 		path = path[max(strings.IndexByte(path, '/'), 0):]
 	}
-	group := &router{prefix: path, parent: on}
+	group := newRouter(on, path)
 	switch f.Does {
 	case catalog.Use:
+		under := ""
+		if len(args) > 1 {
+			if pattern, ok := args[0].unboxed().Constant(); ok && strings.HasPrefix(pattern, "/") {
+				under, args = on.prefix+pattern[:strings.IndexAny(pattern+"*", "*:")], args[1:]
+			}
+		}
 		for _, s := range c.freezeAll(args) {
+			on.under[s] = under
 			if on.middleware = append(on.middleware, s); f.Has(catalog.Ordered) {
-				on.skipped = maps.Collect(maps.All(on.skipped))
 				on.skipped[s] = len(c.Routes)
 			}
 		}
@@ -144,7 +156,7 @@ func (m *machine) joinRoutes() {
 	mounts := map[*router]*Route{}
 	for i, route := range m.Routes {
 		for r := route.on; r != nil; r = r.parent {
-			applied := slices.DeleteFunc(slices.Clone(r.middleware), func(s *Shape) bool { return i < r.skipped[s] })
+			applied := slices.DeleteFunc(slices.Clone(r.middleware), func(s *Shape) bool { return i < r.skipped[s] || !strings.HasPrefix(r.prefix+route.Path, r.under[s]) })
 			route.Path, route.chain = r.prefix+route.Path, slices.Concat(applied, route.chain)
 		}
 		seen := map[*Shape]bool{}

@@ -168,10 +168,16 @@ func (m *machine) serveChain(chain []*Shape, args []*Value) *Value {
 	}
 	passed := logic.False
 	next := func(args []*Value) *Value {
-		passed = m.Or(passed, m.pc)
+		if passed = m.Or(passed, m.pc); m.isDetour() {
+			m.answered = m.Or(m.answered, m.pc)
+			return zero
+		}
+		// A library that runs the rest of the chain as a callback does so for this request.
+		defer func(detached bool) { m.detached = detached }(m.detached)
+		m.detached = false
 		return m.serveChain(chain[1:], args)
 	}
-	fn := m.program.Func(first.unboxed().member.ID())
+	fn := m.program.Func(m.likeliest(first).unboxed().member.ID())
 	if fn != nil && m.program.ParamMeaning(fn, catalog.Request) != nil {
 		m.rest = next
 		result := m.serve(first, args, signature{results: errorType})
@@ -181,6 +187,14 @@ func (m *machine) serveChain(chain []*Shape, args []*Value) *Value {
 		return result
 	}
 	return m.serve(m.wrapHandler(first, &Value{kind: function, native: next}), args, signature{results: errorType})
+}
+
+// isDetour reports whether middleware passes the request on by a path that is
+// not worth another run of the handler: one that needs a mishap, or a second one
+// through a large handler. After a signature check, every path counts.
+func (m *machine) isDetour() bool {
+	return !slices.ContainsFunc(m.Ops, func(op *Op) bool { return op.Kind == Verify && op.Place.Frame.Middleware }) &&
+		(m.Entered(m.Root) && m.steps > exactSteps/2 || !m.Possible(m.pc, m.Smooth(nil)))
 }
 
 // wrapHandler applies middleware that takes the next handler and returns one.

@@ -141,6 +141,7 @@ type machine struct {
 	// inFlight holds what is being sent on each long-lived channel.
 	inFlight map[link.Node]*Value
 	active   map[*summary.Func]int
+	lastSum  int // how many operations there were after the last that Adds
 	costs    map[*summary.Func]cost
 	visits   map[visitKey]int
 	globals  map[string]*cell

@@ -1,5 +1,6 @@
 # Routers, responses and outbound requests.
 types:
+  - {name: context.Canceled, is: gone-error}
   - name: "{net/http.Request,github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/gofiber/fiber.Ctx,github.com/cloudwego/hertz/pkg/app.RequestContext,github.com/valyala/fasthttp.RequestCtx,connectrpc.com/connect.Request,github.com/pocketbase/pocketbase/core.RequestEvent}"
     is: request
   - {name: "github.com/aws/aws-lambda-go/events.{APIGatewayProxy,APIGatewayV2HTTP,LambdaFunctionURL,ALBTargetGroup}Request", is: request}
