@@ -31,7 +31,7 @@ func chargesTwice(m *model.Model, findings []finding.Finding) audit.Answer {
 	a := audit.Answer{ID: "charges-twice", Question: "If the same request arrives twice, does it charge twice?"}
 	var twice, unseen, safe []finding.Step
 	for _, c := range m.Calls {
-		if c.Kind != trace.ProviderCall || c.Op.Call.Class != catalog.Money {
+		if c.Kind != trace.ProviderCall || c.Call.Class != catalog.Money {
 			continue
 		}
 		faults := evidenceOf(findings, func(f finding.Finding) bool {
@@ -88,7 +88,7 @@ func paidAfterTabClosed(m *model.Model, findings []finding.Finding) audit.Answer
 		}
 	}
 	for _, c := range m.Calls {
-		if c.Kind == trace.ProviderCall && c.Op.Call.BuyerFinishes() && !covered[c.Provider] {
+		if c.Kind == trace.ProviderCall && c.Call.BuyerFinishes() && !covered[c.Provider] {
 			uncovered = append(uncovered, step(c.At, "the buyer finishes %s in the browser", named(c.Op)))
 		}
 	}

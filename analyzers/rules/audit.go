@@ -62,9 +62,9 @@ func auditCalls(m *model.Model, findings []finding.Finding) (calls []audit.Call)
 		}
 		call := audit.Call{
 			Position: position(c.At), Function: link.Declared(c.At.Frame.Func.ID),
-			Provider: c.Provider.Name, Operation: c.Op.Call.Call, Class: string(c.Op.Call.Class), Key: c.KeySource,
+			Provider: c.Provider.Name, Operation: c.Call.Call, Class: string(c.Call.Class), Key: c.KeySource,
 		}
-		if !c.Op.Call.TakesKey {
+		if !c.Call.TakesKey {
 			if call.Key = "none taken"; c.Guard != nil && c.Guard.Test != nil {
 				call.Key += "; guarded by " + named(c.Guard.Test)
 			}

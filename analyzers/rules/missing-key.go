@@ -14,7 +14,7 @@ var missingKey = Rule{
 			return nil
 		}
 		const derive = "set a key derived from the ID of the order or record it is for"
-		call, level := c.Op.Call, levelOf(c.Op.Call.Class)
+		call, level := c.Call, levelOf(c.Call.Class)
 		f := onCall(c, named(c.Op)+" is sent with no key")
 		switch {
 		case c.Defect == model.MayLackKey:

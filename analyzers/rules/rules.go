@@ -95,7 +95,7 @@ func check(p *link.Program, visit func(*model.Entry)) (*model.Model, Result) {
 
 	calls := map[finding.Position]bool{}
 	for _, c := range m.Calls {
-		if c.Provider != nil && c.Op.Call != nil {
+		if c.Provider != nil && c.Call != nil {
 			calls[position(c.At)] = true
 		}
 	}

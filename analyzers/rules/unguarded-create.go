@@ -13,7 +13,7 @@ var unguardedCreate = Rule{
 		if c.Defect != model.Unguarded {
 			return nil
 		}
-		call := c.Op.Call
+		call := c.Call
 		f := at(c.At, subjectOf(c.Op), towards(c.Op, 0, named(c.Op)+" is reached with no guard"))
 		cause := "takes no idempotency key for it"
 		if c.SendsHeader {

@@ -30,8 +30,8 @@ var unstableKey = Rule{
 			return says(f, level, derive, "the key of %s comes from %s, so a retry never finds the first run's record and repeats the work", named(c.Op), source)
 		case c.Kind == trace.Mail && c.Reach == model.Redelivered:
 			return nil
-		case c.Kind == trace.ProviderCall && c.Op.Call.Class != catalog.Harmless:
-			if harm = repeat(c.Op.Call); c.Op.Call.Class == catalog.Money {
+		case c.Kind == trace.ProviderCall && c.Call.Class != catalog.Harmless:
+			if harm = repeat(c.Call); c.Call.Class == catalog.Money {
 				level, remedy = finding.Error, derive
 			}
 		}

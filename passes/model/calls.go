@@ -189,7 +189,7 @@ func (s *callSearch) settle(call *Call) {
 	}
 	call.Repair, call.MetadataKey = first.Repair, first.MetadataKey
 	call.SendsHeader = call.SendsHeader || call.Defect == Unguarded && s.keyHeader && !slices.ContainsFunc(s.Catalog.Providers(), func(p *catalog.Provider) bool { return p.KeyHeader != "" && s.Uses(nil, p) })
-	if call.Kind == trace.ProviderCall && call.Op.Call.Class != catalog.Reads || call.Defect != Sound {
+	if call.Kind == trace.ProviderCall && call.Call.Class != catalog.Reads || call.Defect != Sound {
 		s.Calls = append(s.Calls, call)
 	}
 }

@@ -29,14 +29,14 @@ func (m *Model) HasWebhook(provider *catalog.Provider) bool {
 
 // needsReturnURL reports whether callers supply a return URL that could matter.
 func (c *Call) needsReturnURL(m *Model) bool {
-	return c.Kind == trace.ProviderCall && c.Op.Call.ReturnsByParam && !m.HasWebhook(c.Provider)
+	return c.Kind == trace.ProviderCall && c.Call.ReturnsByParam && !m.HasWebhook(c.Provider)
 }
 
 func (s *callSearch) noteReturnURLs(c *Call) {
 	if c.Kind != trace.ProviderCall {
 		return
 	}
-	for _, path := range c.Op.Call.ReturnURLs {
+	for _, path := range c.Call.ReturnURLs {
 		if !slices.ContainsFunc(s.returnURLs, func(u returnURL) bool { return u.path == path && u.call.Provider == c.Provider }) {
 			s.returnURLs = append(s.returnURLs, returnURL{c.Outline(), path})
 		}

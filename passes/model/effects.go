@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/logic"
@@ -39,12 +38,6 @@ type Effect struct {
 	Guard *Guard
 }
 
-// maxInstances is how many ways of reaching one operation from one line of a handler are judged in a crowded trace.
-const maxInstances = 2
-
-// dispatchDepth is how far below the handler the event's type is taken to be settled.
-const dispatchDepth = 3
-
 func (e *Entry) findEffects() {
 	type way struct{ from, to *summary.Instr }
 	seen := map[way]int{}
@@ -75,92 +68,6 @@ func (e *Entry) findEffects() {
 		e.Effects = append(e.Effects, effect)
 	}
 	e.shareGuards()
-}
-
-// shareGuards covers for sampling. Where one chain of calls reaches an effect
-// twice, the guard that was followed once stands on the other way too.
-func (e *Entry) shareGuards() {
-	if !has(e.Trace, trace.Skipped) {
-		return
-	}
-	sameLines := func(a, b trace.Place) bool { return a.Instr == b.Instr }
-	for _, effect := range e.Effects {
-		for _, other := range e.Effects {
-			if effect.Guard == nil && other.Guard != nil && sameLines(effect.Place, other.Place) && slices.EqualFunc(effect.Place.Path(), other.Place.Path(), sameLines) {
-				effect.Guard = other.Guard
-			}
-		}
-	}
-}
-
-// sprawlingJob is the number of operations from which a job has many side tasks.
-const sprawlingJob = 60
-
-// IsSideTask reports whether an operation is one of many in a large job, and
-// sends no mail and moves no value. Nothing tells whether the job is there for it.
-func (e *Entry) IsSideTask(op *trace.Op) bool {
-	if e.Provider != nil || len(e.Ops) < sprawlingJob {
-		return false
-	}
-	matters := op.Kind == trace.Mail || op.Adds || op.Kind == trace.ProviderCall && op.Call.Class == catalog.Money ||
-		isWrite(op) && op.Access.Verb == sqltext.Insert && slices.ContainsFunc(valuesOf(op), (*trace.Value).IsAmount)
-	return !matters || !e.isNear(op)
-}
-
-// statement is one table as one instruction writes to it.
-type statement struct {
-	instr *summary.Instr
-	table string
-}
-
-func statementOf(op *trace.Op) statement {
-	if op.Access == nil {
-		return statement{}
-	}
-	return statement{op.Place.Instr, op.Access.Table}
-}
-
-// logStatements finds the inserts that some line runs only to report a failure. They keep a log.
-func (e *Entry) logStatements() map[statement]bool {
-	type use struct {
-		statement
-		from *summary.Instr
-	}
-	logs := map[statement]bool{}
-	onFailureOnly := map[use]bool{}
-	for _, op := range e.Ops {
-		if isWrite(op) && op.Access.Verb == sqltext.Insert && !op.Access.Keyed {
-			if logs[statementOf(op)] = logs[statementOf(op)] || e.isRemark(op); logs[statementOf(op)] {
-				continue
-			}
-			key := use{statementOf(op), Blamed(op).Instr}
-			if only, seen := onFailureOnly[key]; e.possible(nil, op.When) {
-				onFailureOnly[key] = false
-			} else if only || !seen && e.Possible(op.When, nil) {
-				onFailureOnly[key] = true
-			}
-		}
-	}
-	for key, only := range onFailureOnly {
-		logs[key.statement] = logs[key.statement] || only
-	}
-	return logs
-}
-
-// logCallers is how many functions share a best-effort insert before it counts as their log.
-const logCallers = 4
-
-// isRemark recognises a log line: its failure changes nothing, and it is either
-// a sentence with no amount or written from all over the program.
-func (e *Entry) isRemark(op *trace.Op) bool {
-	values := valuesOf(op)
-	isSentence := slices.ContainsFunc(values, func(v *trace.Value) bool { return strings.Contains(strings.TrimSpace(v.Pattern()), " ") }) &&
-		!slices.ContainsFunc(values, (*trace.Value).IsAmount)
-	writer := op.Place.Frame
-	for writer.Func.Generated() && writer.Depth > 0 {
-		writer = writer.Caller.Frame
-	}
-	return len(writer.Func.Results) == 0 && writer.Func != e.Root && (isSentence || len(e.model.Callers(writer.Func)) >= logCallers) && !e.possible(op, op.When, e.Refused)
 }
 
 // acknowledgedBefore reports whether a message is always acknowledged before an
@@ -291,14 +198,4 @@ func (e *Entry) unguardedBeside(effect *Effect) bool {
 	return slices.ContainsFunc(e.Effects, func(other *Effect) bool {
 		return other.Kind.Repeatable() && other.Guard == nil && Blamed(other.Op) == Blamed(effect.Op) && statementOf(other.Op).table == statementOf(effect.Op).table
 	})
-}
-
-// isClear reports whether a guard is plainly there to stop a repeat. Among the
-// hundreds of tests in a crowded trace, some stop one by accident.
-func (e *Entry) isClear(guard *Guard, effect *trace.Op) bool {
-	return !e.crowded() || !guard.guessed && e.isNear(guard.Test) && e.isNear(guard.Record) && e.isNear(effect)
-}
-
-func (e *Entry) isNear(op *trace.Op) bool {
-	return op.Place.Frame.Depth <= Blamed(op).Frame.Depth+crowdedDepth
 }

@@ -1,80 +1,15 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
-	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sqltext"
-	"github.com/idemlint/idemlint/passes/link"
 	"github.com/idemlint/idemlint/passes/summary"
 	"github.com/idemlint/idemlint/passes/trace"
 )
-
-// Defect is what is wrong with a call.
-type Defect int
-
-// The defects.
-const (
-	Sound      Defect = iota
-	Keyless           // no key on some path
-	MayLackKey        // the key is a request header that may be absent
-	Fresh             // the key holds a fresh value; see Call.Mint
-	Constant          // the key is constant and the params are not
-	LoopWide          // the key is the same across a loop whose params change
-	Shared            // the key was already sent with Call.Other
-	TooLong           // the key's constant parts pass the provider's limit
-	Unguarded         // the provider takes no key, and nothing guards the call
-	RawCard           // card data that is not constant
-)
-
-// Call is an outbound write, as reached from Root.
-type Call struct {
-	// Op is only an outline once the call is judged, as are Other and Guard's.
-	*trace.Op
-	Root   *summary.Func
-	Defect Defect
-	// At is the line at fault.
-	At trace.Place
-	// Sometimes means that some paths do send a key.
-	Sometimes bool
-	// Mint is the fresh value in the key, or the header that it is.
-	Mint Mint
-	// Cover says how far the fresh key protects; Reach what runs the call again.
-	Cover Cover
-	Reach Reach
-	Other *trace.Op
-	Guard *Guard
-	// SendsHeader means that the program sets a key header that this provider ignores.
-	SendsHeader bool
-	// KeySource says in a few words where the key comes from, and KeyIsUnseen
-	// that this is code which is not in view.
-	KeySource   string
-	KeyIsUnseen bool
-	// MetadataKey names the metadata entry that calls itself the idempotency key.
-	MetadataKey string
-	Repair      *finding.Repair
-
-	// open means that callers may change the verdict, and provisional that they
-	// supply the endpoint itself.
-	open, provisional bool
-	needsMiddleware   bool
-	way               *way
-	inner             *Call
-}
-
-// Mint is where a value in a key is made.
-type Mint struct {
-	trace.Place
-	Name string
-}
-
-func mintOf(v *trace.Value) Mint {
-	return Mint{v.Source.Place, cmp.Or(v.Source.Text, "the retry counter")}
-}
 
 // conclude notes what is still wanted of a call's values, and lets go of them.
 func (j *judge) conclude(c *Call) {
@@ -82,7 +17,7 @@ func (j *judge) conclude(c *Call) {
 		c.KeySource, c.KeyIsUnseen = c.keySource(), c.keyIsUnseen()
 		c.needsMiddleware = c.Key.Origins&trace.FromContext != 0 || c.Defect == MayLackKey || c.Defect == Unguarded
 	}
-	if call := c.Op.Call; call != nil {
+	if call := c.Call; call != nil {
 		c.provisional, c.SendsHeader = call.Target.Origins&trace.FromParam != 0, call.Header != nil && !call.Header.IsEmpty()
 	}
 	if c.Defect == Keyless {
@@ -94,26 +29,6 @@ func (j *judge) conclude(c *Call) {
 	}
 	c.Op, c.Other = c.Outline(), c.Other.Outline()
 }
-
-// Cover is what a fresh key still protects against.
-type Cover int
-
-// The covers.
-const (
-	Nothing Cover = iota
-	OneRun        // it is minted before a retry loop, or stored first
-	OneDay        // it is the clock cut to a day or more
-)
-
-// Reach is the most insistent caller of a function.
-type Reach int
-
-// The reaches.
-const (
-	Unprompted  Reach = iota
-	ByRequest         // an HTTP or RPC handler
-	Redelivered       // a webhook or a job
-)
 
 // judge decides about the calls of one trace.
 type judge struct {
@@ -151,25 +66,25 @@ func namesHost(target *trace.Value) bool {
 }
 
 func (j *judge) judge(c *Call) {
-	switch {
-	case c.Kind == trace.CardData:
+	switch c.Kind {
+	case trace.CardData:
 		if c.open = c.Value.Origins&trace.FromParam != 0; c.Value.Origins&^(trace.FromGlobal|trace.FromLoop) != 0 {
 			c.Defect = RawCard
 		}
 		return
-	case c.Kind == trace.StoreAccess:
+	case trace.StoreAccess:
 		j.judgeClaim(c)
 		return
 	}
-	undecided := c.Op.Call != nil && c.Op.Call.Target.Origins&trace.FromParam != 0
-	writes := c.Op.Call == nil || c.Op.Call.Class != catalog.Reads
+	undecided := c.Call != nil && c.Call.Target.Origins&trace.FromParam != 0
+	writes := c.Call == nil || c.Call.Class != catalog.Reads
 	switch {
 	case !writes:
 	case c.Kind != trace.ProviderCall:
 		j.findFresh(c, c.Key)
-	case c.Op.Call.TakesKey:
+	case c.Call.TakesKey:
 		j.judgeKey(c)
-	case c.Op.Call.Class == catalog.Money || c.Op.Call.Class == catalog.Duplicate:
+	case c.Call.Class == catalog.Money || c.Call.Class == catalog.Duplicate:
 		if c.Guard = j.analysis().guardOf(c.Op); c.Guard == nil {
 			c.Defect = Unguarded
 		}
@@ -179,7 +94,7 @@ func (j *judge) judge(c *Call) {
 	case Sound:
 		c.open = fromCallers || c.Key.Origins&trace.FromContext != 0 || c.needsReturnURL(j.Model)
 	case Keyless:
-		c.open = c.NoKey != logic.True || c.Op.Call.Unneeded != logic.False || c.needsReturnURL(j.Model)
+		c.open = c.NoKey != logic.True || c.Call.Unneeded != logic.False || c.needsReturnURL(j.Model)
 	case Constant:
 		c.open = c.Value.Origins&trace.FromParam != 0
 	case MayLackKey:
@@ -195,10 +110,10 @@ func (j *judge) judgeKey(c *Call) {
 	if j.findFresh(c, c.Key); c.Defect == Fresh && c.Cover == Nothing {
 		return
 	}
-	if c.Op.Call.Class != catalog.Harmless {
+	if c.Call.Class != catalog.Harmless {
 		j.findMissing(c)
 	}
-	if c.NoKey != logic.True && (c.Defect == Sound || c.Defect == Fresh) && strings.HasPrefix(c.Op.Call.Call, "POST ") {
+	if c.NoKey != logic.True && (c.Defect == Sound || c.Defect == Fresh) && strings.HasPrefix(c.Call.Call, "POST ") {
 		j.findCollision(c)
 	}
 }
@@ -213,7 +128,7 @@ func (j *judge) findMissing(c *Call) {
 	smooth := j.Smooth(nil)
 	var header *trace.Value
 	absent := func(headers bool) bool {
-		return j.Possible(j.All(c.When, c.NoKey, c.Op.Call.Unneeded.Not()), func(atom logic.Lit) logic.Lit {
+		return j.Possible(j.All(c.When, c.NoKey, c.Call.Unneeded.Not()), func(atom logic.Lit) logic.Lit {
 			described := j.Describe(atom)
 			if described.Kind != trace.Empty || !material[described.Value] {
 				return smooth(atom)
@@ -312,7 +227,7 @@ func (j *judge) findCollision(c *Call) {
 	}
 	for _, other := range j.Ops[:c.Index] {
 		if other.Kind == trace.ProviderCall && other.Provider == c.Provider && strings.HasPrefix(other.Call.Call, "POST ") && trace.Same(other.Key, c.Key) &&
-			(other.Call.Call != c.Op.Call.Call || !trace.Same(other.Value, c.Value)) && j.Possible(j.And(sent, other.When), j.Smooth(nil)) {
+			(other.Call.Call != c.Call.Call || !trace.Same(other.Value, c.Value)) && j.Possible(j.And(sent, other.When), j.Smooth(nil)) {
 			c.Defect, c.Other = Shared, other
 			return
 		}
@@ -350,44 +265,4 @@ func (s *callSearch) weighMint(c *Call) {
 		slices.ContainsFunc(s.Jobs, func(j *Job) bool { return j.entered[root] && !j.once }) {
 		c.Reach = Redelivered
 	}
-}
-
-func (c *Call) keySource() string {
-	if c.NoKey == logic.True {
-		return "none"
-	}
-	var sources []string
-	for _, origin := range []struct {
-		trace.Origin
-		name string
-	}{
-		{trace.FromEvent | trace.FromPayload, "the event"},
-		{trace.FromHeader, "a request header"},
-		{trace.FromRequest, "the request"},
-		{trace.FromStore, "a stored row"},
-		{trace.FromProvider, "the provider's answer"},
-		{trace.FromParam, "the arguments of " + link.Short(c.Root.ID)},
-		{trace.FromContext, "the context"},
-		{trace.FromOpaque, "code that is not in view"},
-	} {
-		if c.Key.Origins&origin.Origin != 0 {
-			sources = append(sources, origin.name)
-		}
-	}
-	if c.Defect == Fresh {
-		sources = append([]string{c.Mint.Name}, sources...)
-	}
-	if len(sources) == 0 && c.Key.Origins != 0 {
-		return "a library or a package-level variable"
-	} else if len(sources) == 0 {
-		return "a constant"
-	}
-	return strings.Join(sources, " and ")
-}
-
-func (c *Call) keyIsUnseen() bool {
-	if c.Kind != trace.ProviderCall || c.Defect != Sound || c.Op.Call.Class == catalog.Harmless {
-		return false
-	}
-	return c.Key.Origins&(trace.FromOpaque|trace.FromContext) != 0 || c.Key.Origins == trace.FromParam && c.Key.ConstantLength() == 0
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func (c *Call) keyInMetadata() string {
-	for _, name := range slices.Sorted(maps.Keys(c.Op.Call.Metadata)) {
+	for _, name := range slices.Sorted(maps.Keys(c.Call.Metadata)) {
 		if strings.EqualFold(strings.NewReplacer("-", "", "_", "").Replace(name), "idempotencykey") {
 			return name
 		}
@@ -22,14 +22,14 @@ func (c *Call) keyInMetadata() string {
 // repair returns the fix for a call with no key, where the right key is certain.
 // A wrong one would merge two real payments.
 func (j *judge) repair(c *Call) *finding.Repair {
-	if !c.Op.Call.SDK || c.Provider.Key == "" || c.Loop != nil || c.Place.Frame.Depth > 0 || c.Sometimes || c.Op.Call.Class == catalog.Minor {
+	if !c.Call.SDK || c.Provider.Key == "" || c.Loop != nil || c.Place.Frame.Depth > 0 || c.Sometimes || c.Call.Class == catalog.Minor {
 		return nil
 	}
 	if isFresh(c.Value) {
 		return nil // a retry's params would differ, which the provider refuses under one key
 	}
 	if entry := c.MetadataKey; entry != "" {
-		key := c.Op.Call.Metadata[entry]
+		key := c.Call.Metadata[entry]
 		reused := slices.ContainsFunc(j.Ops, func(op *trace.Op) bool {
 			return op != c.Op && op.Kind == trace.ProviderCall && (trace.Same(op.Key, key) || op.Call.Metadata[entry] != nil && trace.Same(op.Call.Metadata[entry], key))
 		})

@@ -131,9 +131,6 @@ func (a *analysis) blockageOf(condition logic.Lit) blockage {
 	return b
 }
 
-// crowded reports whether the trace is among the few that reach hundreds of operations.
-func (a *analysis) crowded() bool { return len(a.Ops) > 200 }
-
 // optionsOf drops the ways to change a test's outcome that no successful run takes.
 func (a *analysis) optionsOf(c *check) []Guard {
 	if !c.pruned {
@@ -288,4 +285,13 @@ func (a *analysis) swapsAtomically(read, effect *trace.Op) bool {
 			slices.ContainsFunc(write.Access.Where, func(c trace.Condition) bool { return comparesWithStored(c) && changes(write.Access, c.Column) != nil }) &&
 			(write == effect || !a.possible(nil, a.lasting(effect), write.Exists.Not()))
 	})
+}
+
+func lastIndexFunc[T any](items []T, matches func(T) bool) int {
+	for i, item := range slices.Backward(items) {
+		if matches(item) {
+			return i
+		}
+	}
+	return -1
 }

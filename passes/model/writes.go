@@ -219,3 +219,30 @@ func countsRevisions(a *trace.Access) bool {
 	}
 	return copied > len(a.Set)/2
 }
+
+func isCache(op *trace.Op) bool {
+	a := op.Access
+	return a != nil && a.KeyValue && a.Conflict != sqltext.Ignore && !isAdditive(a.Set) && !isAdditive(a.ConflictSet)
+}
+
+// valuesOf lists an operation's data.
+func valuesOf(op *trace.Op) (values []*trace.Value) {
+	if op.Access == nil {
+		return slices.DeleteFunc([]*trace.Value{op.Value}, func(v *trace.Value) bool { return v == nil })
+	}
+	for _, set := range op.Access.Set {
+		values = append(values, set.Value)
+	}
+	for _, c := range op.Access.Where {
+		values = append(values, c.Values...)
+	}
+	return values
+}
+
+// dataOf is where an operation's data comes from.
+func dataOf(op *trace.Op) (origins trace.Origin) {
+	for _, v := range valuesOf(op) {
+		origins |= v.Origins
+	}
+	return origins
+}

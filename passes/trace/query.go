@@ -144,20 +144,6 @@ func (c *libraryCall) runQuery() *Value {
 	return c.resultsOf(op)
 }
 
-func (c *libraryCall) transactionOf() *Op {
-	for _, v := range append([]*Value{c.receiver}, c.args...) {
-		if v != nil {
-			if v = c.likeliest(v).unboxed(); v.kind == pointer {
-				v = v.cell.top().value
-			}
-			if v.tx != nil {
-				return v.tx
-			}
-		}
-	}
-	return nil
-}
-
 func (q *query) apply(step *libraryCall) {
 	f := step.f
 	if f.Text != "" && !strings.Contains(strings.ToLower(q.spell(step.at(f.Value))), strings.ToLower(f.Text)) {
@@ -318,83 +304,6 @@ func (q *query) upsert() {
 	}
 }
 
-// storeName names a collection or a map by its wiring, or by where it is kept.
-func (m *machine) storeName(handle *Value) string {
-	if handle.kind == pointer {
-		handle = handle.cell.value
-	}
-	if handle.kind != symbol {
-		return ""
-	}
-	if texts := m.wired(handle).Texts; len(texts) == 1 && !strings.HasPrefix(handle.typ, "map]") {
-		return tableName(texts[0])
-	}
-	if node := handle.Source.node; node.Func != nil {
-		return link.Short(node.Func.ID) + " " + handle.typ[strings.LastIndexByte(handle.typ, '/')+1:]
-	}
-	return link.Short(handle.Source.node.ID())
-}
-
-// runKeyed runs an operation of a key-value store.
-func (q *query) runKeyed(op *Op, root *Value) *Op {
-	keys := q.from(q.f.Key)
-	if len(keys) == 0 {
-		keys = []*Value{zero}
-	}
-	key := q.snapshot(keys[0])
-	table := keyFamily(q.spell(key))
-	switch {
-	case op.InMemory:
-		if table = q.storeName(q.receiver.unboxed()); table == "" {
-			table = q.storeName(root)
-		}
-	case q.f.Table != "":
-		table, key = keyFamily(q.spell(q.at(q.f.Table))), concatenate(q.snapshot(q.at(q.f.Table)), key)
-	}
-	access := q.keyed(table, verbs[q.verb], q.Conflict, key, q.snapshot(q.at(q.f.Value)))
-	switch q.verb {
-	case catalog.Count:
-		access.outputs = []sqltext.Output{{Kind: sqltext.Count}}
-	case catalog.Increment:
-		access = q.keyed(table, sqltext.Insert, sqltext.Overwrite, key, compose(derived, q.data()[1:]...))
-		access.ConflictSet = []Assignment{{Column: keyedValue, Value: access.Set[1].Value, Additive: true}}
-	}
-	op.Lifetime = q.duration(q.at(q.f.Expiry))
-	return q.access(access, op)
-}
-
-// keyFamily names the keys that one piece of code makes: "seen:*".
-func keyFamily(pattern string) string { return strings.ReplaceAll(pattern, hole, "*") }
-
-// The columns of a key-value store.
-const (
-	keyedKey   = "key"
-	keyedValue = "value"
-)
-
-func (m *machine) keyed(table string, verb sqltext.Verb, conflict sqltext.Action, key, value *Value) *Access {
-	a := &Access{Verb: verb, Table: table, Keyed: true, KeyValue: true}
-	if verb != sqltext.Insert {
-		a.Where = []Condition{{Column: keyedKey, Operator: sqltext.Equal, Values: []*Value{m.snapshot(key)}}}
-		a.outputs = []sqltext.Output{{Kind: sqltext.Column, Column: keyedValue}}
-		return a
-	}
-	a.Set = []Assignment{{Column: keyedKey, Value: m.snapshot(key)}, {Column: keyedValue, Value: value}}
-	if a.Conflict, a.ConflictColumns = conflict, []string{keyedKey}; conflict == sqltext.Overwrite {
-		a.ConflictSet = a.Set[1:]
-	}
-	return a
-}
-
-// duration reads a constant time.Duration; zero if there is none.
-func (m *machine) duration(v *Value) time.Duration {
-	n, ok := m.likeliest(v).integer()
-	if wired := m.wired(v); !ok && len(wired.Texts) == 1 && !wired.Varies {
-		n, _ = (&Value{kind: numberKind, text: wired.Texts[0]}).integer()
-	}
-	return time.Duration(max(n, 0))
-}
-
 // access emits a store operation.
 func (m *machine) access(a *Access, op *Op) *Op {
 	op.Kind, op.Access, op.Exists = StoreAccess, a, m.Atom()
@@ -410,41 +319,6 @@ func (m *machine) access(a *Access, op *Op) *Op {
 		op.returned = op.Exists
 	}
 	return op
-}
-
-func (c *libraryCall) begin() *Value {
-	op := c.attempt(&Op{Kind: Begin, Text: "begin"})
-	for _, arg := range c.flat(c.args) {
-		level, _ := c.fieldPath(arg, "Isolation").Constant()
-		name, _ := c.fieldPath(arg, "IsoLevel").Constant()
-		op.Serializable = op.Serializable || level == "6" || level == "7" || name == "serializable"
-	}
-	if outer := c.transactionOf(); outer != nil {
-		op = outer // a savepoint shares its transaction's fate
-	}
-	tx := c.symbol(FromUnknown, strings.Split(c.results, ",")[0])
-	tx.tx, tx.nonEmpty, tx.Source.Op, tx.Source.result = op, true, op, true
-	return tx
-}
-
-func (c *libraryCall) transaction() *Value {
-	nested := c.transactionOf() != nil
-	tx := c.begin()
-	c.Ops[len(c.Ops)-1].Fails = logic.False // the library returns that error itself
-	result := c.runCallback(func(typ string) *Value {
-		if strings.HasSuffix(typ, "Context") {
-			return &Value{kind: scope, args: []*Value{c.passContext(contextType), zero, zero}, tx: tx.tx}
-		}
-		return tx
-	})
-	results := slices.Clone(spread(result))
-	last := len(results) - 1
-	if succeeded := c.empty(results[last]); !nested {
-		c.under(succeeded, func() {
-			results[last] = choose(succeeded, c.errorOf(c.attempt(&Op{Kind: Commit, Tx: tx.tx, Text: "commit"})), results[last])
-		})
-	}
-	return gather(results)
 }
 
 // declareUnique records a unique key of an ent schema or a Mongo index.
