@@ -38,20 +38,20 @@ func sample() Printer {
 			Position: at("stripe.go", 20), Function: "example.com/shop.Hooks.Stripe", Kind: "webhook", Source: "Stripe", Route: "/hooks/stripe",
 			Verification: step("stripe.go", 24, "webhook.ConstructEvent"),
 			Effects: []Effect{
-				{step("wallet.go", 8, "increment wallets"), true, claim},
-				{claim.Step, false, nil},
-				{step("order.go", 30, "update orders"), false, nil},
-				{step("stripe.go", 41, "call of a function value"), false, nil},
-				{step("refund.go", 7, "POST /v1/refunds"), false, nil},
-				{step("mail.go", 3, "send an email"), true, claim},
+				{step("wallet.go", 8, "increment wallets"), true, false, claim},
+				{claim.Step, false, false, nil},
+				{step("order.go", 30, "update orders"), false, false, nil},
+				{step("stripe.go", 41, "call of a function value"), false, false, nil},
+				{step("refund.go", 7, "POST /v1/refunds"), false, false, nil},
+				{step("mail.go", 3, "send an email"), true, false, claim},
 			},
 		}, {
 			Position: at("paddle.go", 10), Function: "example.com/shop.Hooks.Paddle", Kind: "webhook", Source: "Paddle",
-			Effects: []Effect{{step("wallet.go", 8, "increment wallets"), true, nil}},
+			Effects: []Effect{{step("wallet.go", 8, "increment wallets"), true, false, nil}},
 			Rules:   []string{"unverified-webhook", "webhook-dedupe"},
 		}, {
 			Position: at("welcome.go", 4), Function: "example.com/shop.Welcome.Work", Kind: "job", Source: "river",
-			Effects: []Effect{{step("mail.go", 3, "send an email"), true, &Guard{step("welcome.go", 6, "read of users.welcomed"), "racy"}}},
+			Effects: []Effect{{step("mail.go", 3, "send an email"), true, false, &Guard{step("welcome.go", 6, "read of users.welcomed"), "racy"}}},
 			Rules:   []string{"racy-dedupe"},
 		}},
 		Unresolved: []finding.Step{step("stripe.go", 41, "call of a function value")},
@@ -97,7 +97,7 @@ func TestALargeProgramKeepsTheDiagramSmall(t *testing.T) {
 	for i := range 300 {
 		e := Entry{Kind: "job", Source: "asynq", Function: fmt.Sprint("job", i)}
 		for j := range 40 {
-			e.Effects = append(e.Effects, Effect{step("a.go", j, strings.Repeat("_", 500)), true, &Guard{step("a.go", j%7, "claim"), "atomic"}})
+			e.Effects = append(e.Effects, Effect{step("a.go", j, strings.Repeat("_", 500)), true, false, &Guard{step("a.go", j%7, "claim"), "atomic"}})
 		}
 		p.Entries = append(p.Entries, e)
 	}
