@@ -40,14 +40,22 @@ func (e *Entry) shareGuards() {
 const sprawlingJob = 60
 
 // IsSideTask reports whether an operation is one of many in a large job, and
-// sends no mail and moves no value. Nothing tells whether the job is there for it.
+// either does not matter much or comes after a call that sampling left out.
 func (e *Entry) IsSideTask(op *trace.Op) bool {
-	if e.Provider != nil || len(e.Ops) < sprawlingJob {
-		return false
-	}
-	matters := op.Kind == trace.Mail || op.Adds || op.Kind == trace.ProviderCall && op.Call.Class == catalog.Money ||
+	return e.Provider == nil && len(e.Ops) >= sprawlingJob && (!matters(op) || !e.isNear(op) || e.followsSkipped(op))
+}
+
+// matters reports whether an operation sends mail or moves value.
+func matters(op *trace.Op) bool {
+	return op.Kind == trace.Mail || op.Adds || op.Kind == trace.ProviderCall && op.Call.Class == catalog.Money ||
 		isWrite(op) && op.Access.Verb == sqltext.Insert && slices.ContainsFunc(valuesOf(op), (*trace.Value).IsAmount)
-	return !matters || !e.isNear(op)
+}
+
+// followsSkipped reports whether a call that was left out may hold a guard before an operation.
+func (e *Entry) followsSkipped(op *trace.Op) bool {
+	return slices.ContainsFunc(e.Ops[:op.Index], func(earlier *trace.Op) bool {
+		return earlier.Kind == trace.Skipped && e.possible(nil, earlier.When, op.When)
+	})
 }
 
 // isClear reports whether a guard is plainly there to stop a repeat. Among the

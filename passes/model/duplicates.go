@@ -12,7 +12,7 @@ import (
 func (e *Entry) RejectedDuplicates() (rejected []Guard) {
 	earlier := logic.True
 	for _, c := range e.checks {
-		if c.op == nil || e.Refused == logic.False || e.crowded() && !e.isNear(c.op) {
+		if c.op == nil || e.Refused == logic.False || e.crowded() && (!e.isNear(c.op) || e.followsSkipped(c.op)) {
 			continue
 		}
 		i := lastIndexFunc(c.options, func(g Guard) bool {

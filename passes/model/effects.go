@@ -169,7 +169,7 @@ func (e *Entry) Distinct(wanted func(*Effect) bool) (kept []*Effect) {
 // WeaklyGuarded lists the repeatable effects whose best guard has a strength, one for each guard.
 func (e *Entry) WeaklyGuarded(strength Strength) (kept []*Effect) {
 	for _, effect := range e.Effects {
-		harmful := effect.Kind.Repeatable() && (e.Provider != nil || effect.Kind != Post) && !e.IsSideTask(effect.Op)
+		harmful := effect.Kind.Repeatable() && (e.Provider != nil || effect.Kind != Post) && !e.IsSideTask(effect.Op) && (!e.crowded() || matters(effect.Op))
 		if guard := effect.Guard; !e.Once && harmful && guard != nil && guard.Strength == strength && e.isClear(guard, effect.Op) && !e.unguardedBeside(effect) &&
 			!slices.ContainsFunc(kept, func(k *Effect) bool { return k.Guard.Test == guard.Test || e.possible(nil, k.When, effect.When) }) {
 			kept = append(kept, effect)
