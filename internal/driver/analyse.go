@@ -28,6 +28,9 @@ func (d *Driver) analyse(pass *analysis.Pass) verdict {
 		}
 	}
 
+	if len(pass.Files) == 0 {
+		return verdict{} // a folder of tests; golangci-lint cannot take a fact about no files
+	}
 	files := slices.DeleteFunc(slices.Clone(pass.Files), func(file *ast.File) bool {
 		path, _ := gofile.Origin(pass.Fset, file)
 		return gofile.IsTest(path)
