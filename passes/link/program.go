@@ -15,6 +15,7 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/schema"
+	"github.com/idemlint/idemlint/internal/sqltext"
 	"github.com/idemlint/idemlint/passes/summary"
 )
 
@@ -50,6 +51,7 @@ type Program struct {
 	live            map[string]bool
 	tables          *schema.Schema
 	columns         map[string][]Column
+	statements      map[string][]sqltext.Statement
 }
 
 // Member names a function by ID, or a method or field by its Owner type and Name.
@@ -93,6 +95,7 @@ func New(in Input) *Program {
 		implementations: map[string][]string{},
 		callers:         map[*summary.Func][]*summary.Func{},
 		columns:         map[string][]Column{},
+		statements:      map[string][]sqltext.Statement{},
 	}
 	for _, pkg := range in.Packages {
 		p.packages[pkg.Path] = pkg
@@ -191,4 +194,14 @@ func (p *Program) Unmatched() (names []string) {
 		}
 	}
 	return names
+}
+
+// Statements classifies SQL, once for all the traces that run it.
+func (p *Program) Statements(sql string) []sqltext.Statement {
+	parsed, ok := p.statements[sql]
+	if !ok {
+		parsed = sqltext.Parse(sql)
+		p.statements[sql] = parsed
+	}
+	return parsed
 }

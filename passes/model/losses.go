@@ -108,7 +108,7 @@ func (e *Entry) markedBefore(effect *Effect, work []*Effect) *trace.Op {
 		return nil
 	}
 	marker := guard.Record
-	if marker.Index >= effect.Index || marker.Tx != nil && marker.Tx == effect.Tx || isWrite(effect.Op) && effect.Access.Table == marker.Access.Table && effect.Access.Verb != sqltext.Insert {
+	if marker.Index >= effect.Index || marker.Tx != nil && marker.Tx == effect.Tx || isWrite(effect.Op) && effect.Access.Table == marker.Access.Table && effect.Access.Verb != sqltext.Insert && !movesValue(effect) {
 		return nil
 	}
 	released := logic.False

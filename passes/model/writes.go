@@ -210,7 +210,7 @@ func keyedOnFresh(a *trace.Access) bool {
 func countsRevisions(a *trace.Access) bool {
 	copied := 0
 	for _, set := range a.Set {
-		if set.Additive && set.Value.Origins != 0 {
+		if set.Additive && set.Value.Origins&^trace.FromUnknown != 0 {
 			return false
 		}
 		if set.Value.Origins&trace.FromStore != 0 {

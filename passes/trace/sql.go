@@ -35,7 +35,7 @@ func (q *query) runSQL(op *Op) *Op {
 		args = slices.DeleteFunc(args, q.isContext)
 	}
 	source := q.spell(args[0])
-	statements := sqltext.Parse(source)
+	statements := q.program.Statements(source)
 	if len(statements) == 0 {
 		statements = []sqltext.Statement{{}}
 	}

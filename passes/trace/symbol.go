@@ -100,8 +100,11 @@ func (m *machine) newPart(v *Value, field link.Member, typ string) *Value {
 		switch {
 		case f.Does == catalog.Fresh:
 			return m.fresh(f)
-		case f.Does == catalog.Outcome && v.Source != nil && v.Source.result:
-			return m.outcome(v.Source.Op, typ, f)
+		case f.Does == catalog.Outcome:
+			// A builder's step after the query keeps its outcome.
+			if _, ran := m.chain(v); ran.Source != nil && ran.Source.result {
+				return m.outcome(ran.Source.Op, typ, f)
+			}
 		}
 	}
 	if v.Source != nil && v.Source.shape != nil {
