@@ -69,7 +69,7 @@ func (f Finding) Message() string {
 
 // Compare gives findings the order in which they are reported.
 func Compare(a, b Finding) int {
-	return cmp.Or(a.Position.Compare(b.Position), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
+	return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
 }
 
 // RepairKind names a mechanical fix.

@@ -97,10 +97,10 @@ func (m *machine) newPart(v *Value, field link.Member, typ string) *Value {
 	}
 	source.node = link.Node{Member: field}
 	if f := m.program.Library(field); f != nil {
-		switch {
-		case f.Does == catalog.Fresh:
+		switch f.Does {
+		case catalog.Fresh:
 			return m.fresh(f)
-		case f.Does == catalog.Outcome:
+		case catalog.Outcome:
 			// A builder's step after the query keeps its outcome.
 			if _, ran := m.chain(v); ran.Source != nil && ran.Source.result {
 				return m.outcome(ran.Source.Op, typ, f)
