@@ -108,7 +108,11 @@ func (e *Entry) markedBefore(effect *Effect, work []*Effect) *trace.Op {
 		return nil
 	}
 	marker := guard.Record
-	if marker.Index >= effect.Index || marker.Tx != nil && marker.Tx == effect.Tx || isWrite(effect.Op) && effect.Access.Table == marker.Access.Table && effect.Access.Verb != sqltext.Insert && !movesValue(effect) {
+	if marker.Index >= effect.Index || marker.Tx != nil && marker.Tx == effect.Tx {
+		return nil
+	}
+	// Later updates in the marker's table keep its status and attempts, unless one adds value beside an inserted claim.
+	if isWrite(effect.Op) && effect.Access.Table == marker.Access.Table && effect.Access.Verb != sqltext.Insert && (marker.Access.Verb != sqltext.Insert || !movesValue(effect)) {
 		return nil
 	}
 	released := logic.False
