@@ -12,7 +12,8 @@ import (
 func (e *Entry) RejectedDuplicates() (rejected []Guard) {
 	earlier := logic.True
 	for _, c := range e.checks {
-		if c.op == nil || e.Refused == logic.False || e.crowded() && (!e.isNear(c.op) || e.followsSkipped(c.op)) {
+		// In a crowded trace, a read that refuses a repeat is a validation far behind the guard.
+		if c.op == nil || e.Refused == logic.False || e.crowded() && (isRead(c.op) || !e.isNear(c.op) || e.followsSkipped(c.op)) {
 			continue
 		}
 		i := lastIndexFunc(c.options, func(g Guard) bool {
