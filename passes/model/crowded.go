@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/catalog"
-	"github.com/idemlint/idemlint/internal/sqltext"
 	"github.com/idemlint/idemlint/passes/trace"
 )
 
@@ -48,7 +47,7 @@ func (e *Entry) IsSideTask(op *trace.Op) bool {
 // matters reports whether an operation sends mail or moves value.
 func matters(op *trace.Op) bool {
 	return op.Kind == trace.Mail || op.Adds || op.Kind == trace.ProviderCall && op.Call.Class == catalog.Money ||
-		isWrite(op) && op.Access.Verb == sqltext.Insert && slices.ContainsFunc(valuesOf(op), (*trace.Value).IsAmount)
+		isInsert(op) && slices.ContainsFunc(valuesOf(op), (*trace.Value).IsAmount)
 }
 
 // followsSkipped reports whether a call that was left out may hold a guard before an operation.

@@ -41,7 +41,7 @@ func (e *Entry) RejectedDuplicates() (rejected []Guard) {
 // table. Only a race may then reach the conflict, even if the trace lost what
 // becomes of the rows.
 func (e *Entry) lookedUpBefore(g Guard) bool {
-	return isWrite(g.Test) && g.Test.Access.Conflict == sqltext.Fail && g.Test.Access.Verb == sqltext.Insert && slices.ContainsFunc(e.Ops[:g.Test.Index], func(op *trace.Op) bool {
+	return isInsert(g.Test) && g.Test.Access.Conflict == sqltext.Fail && slices.ContainsFunc(e.Ops[:g.Test.Index], func(op *trace.Op) bool {
 		return isRead(op) && op.Access.Table == g.Test.Access.Table && mayFind(op.Access, g.Test.Access) && e.possible(nil, g.Test.When, op.When)
 	})
 }

@@ -47,11 +47,12 @@ func (e *Entry) findEffects() {
 		if !ok || !e.isWork(op) || e.logs[statementOf(op)] && kind != Record {
 			continue
 		}
-		key := way{from: Blamed(op).Instr, to: op.Place.Instr}
+		blamed := Blamed(op)
+		key := way{from: blamed.Instr, to: op.Place.Instr}
 		if op.Adds && e.Provider != nil {
 			// Sums matter most, so each branch of a dispatcher has its own judged.
 			path := op.Place.Path()
-			key.from = path[min(Blamed(op).Frame.Depth+dispatchDepth, len(path)-1)].Instr
+			key.from = path[min(blamed.Frame.Depth+dispatchDepth, len(path)-1)].Instr
 		}
 		if e.crowded() && seen[key] >= maxInstances || !e.possible(nil, e.lasting(op), e.received) && !e.Possible(e.And(op.When, e.received), nil) {
 			continue

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/idemlint/idemlint/internal/sqltext"
 	"github.com/idemlint/idemlint/passes/summary"
 	"github.com/idemlint/idemlint/passes/trace"
 )
@@ -22,7 +21,7 @@ func statementOf(op *trace.Op) statement {
 	return statement{op.Place.Instr, op.Access.Table}
 }
 
-// logStatements finds the inserts that some line runs only to report a failure. They keep a log.
+// logStatements finds the inserts that keep a log: remarks, and those that some line runs only to report a failure.
 func (e *Entry) logStatements() map[statement]bool {
 	type use struct {
 		statement
@@ -31,7 +30,7 @@ func (e *Entry) logStatements() map[statement]bool {
 	logs := map[statement]bool{}
 	onFailureOnly := map[use]bool{}
 	for _, op := range e.Ops {
-		if isWrite(op) && op.Access.Verb == sqltext.Insert && !op.Access.Keyed {
+		if isInsert(op) && !op.Access.Keyed {
 			if logs[statementOf(op)] = logs[statementOf(op)] || e.isRemark(op); logs[statementOf(op)] {
 				continue
 			}

@@ -43,7 +43,7 @@ func (m *Model) prunes() []sqltext.Statement {
 	for _, fn := range m.Mentioning(isDelete) {
 		for _, c := range fn.Consts {
 			if text := fn.Text(c.Text); c.Kind == summary.String && isDelete(text) {
-				for _, s := range sqltext.Parse(text) {
+				for _, s := range m.Statements(text) {
 					if s.Verb == sqltext.Delete {
 						m.deletes = append(m.deletes, s)
 					}

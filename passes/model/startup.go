@@ -106,7 +106,7 @@ func (m *Model) declareKeys() {
 	for _, fn := range m.Users(func(f *catalog.Function) bool {
 		return f.Does == catalog.Query && f.Column != "" && f.Table == "" && f.Verb == ""
 	}) {
-		if fn.Method && m.Method(link.PackageOf(fn.ID), "Edges") != nil {
+		if fn.Method && m.inEntSchema(fn) {
 			m.Tables().Declare(m.ModelTable(link.PackageOf(fn.ID)))
 		}
 	}
@@ -121,7 +121,7 @@ func (m *Model) declareKeys() {
 				continue
 			}
 			table := op.Access.Table
-			if m.Method(link.PackageOf(fn.ID), "Edges") != nil {
+			if m.inEntSchema(fn) {
 				table = m.ModelTable(link.PackageOf(fn.ID))
 			}
 			if op.Lifetime > 0 {
@@ -134,4 +134,9 @@ func (m *Model) declareKeys() {
 			}
 		}
 	}
+}
+
+// inEntSchema reports whether a function is a method of a type that describes an ent table.
+func (m *Model) inEntSchema(fn *summary.Func) bool {
+	return m.Method(link.PackageOf(fn.ID), "Edges") != nil
 }

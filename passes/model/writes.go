@@ -25,6 +25,8 @@ func isWrite(op *trace.Op) bool {
 	return op.Kind == trace.StoreAccess && op.Access.Verb != sqltext.Select
 }
 
+func isInsert(op *trace.Op) bool { return isWrite(op) && op.Access.Verb == sqltext.Insert }
+
 func isRead(op *trace.Op) bool {
 	return op.Kind == trace.StoreAccess && op.Access.Verb == sqltext.Select
 }
