@@ -1,4 +1,4 @@
-// Package catalog holds all that the analysis knows about libraries, as data:
+// Package catalog holds what the analysis knows about library functions, as data:
 // the built-in files under data/, and what a team adds in the same format.
 // Names are matched by type identity and are blind to the major version.
 package catalog
