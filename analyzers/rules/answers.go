@@ -6,9 +6,9 @@ import (
 	"github.com/idemlint/idemlint/internal/audit"
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/sqltext"
-	"github.com/idemlint/idemlint/passes/model"
-	"github.com/idemlint/idemlint/passes/trace"
+	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/trace"
 )
 
 // This file answers the audit's closing questions.

@@ -6,14 +6,14 @@ import (
 
 	"github.com/idemlint/idemlint/internal/audit"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/passes/link"
-	"github.com/idemlint/idemlint/passes/model"
-	"github.com/idemlint/idemlint/passes/summary"
-	"github.com/idemlint/idemlint/passes/trace"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/trace"
 )
 
 // Audit describes the payment path, safe code included.
-func Audit(p *link.Program) (audit.Report, []summary.Failure) {
+func Audit(p *link.Program) (audit.Report, []ir.Failure) {
 	var report audit.Report
 	m, result := check(p, func(e *model.Entry) {
 		report.Entries = append(report.Entries, auditEntry(e))

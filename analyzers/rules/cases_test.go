@@ -11,7 +11,7 @@ import (
 
 	"github.com/idemlint/idemlint/analyzers/rules"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 var casesDir = flag.String("cases", filepath.Join(fixtureModuleDir, "cases"), "directory of the cases that TestCases runs")
@@ -35,10 +35,10 @@ func TestCases(t *testing.T) {
 	}
 }
 
-func asFromCache(t *testing.T, packages []*summary.Package) (decoded []*summary.Package) {
+func asFromCache(t *testing.T, packages []*ir.Package) (decoded []*ir.Package) {
 	t.Helper()
 	for _, pkg := range packages {
-		pkg, err := summary.Decode(pkg.Encode())
+		pkg, err := ir.Decode(pkg.Encode())
 		must(t, err)
 		decoded = append(decoded, pkg)
 	}

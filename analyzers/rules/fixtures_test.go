@@ -14,8 +14,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/idemlint/idemlint/internal/engine"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 const (
@@ -30,7 +30,7 @@ type program struct {
 
 	// Set by loadPrograms.
 	dir      string
-	packages []*summary.Package
+	packages []*ir.Package
 	skipped  []load.Skip
 }
 
@@ -111,7 +111,7 @@ func loadPrograms(t *testing.T, all []*program) {
 }
 
 // check returns the findings, notes included. Code that went unanalysed fails the test.
-func (p *program) check(t *testing.T, packages []*summary.Package) engine.Result {
+func (p *program) check(t *testing.T, packages []*ir.Package) engine.Result {
 	t.Helper()
 	if len(p.skipped) > 0 || len(packages) == 0 {
 		t.Fatalf("did not load: %v", p.skipped)

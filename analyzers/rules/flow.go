@@ -8,10 +8,10 @@ import (
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/sqltext"
-	"github.com/idemlint/idemlint/passes/link"
-	"github.com/idemlint/idemlint/passes/model"
-	"github.com/idemlint/idemlint/passes/trace"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/trace"
 )
 
 // This file places findings and tells their way from cause to harm.

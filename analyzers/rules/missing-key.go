@@ -2,7 +2,7 @@ package rules
 
 import (
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/passes/model"
+	"github.com/idemlint/idemlint/internal/model"
 )
 
 var missingKey = Rule{

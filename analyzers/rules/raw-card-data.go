@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/passes/model"
+	"github.com/idemlint/idemlint/internal/model"
 )
 
 var rawCardData = Rule{

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/passes/link"
-	"github.com/idemlint/idemlint/passes/model"
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/model"
 )
 
 // Rule is one kind of defect.
@@ -54,7 +54,7 @@ type Result struct {
 	Findings []finding.Finding
 	// Calls, Handlers and Jobs say where those that were checked are.
 	Calls, Handlers, Jobs []finding.Position
-	Failures              []summary.Failure
+	Failures              []ir.Failure
 }
 
 // Check runs every rule.

@@ -3,9 +3,9 @@ package rules
 import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/passes/link"
-	"github.com/idemlint/idemlint/passes/model"
-	"github.com/idemlint/idemlint/passes/trace"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/trace"
 )
 
 var unstableKey = Rule{

@@ -2,8 +2,8 @@ package rules
 
 import (
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/passes/model"
-	"github.com/idemlint/idemlint/passes/trace"
+	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/trace"
 )
 
 const claimFirst = "claim the event ID with a unique insert in the work's transaction, and answer a duplicate with 2xx"

@@ -7,8 +7,8 @@ import (
 
 	"github.com/idemlint/idemlint/internal/display"
 	"github.com/idemlint/idemlint/internal/engine"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 // program is loaded code with its configuration.
@@ -45,7 +45,7 @@ func (c *command) loadRequested(ctx context.Context, status *progress) (*program
 }
 
 // gaps lists the packages that did not load and the functions that failed.
-func (p *program) gaps(failures []summary.Failure) []display.Gap {
+func (p *program) gaps(failures []ir.Failure) []display.Gap {
 	var gaps []display.Gap
 	for _, s := range p.Skipped {
 		gaps = append(gaps, display.Gap{Name: s.Package, Reason: s.Reason})

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/idemlint/idemlint/internal/gofile"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/workspace"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 // analyse exports the package's fact and returns what the package reports.
@@ -50,7 +50,7 @@ func (d *Driver) analyse(pass *analysis.Pass) verdict {
 	}
 
 	if !u.isDependency() || d.wrapsProvider(pass.Pkg, imports) {
-		u.decoded = summary.Build(summary.Source{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo})
+		u.decoded = ir.Build(ir.Source{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo})
 	} else if len(u.Imports) == 0 {
 		return verdict{}
 	}

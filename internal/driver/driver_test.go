@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/idemlint/idemlint/internal/config"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/workspace"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 func write(t *testing.T, dir, name, content string) {
@@ -69,7 +69,7 @@ func TestFailuresAreErrors(t *testing.T) {
 	m := newModule(t)
 	d := New(config.Config{})
 	seen := view{}
-	judge := func(pkg summary.Package, imports ...string) error {
+	judge := func(pkg ir.Package, imports ...string) error {
 		u := &unit{Path: pkg.Path, Imports: imports, Module: m, Code: compress(pkg.Encode())}
 		v := d.judge(u, seen, d.module(m), pkg.Path == "m")
 		u.Decided, seen[u.Path] = v.keys, u
@@ -77,18 +77,18 @@ func TestFailuresAreErrors(t *testing.T) {
 	}
 	names := func(err error, text string) bool { return err != nil && strings.Contains(err.Error(), text) }
 
-	if err := judge(summary.Package{Path: "m/low", Failures: []summary.Failure{{Function: "m/low.F"}}}); !names(err, "m/low.F") {
+	if err := judge(ir.Package{Path: "m/low", Failures: []ir.Failure{{Function: "m/low.F"}}}); !names(err, "m/low.F") {
 		t.Errorf("the package at fault gives %v", err)
 	}
-	if err := judge(summary.Package{Path: "m/mid"}, "m/low"); err != nil {
+	if err := judge(ir.Package{Path: "m/mid"}, "m/low"); err != nil {
 		t.Errorf("its importer repeats %v", err)
 	}
-	if err := judge(summary.Package{Path: "m"}, "m/mid"); !names(err, "m/low.F") {
+	if err := judge(ir.Package{Path: "m"}, "m/mid"); !names(err, "m/low.F") {
 		t.Errorf("the root gives %v", err)
 	}
 
 	seen["m/low"] = &unit{Path: "m/low", Module: m, Code: []byte("damaged")}
-	if err := judge(summary.Package{Path: "m"}, "m/mid"); !names(err, "facts of m/low") {
+	if err := judge(ir.Package{Path: "m"}, "m/mid"); !names(err, "facts of m/low") {
 		t.Errorf("damaged facts give %v", err)
 	}
 }

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/workspace"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 // fact is what a package hands to its importers. A dependency with nothing of
@@ -48,7 +48,7 @@ type unit struct {
 	Stamp   string
 
 	decodeOnce sync.Once
-	decoded    *summary.Package
+	decoded    *ir.Package
 	decodeErr  error
 
 	rejudgeOnce sync.Once
@@ -58,7 +58,7 @@ type unit struct {
 func (u *unit) isDependency() bool { return u.Module.Dir == "" }
 
 // summary decodes the unit, with the paths that it has in a module at dir.
-func (u *unit) summary(dir string) (*summary.Package, error) {
+func (u *unit) summary(dir string) (*ir.Package, error) {
 	u.decodeOnce.Do(func() {
 		if u.decoded != nil {
 			return
@@ -82,15 +82,15 @@ func compress(data []byte) []byte {
 	return packed.Bytes()
 }
 
-func decode(code []byte) (*summary.Package, error) {
+func decode(code []byte) (*ir.Package, error) {
 	data, err := io.ReadAll(flate.NewReader(bytes.NewReader(code)))
 	if err != nil {
 		return nil, err
 	}
-	return summary.Decode(data)
+	return ir.Decode(data)
 }
 
-func move(pkg *summary.Package, from, to string) {
+func move(pkg *ir.Package, from, to string) {
 	rebase := func(file *string) {
 		if rest, ok := strings.CutPrefix(*file, from); ok {
 			*file = filepath.Join(to, rest)

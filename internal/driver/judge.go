@@ -7,8 +7,8 @@ import (
 
 	"github.com/idemlint/idemlint/internal/engine"
 	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/workspace"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 // verdict is what one package reports.
@@ -90,8 +90,8 @@ func (d *Driver) decided(u *unit, seen view, importer *module) []string {
 }
 
 // summaries decodes the units, and returns a test for the user's own files among them.
-func (m *module) summaries(units []*unit) ([]*summary.Package, func(file string) bool, error) {
-	var pkgs []*summary.Package
+func (m *module) summaries(units []*unit) ([]*ir.Package, func(file string) bool, error) {
+	var pkgs []*ir.Package
 	own := map[string]bool{}
 	for _, u := range units {
 		if u.isDependency() && len(u.Code) == 0 {

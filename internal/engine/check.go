@@ -9,8 +9,8 @@ import (
 	"github.com/idemlint/idemlint/internal/audit"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/passes/link"
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 )
 
 // Scope says how much of the program a driver has in view.
@@ -35,11 +35,11 @@ type Result struct {
 	HiddenNotes           int
 	Calls, Handlers, Jobs int
 	// Failures name code that was not analysed. With any, the run is no pass.
-	Failures []summary.Failure
+	Failures []ir.Failure
 }
 
 // Check runs the rules over the packages.
-func (p *Project) Check(pkgs []*summary.Package, s Scope) (_ Result, err error) {
+func (p *Project) Check(pkgs []*ir.Package, s Scope) (_ Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
@@ -62,16 +62,16 @@ func (p *Project) Check(pkgs []*summary.Package, s Scope) (_ Result, err error) 
 }
 
 // Audit describes the payment path of a whole program.
-func (p *Project) Audit(pkgs []*summary.Package) (audit.Report, []summary.Failure) {
+func (p *Project) Audit(pkgs []*ir.Package) (audit.Report, []ir.Failure) {
 	program, err := p.link(pkgs, false)
 	if err != nil {
-		return audit.Report{}, []summary.Failure{{Function: "the schema", Reason: err.Error()}}
+		return audit.Report{}, []ir.Failure{{Function: "the schema", Reason: err.Error()}}
 	}
 	report, failures := rules.Audit(program)
 	return report, allFailures(pkgs, failures)
 }
 
-func (p *Project) link(pkgs []*summary.Package, open bool) (*link.Program, error) {
+func (p *Project) link(pkgs []*ir.Package, open bool) (*link.Program, error) {
 	tables, err := p.schema()
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func (p *Project) unmatchedError(names []string) error {
 }
 
 // filter turns what the rules found into what the user asked to see.
-func (p *Project) filter(raw rules.Result, pkgs []*summary.Package, s Scope) Result {
+func (p *Project) filter(raw rules.Result, pkgs []*ir.Package, s Scope) Result {
 	comments := collectIgnores(pkgs, s.Standalone)
 	found := comments.apply(slices.Concat(raw.Findings, comments.malformed))
 	if s.Standalone && !s.Partial {
@@ -122,13 +122,13 @@ func (p *Project) excludes(file string) bool {
 }
 
 // allFailures lists the failures of the summaries and of the rules, each once.
-func allFailures(pkgs []*summary.Package, ofRules []summary.Failure) []summary.Failure {
-	var all []summary.Failure
+func allFailures(pkgs []*ir.Package, ofRules []ir.Failure) []ir.Failure {
+	var all []ir.Failure
 	for _, pkg := range pkgs {
 		all = append(all, pkg.Failures...)
 	}
-	seen := map[summary.Failure]bool{}
-	return slices.DeleteFunc(append(all, ofRules...), func(f summary.Failure) bool {
+	seen := map[ir.Failure]bool{}
+	return slices.DeleteFunc(append(all, ofRules...), func(f ir.Failure) bool {
 		repeated := seen[f]
 		seen[f] = true
 		return repeated

@@ -13,7 +13,7 @@ import (
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ignore"
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 type levels = map[string]finding.Level
@@ -87,7 +87,7 @@ func TestFilter(t *testing.T) {
 			result := project.filter(rules.Result{Findings: []finding.Finding{
 				{Position: at(3), Rule: "missing-key", Level: finding.Error, Flow: []finding.Step{{Position: at(3)}, {Position: at(6)}}},
 				{Position: at(9), Rule: "missing-key", Level: finding.Note},
-			}}, []*summary.Package{{Ignores: ignore.Scan(fset, syntax)}}, c.scope)
+			}}, []*ir.Package{{Ignores: ignore.Scan(fset, syntax)}}, c.scope)
 
 			var got []string
 			for _, f := range result.Findings {

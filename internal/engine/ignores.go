@@ -8,7 +8,7 @@ import (
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ignore"
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 const (
@@ -34,7 +34,7 @@ type ignores struct {
 
 // collectIgnores leaves nolint comments out where the driver has its own
 // treatment of them, or none.
-func collectIgnores(pkgs []*summary.Package, nolint bool) *ignores {
+func collectIgnores(pkgs []*ir.Package, nolint bool) *ignores {
 	known := config.RuleIDs()
 	all := &ignores{byFile: map[string][]*comment{}}
 	for _, pkg := range pkgs {

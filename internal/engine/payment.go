@@ -5,15 +5,15 @@ import (
 
 	"github.com/idemlint/idemlint/analyzers/rules"
 	"github.com/idemlint/idemlint/internal/catalog"
-	"github.com/idemlint/idemlint/passes/link"
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 )
 
 // MentionsPayments reports whether a package, read alone, uses a provider or
 // consumes a queue. It lets a driver put off linking; a wrong "no" only leaves
 // the package's findings to a root.
-func (p *Project) MentionsPayments(pkg *summary.Package) bool {
-	program := link.New(link.Input{Packages: []*summary.Package{pkg}, Catalog: p.catalog, Open: true})
+func (p *Project) MentionsPayments(pkg *ir.Package) bool {
+	program := link.New(link.Input{Packages: []*ir.Package{pkg}, Catalog: p.catalog, Open: true})
 	namesProvider := func(text string) bool {
 		return p.catalog.ProviderOf(link.PackageOf(text)) != nil || p.catalog.ProviderSigning(text) != nil ||
 			slices.ContainsFunc(p.catalog.Providers(), func(provider *catalog.Provider) bool { return link.NamesHost(text, provider) })
@@ -23,6 +23,6 @@ func (p *Project) MentionsPayments(pkg *summary.Package) bool {
 }
 
 // CheckComments is Check without the rules, for a package that is not linked.
-func (p *Project) CheckComments(pkg *summary.Package) Result {
-	return p.filter(rules.Result{}, []*summary.Package{pkg}, Scope{})
+func (p *Project) CheckComments(pkg *ir.Package) Result {
+	return p.filter(rules.Result{}, []*ir.Package{pkg}, Scope{})
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/schema"
+	"github.com/idemlint/idemlint/internal/sql/schema"
 )
 
 // Options adjust the configuration that Open finds.

@@ -13,12 +13,12 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 func wantSame(t *testing.T, got, want *Result) {
 	t.Helper()
-	sameBytes := func(a, b *summary.Package) bool { return bytes.Equal(a.Encode(), b.Encode()) }
+	sameBytes := func(a, b *ir.Package) bool { return bytes.Equal(a.Encode(), b.Encode()) }
 	if !slices.EqualFunc(got.Packages, want.Packages, sameBytes) {
 		t.Error("the summaries differ")
 	}

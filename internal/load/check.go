@@ -6,16 +6,16 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load/opaque"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 // check parses and type-checks the whole package.
-func (l *loader) check(p *pkg) (summary.Source, error) {
+func (l *loader) check(p *pkg) (ir.Source, error) {
 	size := p.sourceSize()
 	files, err := l.parse(p)
 	if err != nil {
-		return summary.Source{}, err
+		return ir.Source{}, err
 	}
 	source, err := l.typeCheck(p, files, size)
 	if err != nil || !p.suspect && !p.touchesC || !opaque.Needed(source.Info) {
@@ -42,7 +42,7 @@ func (l *loader) parse(p *pkg) ([]*ast.File, error) {
 	return files, nil
 }
 
-func (l *loader) typeCheck(p *pkg, files []*ast.File, size int) (summary.Source, error) {
+func (l *loader) typeCheck(p *pkg, files []*ast.File, size int) (ir.Source, error) {
 	var first error
 	config := types.Config{
 		Importer:    p,
@@ -57,7 +57,7 @@ func (l *loader) typeCheck(p *pkg, files []*ast.File, size int) (summary.Source,
 	}
 	info := newInfo(size)
 	checked, _ := config.Check(p.ImportPath, l.fset, files, info) // config.Error has seen it
-	return summary.Source{Fset: l.fset, Files: files, Types: checked, Info: info}, first
+	return ir.Source{Fset: l.fset, Files: files, Types: checked, Info: info}, first
 }
 
 // blamesC reports whether an error only says that a C type is unknown.

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 // extract writes testdata/NAME.txtar into a new directory, whose path has a
@@ -107,7 +107,7 @@ func wantPackages(t *testing.T, result *Result, want ...string) {
 	}
 }
 
-func findFunc(t *testing.T, result *Result, id string) *summary.Func {
+func findFunc(t *testing.T, result *Result, id string) *ir.Func {
 	t.Helper()
 	for _, p := range result.Packages {
 		for _, fn := range p.Funcs {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/idemlint/idemlint/internal/cache"
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 // consultCache computes every package's keys and takes the summaries that the
@@ -29,7 +29,7 @@ func (l *loader) consultCache(ctx context.Context) {
 		}
 		p.summaryKey = summaryKey(p, common)
 		if data, ok := l.cache.Get(p.summaryKey); ok && p.err == nil {
-			if decoded, err := summary.Decode(data); err == nil {
+			if decoded, err := ir.Decode(data); err == nil {
 				p.summary, p.summarySum, p.cached = decoded, sha256.Sum256(data), true
 			}
 		}

@@ -26,7 +26,7 @@ import (
 	"sync"
 
 	"github.com/idemlint/idemlint/internal/cache"
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 // Request says what to load.
@@ -46,7 +46,7 @@ type Result struct {
 	// Packages, sorted by path, are those that the patterns name, the rest of
 	// their modules and their users in the workspace (which hold wiring and
 	// callers), and the dependencies that are in the workspace or import an SDK.
-	Packages []*summary.Package
+	Packages []*ir.Package
 	// Requested counts the packages that the patterns name.
 	Requested int
 	// Reported tells whether a file belongs to one of those.
@@ -149,7 +149,7 @@ func (l *loader) result() *Result {
 			}
 		}
 	}
-	slices.SortFunc(result.Packages, func(a, b *summary.Package) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(result.Packages, func(a, b *ir.Package) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortFunc(result.Skipped, func(a, b Skip) int { return cmp.Compare(a.Package, b.Package) })
 	result.Reported = func(file string) bool { return reported[file] }
 	return result

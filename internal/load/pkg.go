@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/idemlint/idemlint/internal/cache"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load/outline"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 // pkg is one package of the import graph, and what each step has learnt of it.
@@ -39,7 +39,7 @@ type pkg struct {
 	suspect  bool // its declarations, or those of a package below it, have errors
 	touchesC bool // its declarations, or those of a package below it, may involve C
 
-	summary    *summary.Package
+	summary    *ir.Package
 	summarySum cache.Key // of its encoding; set only when there is a cache
 	cached     bool
 }

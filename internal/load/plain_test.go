@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load/opaque"
-	"github.com/idemlint/idemlint/passes/summary"
 )
 
 var (
@@ -48,7 +48,7 @@ func TestSameAsPlainLoad(t *testing.T) {
 // C constant or a broken declaration.
 func compareWithPlainLoad(t *testing.T, request Request, result *Result) int {
 	t.Helper()
-	got := map[string]*summary.Package{}
+	got := map[string]*ir.Package{}
 	var paths []string
 	for _, p := range result.Packages {
 		got[p.Path] = p
@@ -80,7 +80,7 @@ func compareWithPlainLoad(t *testing.T, request Request, result *Result) int {
 			t.Logf("%s uses declarations of unknown type or value", p.PkgPath)
 		default:
 			compared++
-			want := summary.Build(summary.Source{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo})
+			want := ir.Build(ir.Source{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo})
 			if !bytes.Equal(got[p.PkgPath].Encode(), want.Encode()) {
 				t.Errorf("the summary of %s differs from that of a plain load", p.PkgPath)
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/idemlint/idemlint/passes/summary"
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 // summariseAll summarises the pending packages, the largest first so that no
@@ -51,7 +51,7 @@ func (l *loader) summarise(p *pkg) {
 		p.err = err
 		return
 	}
-	p.summary = summary.Build(source)
+	p.summary = ir.Build(source)
 	if l.cache == nil {
 		return
 	}

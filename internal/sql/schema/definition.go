@@ -1,0 +1,177 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sql/sqltoken"
+)
+
+// maxNameLength is where PostgreSQL cuts identifiers.
+const maxNameLength = 63
+
+// editor changes one table.
+type editor struct {
+	*table
+	database *database
+	name     string
+	rowID    bool            // SQLite would number an INTEGER PRIMARY KEY
+	integers map[string]bool // the columns of type INTEGER
+}
+
+// add reads one item of CREATE TABLE, or what follows ALTER TABLE ... ADD.
+func (e *editor) add(l tokens) {
+	var name string
+	if l.Take("constraint") {
+		l.Take("if", "not", "exists")
+		if !l.At(0).Is("unique", "primary", "foreign", "check") {
+			name = l.Next().Name()
+		}
+	}
+	switch first := l.At(0); {
+	case l.Take("primary", "key"):
+		e.addConstraint(name, "pkey", l)
+	case l.Take("unique"):
+		e.addConstraint(name, "key", l)
+	case first.Kind == sqltoken.Hole, first.Is("like"), first.Is("exclude") && (l.At(1).Is("using") || l.At(1).Kind == sqltoken.Parens):
+		e.unreadable = true
+	case first.Is("foreign", "check"), isPlainIndex(l):
+	default:
+		e.defineColumn(l)
+	}
+}
+
+// isPlainIndex tells MySQL's KEY name (column) from a column named key.
+func isPlainIndex(l tokens) bool {
+	if !l.At(0).Is("key", "index", "fulltext", "spatial") {
+		return false
+	}
+	for _, t := range l[1:min(len(l), 7)] {
+		if t.Is("references", "check", "default", "as", "primary", "unique") {
+			return false
+		}
+		if t.Kind == sqltoken.Parens {
+			return t.Items.At(0).Name() != "" || t.Items.At(0).Kind == sqltoken.Parens
+		}
+	}
+	return false
+}
+
+// addConstraint reads what follows PRIMARY KEY or UNIQUE in a table constraint.
+func (e *editor) addConstraint(name, suffix string, l tokens) {
+	if l.Take("using", "index") {
+		if index := l.At(0).Name(); e.findKey(index) < 0 {
+			e.unreadable = true
+		} else if name != "" {
+			e.database.renameKey(e.table, index, name)
+		}
+		return
+	}
+	l.Skip("key", "index", "if", "exists", "nulls", "not", "distinct")
+	if l.At(0).Kind != sqltoken.Parens && !l.Starts("using") {
+		name = l.Next().Name()
+	}
+	if l.Take("using") {
+		l.Next()
+	}
+	e.addUnique(name, suffix, l.At(0))
+}
+
+// addUnique adds a key over a parenthesised column list.
+func (e *editor) addUnique(name, suffix string, list sqltoken.Token) {
+	if sqltext.Describe(list.Items).Hidden {
+		e.unreadable = true
+		return
+	}
+	e.addNamed(name, suffix, sqltext.KeyColumns(list.Items))
+}
+
+// addNamed adds a key. The suffix is the one in PostgreSQL's default name.
+func (e *editor) addNamed(name, suffix string, columns []string) {
+	k := key{columns: columns, primary: suffix == "pkey"}
+	switch {
+	case name != "":
+		k.names = []string{name}
+	case k.primary:
+		k.names = []string{defaultName(e.name, "", suffix)}
+	case len(columns) > 0: // MySQL names a key after its first column
+		k.names = []string{defaultName(e.name, strings.Join(columns, "_"), suffix), columns[0]}
+	}
+	if k.primary {
+		k.names = append(k.names, mysqlPrimaryKey)
+		if len(columns) == 1 && e.rowID && e.integers[columns[0]] {
+			e.generated[columns[0]] = true
+		}
+	}
+	e.addKey(k)
+	for _, name := range k.names {
+		e.database.indexes[name] = e.table
+		// Dropping before creating is how scripts make themselves repeatable.
+		delete(e.database.removals, removal{key: name})
+		delete(e.database.removals, removal{table: e.name, key: name})
+	}
+}
+
+// mysqlPrimaryKey is the name of every primary key in MySQL.
+const mysqlPrimaryKey = "primary"
+
+// defaultName is PostgreSQL's name for a constraint or index: it shortens the
+// longer of the two parts until the whole fits.
+func defaultName(table, columns, suffix string) string {
+	room := maxNameLength - len(suffix) - 1
+	if columns == "" {
+		return table[:min(len(table), room)] + "_" + suffix
+	}
+	for len(table)+1+len(columns) > room {
+		if len(table) > len(columns) {
+			table = table[:len(table)-1]
+		} else {
+			columns = columns[:len(columns)-1]
+		}
+	}
+	return table + "_" + columns + "_" + suffix
+}
+
+func (e *editor) defineColumn(l tokens) {
+	column := l.Next().Name()
+	if column == "" {
+		return
+	}
+	e.addColumn(column)
+	if l.Starts("integer") {
+		if e.integers == nil {
+			e.integers = map[string]bool{}
+		}
+		e.integers[column] = true
+	}
+	if l.At(0).Is("serial", "bigserial", "smallserial", "serial2", "serial4", "serial8") || generates(l) {
+		e.generated[column] = true
+	}
+	for i, t := range l {
+		var name string
+		if l.At(i - 2).Is("constraint") {
+			name = l[i-1].Name()
+		}
+		switch {
+		case t.Is("unique"):
+			e.addNamed(name, "key", []string{column})
+		case l[i:].Starts("primary", "key"):
+			e.addNamed(name, "pkey", []string{column})
+		case t.Kind == sqltoken.Hole && !l.At(i-1).Is("default", "references"):
+			e.unreadable = true
+		}
+	}
+}
+
+// generates reports whether a column's options give it a fresh value.
+func generates(l tokens) bool {
+	if slices.ContainsFunc(l, func(t sqltoken.Token) bool { return t.Is("auto_increment", "autoincrement", "auto_random", "identity") }) {
+		return true
+	}
+	_, value, _ := l.Cut("default")
+	if parts := value.Split("not", "check", "on", "constraint", "references"); len(parts) > 0 {
+		return sqltext.Describe(parts[0]).Fresh
+	}
+	return false
+}
