@@ -10,6 +10,7 @@ package analyzers
 import (
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/idemlint/idemlint/analyzers/suite"
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/driver"
@@ -22,7 +23,7 @@ var Analyzer = New(Config{})
 // New returns an analyzer that lays c over each module's .idemlint.yml. Paths
 // in c are relative to the module's folder. A fault in c fails the analysis.
 func New(c Config) *analysis.Analyzer {
-	return driver.New(c).Analyzer()
+	return driver.New(suite.Rules(), c).Analyzer()
 }
 
 // The settings, whose fields match the keys of .idemlint.yml.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/idemlint/idemlint/analyzers"
+	"github.com/idemlint/idemlint/analyzers/suite"
 	"github.com/idemlint/idemlint/internal/driver"
 	"github.com/idemlint/idemlint/internal/ignore"
 )
@@ -36,7 +37,7 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := driver.New(p.settings)
+	d := driver.New(suite.Rules(), p.settings)
 	d.IndirectFacts = true
 	identity, err := d.Survey(dir)
 	if err != nil {

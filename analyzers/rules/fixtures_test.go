@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/idemlint/idemlint/analyzers/suite"
 	"github.com/idemlint/idemlint/internal/engine"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load"
@@ -116,7 +117,7 @@ func (p *program) check(t *testing.T, packages []*ir.Package) engine.Result {
 	if len(p.skipped) > 0 || len(packages) == 0 {
 		t.Fatalf("did not load: %v", p.skipped)
 	}
-	project, err := engine.Open(p.dir, engine.Options{Strict: true})
+	project, err := engine.Open(p.dir, suite.Rules(), engine.Options{Strict: true})
 	must(t, err)
 	result, err := project.Check(packages, engine.Scope{Standalone: true})
 	must(t, err)

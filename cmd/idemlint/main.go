@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/idemlint/idemlint/internal/cli"
-	"github.com/idemlint/idemlint/internal/vettool"
+	"github.com/idemlint/idemlint/cmd/idemlint/internal/cli"
+	"github.com/idemlint/idemlint/cmd/idemlint/internal/vettool"
 )
 
 func main() {

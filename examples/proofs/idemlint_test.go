@@ -5,14 +5,35 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/idemlint/idemlint/examples/internal/rig"
-	"github.com/idemlint/idemlint/internal/cli"
 )
+
+// binDir holds the command under test.
+var binDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "idemlint-proofs"); err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(binDir) }()
+	m.Run()
+}
+
+// buildLinter is out of sight of go test's cache: after a change to the linter, use -count=1.
+var buildLinter = sync.OnceValue(func() error {
+	if out, err := exec.Command("go", "build", "-C", "../..", "-o", binDir, "./cmd/idemlint").CombinedOutput(); err != nil {
+		return fmt.Errorf("building idemlint: %w\n%s", err, out)
+	}
+	return nil
+})
 
 // isolate copies folders of this module into a module of their own. idemlint
 // judges a whole module, so one example's webhook or schema would otherwise
@@ -54,12 +75,16 @@ type answer struct {
 	Evidence            []struct{ File string }
 }
 
-// idemlint runs the command in this process, so that go test's cache sees a
-// change to the linter.
 func idemlint(t *testing.T, dir string, args ...string) output {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	code := cli.Main(append(args, "-C", dir, "-no-cache", "-format", "json"), &stdout, &stderr)
+	rig.Must(t, buildLinter())
+	cmd := exec.Command(filepath.Join(binDir, "idemlint"), append(args, "-C", dir, "-no-cache", "-format", "json")...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	code := cmd.ProcessState.ExitCode()
 	var out output
 	if err := json.Unmarshal(stdout.Bytes(), &out); err != nil || code != min(len(out.Findings), 1) {
 		t.Fatalf("idemlint %s: exit %d, %v\n%s%s", args, code, err, &stdout, &stderr)

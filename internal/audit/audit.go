@@ -1,8 +1,12 @@
 // Package audit describes what the analysis understood of the payment path,
-// safe code included, and prints it.
+// safe code included.
 package audit
 
-import "github.com/idemlint/idemlint/internal/finding"
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/finding"
+)
 
 // Report is the whole audit. Every list is sorted by position.
 type Report struct {
@@ -11,6 +15,15 @@ type Report struct {
 	// Unresolved lists calls and SQL that the analysis could not see into.
 	Unresolved []finding.Step
 	Answers    []Answer
+}
+
+// Only returns the report without the calls, entries and unresolved steps of
+// other files. The answers stay: they are about the whole program.
+func (r Report) Only(keep func(file string) bool) Report {
+	r.Calls = slices.DeleteFunc(slices.Clone(r.Calls), func(c Call) bool { return !keep(c.File) })
+	r.Entries = slices.DeleteFunc(slices.Clone(r.Entries), func(e Entry) bool { return !keep(e.File) })
+	r.Unresolved = slices.DeleteFunc(slices.Clone(r.Unresolved), func(s finding.Step) bool { return !keep(s.File) })
+	return r
 }
 
 // Call is one provider write.

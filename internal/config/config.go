@@ -12,7 +12,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/idemlint/idemlint/analyzers/rules"
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/finding"
 )
@@ -48,9 +47,9 @@ type Source struct {
 }
 
 // Inline checks settings that a driver passed in. Their paths are relative to dir.
-func Inline(c Config, dir string) (*Source, error) {
+func Inline(c Config, dir string, ruleIDs []string) (*Source, error) {
 	s := &Source{Config: c, Dir: dir}
-	return s, s.normalise()
+	return s, s.normalise(ruleIDs)
 }
 
 // Errorf describes a fault in the value that is written as text under key.
@@ -63,7 +62,7 @@ func (s *Source) Errorf(key, text, format string, args ...any) error {
 }
 
 // normalise checks all that needs no look at the disk, and gives each value one spelling.
-func (s *Source) normalise() error {
+func (s *Source) normalise(ruleIDs []string) error {
 	if err := s.checkVersion(); err != nil {
 		return err
 	}
@@ -72,8 +71,8 @@ func (s *Source) normalise() error {
 	for _, written := range slices.Sorted(maps.Keys(s.Rules)) {
 		id, level := strings.ToLower(written), finding.Level(strings.ToLower(string(s.Rules[written])))
 		switch {
-		case !slices.Contains(RuleIDs(), id):
-			return s.Errorf("rules", written, "unknown rule %q; the rules are %s", written, strings.Join(RuleIDs(), ", "))
+		case !slices.Contains(ruleIDs, id):
+			return s.Errorf("rules", written, "unknown rule %q; the rules are %s", written, strings.Join(ruleIDs, ", "))
 		case level.Rank() < 0:
 			return s.Errorf("rules", written, "unknown level %q for %s; use error, warning, note or off", s.Rules[written], id)
 		case levels[id] != "":
@@ -108,13 +107,4 @@ func (s *Source) checkVersion() error {
 // cleanPath accepts "./legacy/" and `legacy\v1` as people write them.
 func cleanPath(written string) string {
 	return path.Clean(strings.ReplaceAll(written, `\`, "/"))
-}
-
-// RuleIDs lists the rules that settings and ignore comments may name.
-func RuleIDs() []string {
-	var ids []string
-	for _, rule := range rules.All() {
-		ids = append(ids, rule.ID)
-	}
-	return ids
 }

@@ -33,7 +33,7 @@ func tree(t *testing.T, files map[string]string) string {
 func read(t *testing.T, content string) (*config.Source, error) {
 	t.Helper()
 	dir := tree(t, map[string]string{".idemlint.yml": content, "legacy/v1/a_seed.go": "", "db/a.go": ""})
-	s, err := config.Read(filepath.Join(dir, ".idemlint.yml"))
+	s, err := config.Read(filepath.Join(dir, ".idemlint.yml"), []string{"missing-key", "job-dedupe", "racy-dedupe", "raw-card-data"})
 	if err != nil {
 		return nil, err
 	}

@@ -45,8 +45,8 @@ func exists(name string) bool {
 	return err == nil
 }
 
-// Read loads and checks a configuration file.
-func Read(file string) (*Source, error) {
+// Read loads and checks a configuration file, which may name the given rules.
+func Read(file string, ruleIDs []string) (*Source, error) {
 	file, err := filepath.Abs(file)
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func Read(file string) (*Source, error) {
 	if err := checkRestIsEmpty(file, decoder); err != nil {
 		return nil, err
 	}
-	return s, s.normalise()
+	return s, s.normalise(ruleIDs)
 }
 
 func checkRestIsEmpty(file string, decoder *yaml.Decoder) error {

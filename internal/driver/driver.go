@@ -43,6 +43,7 @@ type Driver struct {
 	surveyed []*module
 	stamp    string
 
+	rules          engine.Rules
 	modules        sync.Map // folder to *module
 	defaultCatalog func() (*catalog.Catalog, error)
 	sdkPrefixes    func() []string
@@ -58,8 +59,8 @@ type module struct {
 }
 
 // New returns a driver that suits any host.
-func New(settings config.Config) *Driver {
-	d := &Driver{Settings: settings}
+func New(rules engine.Rules, settings config.Config) *Driver {
+	d := &Driver{Settings: settings, rules: rules}
 	d.defaultCatalog = sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.New(d.Settings.Catalog) })
 	d.sdkPrefixes = sync.OnceValue(func() []string { return shared(d.Scratch, "SDKs", d.listSDKPrefixes) })
 	return d
@@ -75,7 +76,7 @@ func (d *Driver) module(m workspace.Module) *module {
 	known, _ := d.modules.LoadOrStore(m.Dir, &module{
 		Module: m,
 		project: sync.OnceValues(func() (*engine.Project, error) {
-			return engine.Open(m.Dir, engine.Options{Settings: d.Settings, Checked: d.Checked})
+			return engine.Open(m.Dir, d.rules, engine.Options{Settings: d.Settings, Checked: d.Checked})
 		}),
 		layout: sync.OnceValue(func() workspace.Layout {
 			return shared(d.Scratch, "layout of "+m.Dir, func() workspace.Layout { return workspace.Scan(m) })

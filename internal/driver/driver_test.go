@@ -7,9 +7,16 @@ import (
 	"testing"
 
 	"github.com/idemlint/idemlint/internal/config"
+	"github.com/idemlint/idemlint/internal/engine"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/workspace"
 )
+
+var noRules = engine.Rules{
+	Known: []engine.Rule{{ID: "missing-key"}},
+	Check: func(*link.Program) engine.Found { return engine.Found{} },
+}
 
 func write(t *testing.T, dir, name, content string) {
 	t.Helper()
@@ -35,7 +42,7 @@ func newModule(t *testing.T) workspace.Module {
 
 func TestIdentity(t *testing.T) {
 	survey := func(m workspace.Module) Identity {
-		identity, err := New(config.Config{}).Survey(filepath.Join(m.Dir, "low"))
+		identity, err := New(noRules, config.Config{}).Survey(filepath.Join(m.Dir, "low"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +74,7 @@ func TestIdentity(t *testing.T) {
 
 func TestFailuresAreErrors(t *testing.T) {
 	m := newModule(t)
-	d := New(config.Config{})
+	d := New(noRules, config.Config{})
 	seen := view{}
 	judge := func(pkg ir.Package, imports ...string) error {
 		u := &unit{Path: pkg.Path, Imports: imports, Module: m, Code: compress(pkg.Encode())}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/idemlint/idemlint/analyzers/rules"
 	"github.com/idemlint/idemlint/internal/audit"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/finding"
@@ -49,9 +48,9 @@ func (p *Project) Check(pkgs []*ir.Package, s Scope) (_ Result, err error) {
 	if err != nil {
 		return Result{}, err
 	}
-	var raw rules.Result
+	var raw Found
 	if !s.Open || program.Touches(s.Package) {
-		raw = rules.Check(program)
+		raw = p.rules.Check(program)
 	}
 	if s.Standalone && !s.Partial {
 		if err := p.unmatchedError(program.Unmatched()); err != nil {
@@ -61,13 +60,18 @@ func (p *Project) Check(pkgs []*ir.Package, s Scope) (_ Result, err error) {
 	return p.filter(raw, pkgs, s), nil
 }
 
+// CheckComments is Check without the rules, for a package that is not linked.
+func (p *Project) CheckComments(pkg *ir.Package) Result {
+	return p.filter(Found{}, []*ir.Package{pkg}, Scope{})
+}
+
 // Audit describes the payment path of a whole program.
 func (p *Project) Audit(pkgs []*ir.Package) (audit.Report, []ir.Failure) {
 	program, err := p.link(pkgs, false)
 	if err != nil {
 		return audit.Report{}, []ir.Failure{{Function: "the schema", Reason: err.Error()}}
 	}
-	report, failures := rules.Audit(program)
+	report, failures := p.rules.Audit(program)
 	return report, allFailures(pkgs, failures)
 }
 
@@ -89,8 +93,8 @@ func (p *Project) unmatchedError(names []string) error {
 }
 
 // filter turns what the rules found into what the user asked to see.
-func (p *Project) filter(raw rules.Result, pkgs []*ir.Package, s Scope) Result {
-	comments := collectIgnores(pkgs, s.Standalone)
+func (p *Project) filter(raw Found, pkgs []*ir.Package, s Scope) Result {
+	comments := collectIgnores(p.rules, pkgs, s.Standalone)
 	found := comments.apply(slices.Concat(raw.Findings, comments.malformed))
 	if s.Standalone && !s.Partial {
 		found = append(found, comments.unused(p.levels)...)

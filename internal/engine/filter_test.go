@@ -9,7 +9,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/idemlint/idemlint/analyzers/rules"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ignore"
@@ -25,6 +24,7 @@ func TestFilter(t *testing.T) {
 		theError = "3 missing-key error"
 		why      = "//idemlint:ignore missing-key why"
 	)
+	rules := Rules{Known: []Rule{{"missing-key", finding.Error}, {badIgnore, finding.Error}, {unusedIgnore, finding.Warning}}}
 	standalone := Scope{Standalone: true}
 	for _, c := range []struct {
 		name     string
@@ -78,13 +78,13 @@ func TestFilter(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			project, err := Open(dir, Options{Settings: c.settings})
+			project, err := Open(dir, rules, Options{Settings: c.settings})
 			if err != nil {
 				t.Fatal(err)
 			}
 
 			at := func(line int) finding.Position { return finding.Position{File: file, Line: line, Column: 1} }
-			result := project.filter(rules.Result{Findings: []finding.Finding{
+			result := project.filter(Found{Findings: []finding.Finding{
 				{Position: at(3), Rule: "missing-key", Level: finding.Error, Flow: []finding.Step{{Position: at(3)}, {Position: at(6)}}},
 				{Position: at(9), Rule: "missing-key", Level: finding.Note},
 			}}, []*ir.Package{{Ignores: ignore.Scan(fset, syntax)}}, c.scope)

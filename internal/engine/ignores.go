@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/idemlint/idemlint/analyzers/rules"
-	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ignore"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -28,20 +26,21 @@ type comment struct {
 
 // ignores holds a program's sound directives, and a finding for each of the others.
 type ignores struct {
+	rules     Rules
 	byFile    map[string][]*comment
 	malformed []finding.Finding
 }
 
 // collectIgnores leaves nolint comments out where the driver has its own
 // treatment of them, or none.
-func collectIgnores(pkgs []*ir.Package, nolint bool) *ignores {
-	known := config.RuleIDs()
-	all := &ignores{byFile: map[string][]*comment{}}
+func collectIgnores(rules Rules, pkgs []*ir.Package, nolint bool) *ignores {
+	known := rules.ids()
+	all := &ignores{rules: rules, byFile: map[string][]*comment{}}
 	for _, pkg := range pkgs {
 		for _, directive := range pkg.Ignores {
 			c := &comment{Directive: directive, pkgPath: pkg.Path}
 			if problem, remedy := c.fault(known); problem != "" {
-				all.malformed = append(all.malformed, c.finding(badIgnore, problem+", so it silences nothing", remedy))
+				all.malformed = append(all.malformed, all.finding(c, badIgnore, problem+", so it silences nothing", remedy))
 			} else if nolint || !c.Nolint {
 				all.byFile[c.Position.File] = append(all.byFile[c.Position.File], c)
 			}
@@ -63,11 +62,9 @@ func (c *comment) fault(known []string) (problem, remedy string) {
 	return "", ""
 }
 
-func (c *comment) finding(ruleID, problem, remedy string) finding.Finding {
-	all := rules.All()
-	rule := all[slices.IndexFunc(all, func(r rules.Rule) bool { return r.ID == ruleID })]
+func (all *ignores) finding(c *comment, ruleID, problem, remedy string) finding.Finding {
 	return finding.Finding{
-		Position: c.Position, Rule: ruleID, Level: rule.Level, Problem: problem, Remedy: remedy,
+		Position: c.Position, Rule: ruleID, Level: all.rules.level(ruleID), Problem: problem, Remedy: remedy,
 		Flow:     []finding.Step{{Position: c.Position, Text: problem}},
 		Function: c.pkgPath, Subject: "ignore " + c.Rule,
 	}
@@ -122,7 +119,7 @@ func (all *ignores) unused(levels map[string]finding.Level) []finding.Finding {
 			if c.Nolint {
 				problem, remedy = "the nolint comment", "remove idemlint from it"
 			}
-			found = append(found, c.finding(unusedIgnore, problem+" matches no finding, so it can only hide a future one", remedy))
+			found = append(found, all.finding(c, unusedIgnore, problem+" matches no finding, so it can only hide a future one", remedy))
 		}
 	}
 	return found

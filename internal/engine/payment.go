@@ -3,7 +3,6 @@ package engine
 import (
 	"slices"
 
-	"github.com/idemlint/idemlint/analyzers/rules"
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
@@ -20,9 +19,4 @@ func (p *Project) MentionsPayments(pkg *ir.Package) bool {
 	}
 	users := program.Doing(catalog.Calls, catalog.Verify, catalog.Webhook, catalog.Consume, catalog.Register, catalog.Job)
 	return len(users) > 0 || len(program.Taking(catalog.Message)) > 0 || slices.ContainsFunc(pkg.Strings, namesProvider)
-}
-
-// CheckComments is Check without the rules, for a package that is not linked.
-func (p *Project) CheckComments(pkg *ir.Package) Result {
-	return p.filter(rules.Result{}, []*ir.Package{pkg}, Scope{})
 }

@@ -36,6 +36,7 @@ type Options struct {
 // configuration, the catalog and the SQL schema. It is safe for concurrent use.
 type Project struct {
 	dir     string
+	rules   Rules
 	sources []*config.Source
 	strict  bool
 	levels  map[string]finding.Level
@@ -44,17 +45,17 @@ type Project struct {
 }
 
 // Open reads the project of the module in moduleDir.
-func Open(moduleDir string, o Options) (*Project, error) {
+func Open(moduleDir string, rules Rules, o Options) (*Project, error) {
 	dir, err := filepath.Abs(moduleDir)
 	if err != nil {
 		return nil, err
 	}
-	sources, err := readSources(dir, o)
+	sources, err := readSources(dir, rules.ids(), o)
 	if err != nil {
 		return nil, err
 	}
 
-	p := &Project{dir: dir, sources: sources, strict: o.Strict, levels: map[string]finding.Level{}}
+	p := &Project{dir: dir, rules: rules, sources: sources, strict: o.Strict, levels: map[string]finding.Level{}}
 	var schemaPaths []string
 	var spec catalog.Spec
 	for _, s := range sources {
@@ -98,8 +99,8 @@ func (p *Project) placeSchemaError(err error) error {
 }
 
 // readSources returns the file's settings, if there is a file, and then the driver's.
-func readSources(dir string, o Options) ([]*config.Source, error) {
-	inline, err := config.Inline(o.Settings, dir)
+func readSources(dir string, ruleIDs []string, o Options) ([]*config.Source, error) {
+	inline, err := config.Inline(o.Settings, dir, ruleIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ func readSources(dir string, o Options) ([]*config.Source, error) {
 			return []*config.Source{inline}, err
 		}
 	}
-	file, err := config.Read(o.ConfigFile)
+	file, err := config.Read(o.ConfigFile, ruleIDs)
 	return []*config.Source{file, inline}, err
 }
 

@@ -2,7 +2,6 @@ package load
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
+	"github.com/idemlint/idemlint/internal/cache"
 	"github.com/idemlint/idemlint/internal/ir"
 )
 
@@ -108,28 +108,24 @@ func TestCacheAfterEditInModuleCache(t *testing.T) {
 	wantCached(t, dir, 0)
 }
 
-func TestRemember(t *testing.T) {
+func TestProgramKey(t *testing.T) {
 	dir := extract(t, "shop")
-	runs := 0
-	want := func(situation string, r Request, inputs string, fromRun int) {
+	seen := map[cache.Key]bool{}
+	want := func(situation string, isNew bool, patterns ...string) {
 		t.Helper()
-		got, err := Remember(mustLoad(t, r), inputs, func() (int, error) { runs++; return runs, nil })
-		if got != fromRun || err != nil {
-			t.Errorf("%s: got the result of run %d (%v), want that of run %d", situation, got, err, fromRun)
+		key := mustLoad(t, Request{Dir: dir, Patterns: patterns}).Key
+		if seen[key] == isNew {
+			t.Errorf("%s: whether the key is new is not %t", situation, isNew)
 		}
+		seen[key] = true
 	}
-	if _, err := Remember(mustLoad(t, Request{Dir: dir}), "", func() (int, error) { return -1, errors.ErrUnsupported }); err == nil {
-		t.Error("the error was lost")
-	}
-	want("after an error", Request{Dir: dir}, "", 1)
-	want("unchanged", Request{Dir: dir}, "", 1)
-	want("other inputs", Request{Dir: dir}, "strict", 2)
-	want("other patterns", Request{Dir: dir, Patterns: []string{"./money"}}, "", 3)
-	want("no cache", Request{Dir: dir, NoCache: true}, "", 4)
+	want("at first", true)
+	want("unchanged", false)
+	want("other patterns", true, "./money")
 	edit(t, filepath.Join(dir, "money", "money.go"), "* 100", "* 200")
-	want("edited", Request{Dir: dir}, "", 5)
+	want("edited", true)
 	write(t, filepath.Join(dir, "broken", "broken.go"), "package broken\nvar _ = missing")
-	want("a package skipped", Request{Dir: dir}, "", 6)
+	want("a package skipped", true)
 }
 
 func TestDamagedCache(t *testing.T) {

@@ -73,3 +73,14 @@ func summaryKey(p *pkg, common []byte) cache.Key {
 	}
 	return cache.Key(digest.Sum(nil))
 }
+
+// programKey covers the summaries, which of them are reported on, and what was skipped.
+func (l *loader) programKey() cache.Key {
+	var state []byte
+	for _, p := range l.packages {
+		if p.analysed || p.failure() != nil {
+			state = fmt.Appendf(state, "%q %x %t %t\n", p.ImportPath, p.summarySum, p.requested, p.failure() != nil)
+		}
+	}
+	return sha256.Sum256(state)
+}

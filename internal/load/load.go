@@ -59,8 +59,9 @@ type Result struct {
 	// Cached counts the Packages that came from the cache.
 	Cached int
 
-	cache *cache.Cache
-	key   cache.Key
+	// Cache is the one that was used, or nil. Key identifies the program in it.
+	Cache *cache.Cache
+	Key   cache.Key
 }
 
 // Skip is a package that was not analysed.
@@ -84,7 +85,6 @@ type loader struct {
 // Load summarises the packages that r describes. It returns an error when there
 // is nothing to analyse; trouble with single packages is in Result.Skipped.
 func Load(ctx context.Context, r Request) (*Result, error) {
-	tuneCollector()
 	env, err := readEnv(ctx, r.Dir)
 	if err != nil {
 		return nil, err
@@ -130,7 +130,7 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 }
 
 func (l *loader) result() *Result {
-	result := &Result{cache: l.cache, key: l.programKey()}
+	result := &Result{Cache: l.cache, Key: l.programKey()}
 	reported := map[string]bool{}
 	for _, p := range l.packages {
 		if p.summary != nil {

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/idemlint/idemlint/cmd/idemlint/internal/baseline"
+	"github.com/idemlint/idemlint/cmd/idemlint/internal/display"
+)
+
+func (c *command) readBaseline() (baseline.Baseline, error) {
+	b, err := baseline.Read(c.baseline)
+	switch name := c.paths.File(c.baseline); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("baseline %s does not exist; create it with -write-baseline %s", name, name)
+	case err != nil:
+		return nil, fmt.Errorf("baseline %s: %w", name, err)
+	}
+	return b, nil
+}
+
+func (c *command) recordBaseline(ctx context.Context) error {
+	// The old file may hold entries of other packages, or be no baseline at all.
+	name := c.paths.File(c.writeBaseline)
+	old, err := baseline.Read(c.writeBaseline)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, baseline.ErrEmpty) {
+		return fmt.Errorf("%s is left as it is: %w", name, err)
+	}
+	a, err := c.analyse(ctx)
+	if err != nil {
+		return err
+	}
+	c.mentionNested(a.program)
+	r := c.newReport(a)
+	if len(r.Gaps) > 0 {
+		for _, g := range r.Gaps {
+			c.say("%s", g.Message(c.paths))
+		}
+		return fmt.Errorf("%s was not written, because it would be incomplete", name)
+	}
+
+	rewritten := old.Rewrite(a.run())
+	if err := rewritten.Write(c.writeBaseline); err != nil {
+		return fmt.Errorf("writing %s: %w", name, err)
+	}
+	kept := ""
+	if others := rewritten.Total() - len(a.Findings); others > 0 {
+		kept = fmt.Sprintf(", and kept %d that this run did not look at", others)
+	}
+	c.say("recorded %s in %s%s", display.Count(len(a.Findings), "finding"), name, kept)
+	r.Known, r.Compared = a.Findings, true
+	return r.WriteSummary(c.stderr, display.ScreenOf(c.stderr))
+}
+
+// run tells a baseline what this analysis saw.
+func (a *analysis) run() baseline.Run {
+	run := baseline.Run{
+		Findings: a.Findings, ModuleDir: a.moduleDir, NotesHidden: a.HiddenNotes > 0,
+		Functions: map[string]string{}, Files: map[string]bool{},
+	}
+	for _, pkg := range a.Packages {
+		for _, file := range pkg.Files {
+			run.Files[file.Path] = a.Reported(file.Path)
+		}
+		for _, fn := range pkg.Funcs {
+			run.Functions[fn.ID] = fn.Position(fn.Place).File
+		}
+	}
+	return run
+}

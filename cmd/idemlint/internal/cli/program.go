@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/idemlint/idemlint/analyzers/suite"
+	"github.com/idemlint/idemlint/cmd/idemlint/internal/display"
+	"github.com/idemlint/idemlint/internal/engine"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/load"
+)
+
+// program is loaded code with its configuration.
+type program struct {
+	*load.Result
+	moduleDir string
+	project   *engine.Project
+}
+
+func loadProgram(ctx context.Context, r load.Request, o engine.Options, status *progress) (*program, error) {
+	moduleDir, err := load.ModuleDir(ctx, r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	project, err := engine.Open(moduleDir, suite.Rules(), o)
+	if err != nil {
+		return nil, err
+	}
+	r.IsProviderSDK = project.IsProviderSDK
+	r.Progress = func(done, total int) { status.set(fmt.Sprintf("reading package %d of %d", done, total)) }
+	loaded, err := load.Load(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	status.set("following the payment path")
+	return &program{loaded, moduleDir, project}, nil
+}
+
+// loadRequested loads what the command line names.
+func (c *command) loadRequested(ctx context.Context, status *progress) (*program, error) {
+	return loadProgram(ctx,
+		load.Request{Dir: c.workDir, Patterns: c.args, Tags: c.tags, NoCache: c.noCache},
+		engine.Options{ConfigFile: c.config, Strict: c.strict}, status)
+}
+
+// gaps lists the packages that did not load and the functions that failed.
+func (p *program) gaps(failures []ir.Failure) []display.Gap {
+	var gaps []display.Gap
+	for _, s := range p.Skipped {
+		gaps = append(gaps, display.Gap{Name: s.Package, Reason: s.Reason})
+	}
+	for _, f := range failures {
+		gaps = append(gaps, display.Gap{Name: f.Function, Position: f.Position, Reason: f.Reason})
+	}
+	return gaps
+}
+
+// mentionNested keeps a pass from seeming to cover modules that ./... stops at.
+func (c *command) mentionNested(p *program) {
+	const mostNamed = 5
+	if len(p.Nested) == 0 {
+		return
+	}
+	var names []string
+	for _, dir := range p.Nested[:min(len(p.Nested), mostNamed)] {
+		names = append(names, c.paths.File(dir))
+	}
+	if more := len(p.Nested) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	c.say("other modules need runs of their own (-C DIR): %s", strings.Join(names, ", "))
+}
