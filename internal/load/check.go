@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/types"
-	"strings"
 
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load/opaque"
@@ -17,15 +16,22 @@ func (l *loader) check(p *pkg) (ir.Source, error) {
 	if err != nil {
 		return ir.Source{}, err
 	}
-	source, err := l.typeCheck(p, files, size)
-	if err != nil || !p.suspect && !p.touchesC || !opaque.Needed(source.Info) {
+	source, errs := l.typeCheck(p, files, size)
+	if err, found := p.firstOwnError(errs, source.Types, source.Info.Defs); found {
 		return source, err
 	}
-	opaque.Contain(files, source.Info)
-	if source, err = l.typeCheck(p, files, size); err == nil {
-		opaque.Fill(source.Types, files, source.Info)
+	hasHoles := len(errs) > 0 || (p.suspect || p.touchesC) && opaque.Needed(source.Info)
+	if !hasHoles {
+		return source, nil
 	}
-	return source, err
+
+	opaque.Contain(files, source.Info)
+	source, errs = l.typeCheck(p, files, size)
+	if err, found := p.firstOwnError(errs, source.Types, source.Info.Defs); found {
+		return source, err
+	}
+	opaque.Fill(source.Types, files, source.Info)
+	return source, nil
 }
 
 func (l *loader) parse(p *pkg) ([]*ast.File, error) {
@@ -42,27 +48,18 @@ func (l *loader) parse(p *pkg) ([]*ast.File, error) {
 	return files, nil
 }
 
-func (l *loader) typeCheck(p *pkg, files []*ast.File, size int) (ir.Source, error) {
-	var first error
+func (l *loader) typeCheck(p *pkg, files []*ast.File, size int) (ir.Source, []types.Error) {
+	var errs []types.Error
 	config := types.Config{
 		Importer:    p,
 		Sizes:       l.sizes,
 		GoVersion:   p.goVersion(),
 		FakeImportC: true,
-		Error: func(err error) {
-			if first == nil && !p.blamesC(err) {
-				first = err
-			}
-		},
+		Error:       func(err error) { errs = append(errs, err.(types.Error)) },
 	}
 	info := newInfo(size)
 	checked, _ := config.Check(p.ImportPath, l.fset, files, info) // config.Error has seen it
-	return ir.Source{Fset: l.fset, Files: files, Types: checked, Info: info}, first
-}
-
-// blamesC reports whether an error only says that a C type is unknown.
-func (p *pkg) blamesC(err error) bool {
-	return p.touchesC && strings.Contains(err.Error(), "invalid type")
+	return ir.Source{Fset: l.fset, Files: files, Types: checked, Info: info}, errs
 }
 
 // newInfo sizes the large maps for so many bytes of source, which saves regrowing them.

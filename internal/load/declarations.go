@@ -69,19 +69,23 @@ func (l *loader) declare(p *pkg) {
 	}
 	p.selected = nil
 
+	var errs []types.Error
 	config := types.Config{
 		Importer:         p,
 		Sizes:            l.sizes,
 		IgnoreFuncBodies: true,
 		FakeImportC:      true,
-		Error: func(err error) {
-			if typeErr, ok := err.(types.Error); ok && !p.blamesC(err) {
-				p.apiErr = cmp.Or(p.apiErr, l.declarationError(l.fset.Position(typeErr.Pos).Filename, typeErr.Msg))
-			}
-		},
+		Error:            func(err error) { errs = append(errs, err.(types.Error)) },
 	}
 	p.api = types.NewPackage(p.ImportPath, p.Name)
-	_ = types.NewChecker(&config, l.fset, p.api, nil).Files(files) // config.Error has seen it
+	info := &types.Info{}
+	if p.touchesC {
+		info.Defs = map[*ast.Ident]types.Object{}
+	}
+	_ = types.NewChecker(&config, l.fset, p.api, info).Files(files) // config.Error has seen it
+	if err, found := p.firstOwnError(errs, p.api, info.Defs); found {
+		p.apiErr = cmp.Or(p.apiErr, l.declarationError(l.fset.Position(err.Pos).Filename, err.Msg))
+	}
 }
 
 // declarationError gives no line, since the selected text has its own.

@@ -243,6 +243,7 @@ func TestCgoWithoutCompiler(t *testing.T) {
 	wantCalls(t, result, "shop/terminal.Wait", "shop/terminal.Charge", 3)
 	wantCalls(t, result, "shop/terminal.callback", "shop/terminal.Reader.Close", 1)
 	wantCalls(t, result, "shop.main", "shop/terminal.Charge", 2)
+	wantCalls(t, result, "shop/timer.Run", "shop/clock.Wait", 2)
 
 	edit(t, filepath.Join(dir, "terminal", "terminal.go"), `Charge("done")`, "Charge(1)")
 	if skipped := mustLoad(t, Request{Dir: dir}).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "cannot use 1") {

@@ -146,7 +146,8 @@ func (f *filler) isHole(expr ast.Expr) bool {
 			return false
 		}
 	case *ast.CompositeLit:
-		if typed && f.hasHoleForIndex(expr, tv.Type) {
+		// Inside []*T{...}, a literal with no type of its own has type *T.
+		if typed && (Involves(tv.Type) || f.hasHoleForIndex(expr, tv.Type)) {
 			return true
 		}
 	}

@@ -46,6 +46,15 @@ func Needed(info *types.Info) bool {
 
 func isUnknown(t types.Type) bool { return t == nil || t.Underlying() == unknown }
 
+// Involves reports whether t is unknown, or a pointer to an unknown type.
+func Involves(t types.Type) bool {
+	if isUnknown(t) {
+		return true
+	}
+	pointer, ok := t.Underlying().(*types.Pointer)
+	return ok && isUnknown(pointer.Elem())
+}
+
 func hasUnknownValue(tv types.TypeAndValue) bool {
 	return tv.Value != nil && tv.Value.Kind() == constant.Unknown
 }
@@ -55,10 +64,7 @@ func hasUnknownValue(tv types.TypeAndValue) bool {
 // it has type T. The caller must check the files again, and then call Fill.
 func Contain(files []*ast.File, info *types.Info) {
 	for _, file := range files {
-		astutil.Apply(file, func(c *astutil.Cursor) bool {
-			decl, ok := c.Node().(*ast.GenDecl)
-			return !ok || decl.Tok == token.VAR
-		}, func(c *astutil.Cursor) bool {
+		astutil.Apply(file, mayVary, func(c *astutil.Cursor) bool {
 			call, ok := c.Node().(*ast.CallExpr)
 			if !ok || c.Name() == "Call" || !isUnknown(info.Types[call].Type) {
 				return true
@@ -82,6 +88,14 @@ func Contain(files []*ast.File, info *types.Info) {
 			Results: &ast.FieldList{List: []*ast.Field{{Type: emptyInterface()}}},
 		},
 	})
+}
+
+// mayVary is false for the places that may demand a constant.
+func mayVary(c *astutil.Cursor) bool {
+	if decl, ok := c.Node().(*ast.GenDecl); ok {
+		return decl.Tok == token.VAR
+	}
+	return c.Name() != "Len" && c.Name() != "Key"
 }
 
 // goTypeOf returns the type that a conversion, or one of cgo's own helpers, yields.
