@@ -23,7 +23,7 @@ var Analyzer = New(Config{})
 // New returns an analyzer that lays c over each module's .idemlint.yml. Paths
 // in c are relative to the module's folder. A fault in c fails the analysis.
 func New(c Config) *analysis.Analyzer {
-	return driver.New(suite.Rules(), c).Analyzer()
+	return suite.Analyzer(driver.New(suite.Rules(), c))
 }
 
 // The settings, whose fields match the keys of .idemlint.yml.

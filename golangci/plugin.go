@@ -44,11 +44,18 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 		return nil, err
 	}
 
-	reporter := d.Analyzer()
-	reporter.Requires[0].Name += "_" + identity.Summaries
+	reporter := suite.Analyzer(d)
+	renameRequired(reporter, "_"+identity.Summaries)
 	return []*analysis.Analyzer{reporter, {
 		Name: reporter.Name + "_" + identity.Verdicts,
 		Doc:  "do nothing, under a name that changes with idemlint's configuration and schema",
 		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
 	}}, nil
+}
+
+func renameRequired(a *analysis.Analyzer, suffix string) {
+	for _, required := range a.Requires {
+		required.Name += suffix
+		renameRequired(required, suffix)
+	}
 }

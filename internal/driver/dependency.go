@@ -8,8 +8,8 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 )
 
-// wrapsProvider reports whether a dependency imports a provider's SDK without being one.
-func (d *Driver) wrapsProvider(pkg *types.Package, imports []*types.Package) bool {
+// WrapsProvider reports whether a dependency imports a provider's SDK without being one.
+func (d *Driver) WrapsProvider(pkg *types.Package, imports []*types.Package) bool {
 	return slices.ContainsFunc(imports, func(imported *types.Package) bool { return d.isProviderSDK(imported.Path()) }) &&
 		!d.isProviderSDK(pkg.Path())
 }

@@ -1,31 +1,21 @@
-// Package driver runs the engine under go/analysis, where a package sees only
-// what it imports.
+// Package driver runs the engine one package at a time, for the hosts of
+// go/analysis, where a package sees only what it imports.
 //
-// Each package adds its summary to those of its imports, and reports what that
-// lets it decide for the first time. A root, which no importer follows, settles
-// the rest.
+// Each package adds its unit to those of its imports, and reports what that lets
+// it decide for the first time. A root, which no importer follows, settles the
+// rest. The passes carry units and decisions from package to package as facts.
 package driver
 
 import (
 	"crypto/sha256"
 	"fmt"
-	"reflect"
 	"sync"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/engine"
-	"github.com/idemlint/idemlint/internal/ignore"
 	"github.com/idemlint/idemlint/internal/workspace"
 )
-
-const doc = `find code that charges customers twice
-
-The analyzer follows idempotency keys, webhook handlers and background jobs
-across packages, and reports what does harm when a request or event repeats.
-It reads .idemlint.yml and the module's SQL migrations.`
 
 // Driver holds the state of one run. Set its fields before the first analysis.
 type Driver struct {
@@ -45,6 +35,7 @@ type Driver struct {
 
 	rules          engine.Rules
 	modules        sync.Map // folder to *module
+	verdicts       sync.Map // a unit's Sum to func() Verdict
 	defaultCatalog func() (*catalog.Catalog, error)
 	sdkPrefixes    func() []string
 }
@@ -123,31 +114,4 @@ func (d *Driver) Survey(dir string) (Identity, error) {
 func digest(parts []string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
 	return fmt.Sprintf("%x", sum[:16])
-}
-
-// Analyzer returns the analyzer that reports. The one that it requires does
-// the work and holds the facts, so that a host which caches facts by analyzer
-// name can be given another name without changing the one that users see.
-func (d *Driver) Analyzer() *analysis.Analyzer {
-	worker := &analysis.Analyzer{
-		Name:       ignore.Linter + "_facts",
-		Doc:        "summarise each package and judge what it adds to its imports",
-		Run:        func(pass *analysis.Pass) (any, error) { return d.analyse(pass), nil },
-		ResultType: reflect.TypeFor[verdict](),
-		FactTypes:  []analysis.Fact{new(fact)},
-	}
-	reporter := &analysis.Analyzer{
-		Name:     ignore.Linter,
-		Doc:      doc,
-		Requires: []*analysis.Analyzer{worker},
-		Run: func(pass *analysis.Pass) (any, error) {
-			v := pass.ResultOf[worker].(verdict)
-			for _, f := range v.findings {
-				pass.Report(diagnostic(pass, f))
-			}
-			return nil, v.err
-		},
-	}
-	reporter.Flags.BoolVar(&d.Settings.Strict, "strict", d.Settings.Strict, "report notes too")
-	return reporter
 }

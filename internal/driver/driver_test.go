@@ -8,6 +8,7 @@ import (
 
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/engine"
+	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/workspace"
@@ -75,12 +76,13 @@ func TestIdentity(t *testing.T) {
 func TestFailuresAreErrors(t *testing.T) {
 	m := newModule(t)
 	d := New(noRules, config.Config{})
-	seen := view{}
+	seen, decisions := View{}, map[string]Decision{}
 	judge := func(pkg ir.Package, imports ...string) error {
-		u := &unit{Path: pkg.Path, Imports: imports, Module: m, Code: compress(pkg.Encode())}
-		v := d.judge(u, seen, d.module(m), pkg.Path == "m")
-		u.Decided, seen[u.Path] = v.keys, u
-		return v.err
+		u := &Unit{Path: pkg.Path, Main: pkg.Path == "m", Imports: imports, Module: m}
+		d.Complete(u, &pkg, seen)
+		v := d.Judge(u, seen, decisions)
+		seen[u.Path], decisions[u.Path] = u, v.Decision
+		return v.Err()
 	}
 	names := func(err error, text string) bool { return err != nil && strings.Contains(err.Error(), text) }
 
@@ -94,8 +96,30 @@ func TestFailuresAreErrors(t *testing.T) {
 		t.Errorf("the root gives %v", err)
 	}
 
-	seen["m/low"] = &unit{Path: "m/low", Module: m, Code: []byte("damaged")}
+	seen["m/low"] = &Unit{Path: "m/low", Module: m, Code: []byte("damaged")}
+	d = New(noRules, config.Config{})
 	if err := judge(ir.Package{Path: "m"}, "m/mid"); !names(err, "facts of m/low") {
 		t.Errorf("damaged facts give %v", err)
+	}
+}
+
+// go vet gives a package with tests to two processes.
+func TestProcessesShareVerdicts(t *testing.T) {
+	m, scratch, checks := newModule(t), t.TempDir(), 0
+	rules := engine.Rules{Check: func(*link.Program) engine.Found {
+		checks++
+		return engine.Found{Findings: []finding.Finding{{Rule: "missing-key", Position: finding.Position{File: "a.go"}}}}
+	}}
+	for i, c := range []struct {
+		imports []string
+		checks  int
+	}{{nil, 1}, {nil, 1}, {[]string{"edited"}, 2}} {
+		d := New(rules, config.Config{})
+		d.Scratch = scratch
+		u := &Unit{Path: "m", Main: true, Module: m}
+		d.Complete(u, &ir.Package{Path: "m", Imports: c.imports, Files: []ir.File{{Path: "a.go"}}}, nil)
+		if v := d.Judge(u, nil, nil); len(v.Findings) != 1 || checks != c.checks {
+			t.Errorf("process %d: got %v after %d checks, want one finding after %d", i, v, checks, c.checks)
+		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
+	"sync"
 
 	"github.com/idemlint/idemlint/internal/engine"
 	"github.com/idemlint/idemlint/internal/finding"
@@ -11,54 +13,104 @@ import (
 	"github.com/idemlint/idemlint/internal/workspace"
 )
 
-// verdict is what one package reports.
-type verdict struct {
-	findings []finding.Finding
-	// keys identify the findings and failures, so that no importer repeats them.
-	keys []string
-	err  error
+// Verdict is what one package reports.
+type Verdict struct {
+	Decision Decision
+	Findings []finding.Finding
+	// Errors name code that was not analysed.
+	Errors []string
 }
 
-// judge runs the engine over u, a package of m, and all that lies below it.
-func (d *Driver) judge(u *unit, seen view, m *module, isMain bool) verdict {
-	units := seen.closure(u)
-	root := isMain || m.layout().IsRoot(u.Path)
-	result, err := m.check(u, units, root)
-	if err != nil || len(result.Findings)+len(result.Failures) == 0 {
-		return verdict{err: err}
+// Err joins the errors.
+func (v Verdict) Err() error {
+	if len(v.Errors) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(v.Errors, "\n"))
+}
+
+// Decision tells a package's importers what it reported, so that none repeats it.
+type Decision struct {
+	Path string
+	// Keys identify the findings and failures.
+	Keys []string
+	// Stamp identifies the configuration, schema and layout that it was made under.
+	Stamp string
+}
+
+// Judge runs the engine over one of the user's packages and all that lies below
+// it. The decisions are those of the packages below, by import path.
+//
+// Hosts present a package that has tests twice, with and without them. Both get
+// the same verdict, which is worked out once.
+func (d *Driver) Judge(u *Unit, below View, decisions map[string]Decision) Verdict {
+	j := &judging{d, below, decisions}
+	return j.verdict(u, d.module(u.Module))
+}
+
+// judging holds what one package can see of those below it.
+type judging struct {
+	*Driver
+	below     View
+	decisions map[string]Decision
+}
+
+func (j *judging) verdict(u *Unit, m *module) Verdict {
+	once, _ := j.verdicts.LoadOrStore(u.Sum, sync.OnceValue(func() Verdict {
+		if !m.links(u) {
+			return j.decide(u, m)
+		}
+		return shared(j.Scratch, "verdict on "+u.Sum, func() Verdict { return j.decide(u, m) })
+	}))
+	return once.(func() Verdict)()
+}
+
+func (j *judging) decide(u *Unit, m *module) Verdict {
+	v := Verdict{Decision: Decision{Path: u.Path, Stamp: j.stamp}}
+	units := j.below.Closure(u)
+	result, err := m.check(u, units)
+	if err != nil {
+		v.Errors = []string{err.Error()}
+		return v
+	}
+	if len(result.Findings)+len(result.Failures) == 0 {
+		return v
 	}
 
 	earlier := map[string]bool{}
-	for _, below := range units {
-		if below != u && !below.isDependency() {
-			for _, key := range d.decided(below, seen, m) {
+	for _, imported := range units {
+		if imported != u && !imported.IsDependency() {
+			for _, key := range j.decided(imported, m) {
 				earlier[key] = true
 			}
 		}
 	}
-	var v verdict
 	for _, f := range result.Findings {
 		if key := keyOf(f.Position, f.Function, f.Rule, f.Subject); !earlier[key] {
-			v.findings, v.keys = append(v.findings, f), append(v.keys, key)
+			v.Findings, v.Decision.Keys = append(v.Findings, f), append(v.Decision.Keys, key)
 		}
 	}
 	for _, f := range result.Failures {
 		// A root repeats failures: its verdict is incomplete even if the package at fault was not asked for.
-		if key := keyOf(f.Position, f.Function, "", f.Reason); root || !earlier[key] {
-			v.err, v.keys = errors.Join(v.err, f), append(v.keys, key)
+		if key := keyOf(f.Position, f.Function, "", f.Reason); m.isRoot(u) || !earlier[key] {
+			v.Errors, v.Decision.Keys = append(v.Errors, f.Error()), append(v.Decision.Keys, key)
 		}
 	}
 	return v
 }
 
-// check spares most packages the linking of all below them, whose cost grows
+func (m *module) isRoot(u *Unit) bool { return u.Main || m.layout().IsRoot(u.Path) }
+
+// links spares most packages the linking of all below them, whose cost grows
 // with the square of the module: away from payment code, only a root links.
-func (m *module) check(u *unit, units []*unit, root bool) (engine.Result, error) {
+func (m *module) links(u *Unit) bool { return u.Payments || m.isRoot(u) }
+
+func (m *module) check(u *Unit, units []*Unit) (engine.Result, error) {
 	project, err := m.project()
 	if err != nil {
 		return engine.Result{}, err
 	}
-	if !root && !u.Payments {
+	if !m.links(u) {
 		pkg, err := u.summary(m.Dir)
 		if err != nil {
 			return engine.Result{}, err
@@ -69,7 +121,7 @@ func (m *module) check(u *unit, units []*unit, root bool) (engine.Result, error)
 	if err != nil {
 		return engine.Result{}, err
 	}
-	return project.Check(pkgs, engine.Scope{Open: !root, Package: u.Path, Reported: reported})
+	return project.Check(pkgs, engine.Scope{Open: !m.isRoot(u), Package: u.Path, Reported: reported})
 }
 
 // keyOf leaves the file's folder out, since a fact may outlive its checkout.
@@ -81,20 +133,19 @@ func keyOf(at finding.Position, function, rule, subject string) string {
 // decided returns the keys of what an imported package reports. golangci-lint
 // keeps facts across changes to the configuration and schema, which spares it
 // from type-checking every dependency again; such a package is judged anew.
-func (d *Driver) decided(u *unit, seen view, importer *module) []string {
-	if u.Stamp == d.stamp {
-		return u.Decided
+func (j *judging) decided(u *Unit, importer *module) []string {
+	if decision, ok := j.decisions[u.Path]; ok && decision.Stamp == j.stamp {
+		return decision.Keys
 	}
-	u.rejudgeOnce.Do(func() { u.rejudged = d.judge(u, seen, d.module(importer.locate(u.Module)), false) })
-	return u.rejudged.keys
+	return j.verdict(u, j.module(importer.locate(u.Module))).Decision.Keys
 }
 
 // summaries decodes the units, and returns a test for the user's own files among them.
-func (m *module) summaries(units []*unit) ([]*ir.Package, func(file string) bool, error) {
+func (m *module) summaries(units []*Unit) ([]*ir.Package, func(file string) bool, error) {
 	var pkgs []*ir.Package
 	own := map[string]bool{}
 	for _, u := range units {
-		if u.isDependency() && len(u.Code) == 0 {
+		if u.IsDependency() && len(u.Code) == 0 {
 			continue
 		}
 		pkg, err := u.summary(m.locate(u.Module).Dir)
@@ -103,7 +154,7 @@ func (m *module) summaries(units []*unit) ([]*ir.Package, func(file string) bool
 		}
 		pkgs = append(pkgs, pkg)
 		for _, file := range pkg.Files {
-			own[file.Path] = !u.isDependency()
+			own[file.Path] = !u.IsDependency()
 		}
 	}
 	return pkgs, func(file string) bool { return own[file] }, nil

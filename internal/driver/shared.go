@@ -2,28 +2,35 @@ package driver
 
 import (
 	"crypto/sha256"
-	"encoding/json"
+	"encoding/gob"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
 // shared returns what compute does. Given a scratch folder, it keeps the answer
-// there for the run's other processes: go vet starts one for each package, and a
-// scan of the module in each would take time that grows with the square of its size.
+// there for the run's other processes, since go vet starts one for each package.
+// A process that asks while another computes waits for it. Whatever goes wrong
+// with the folder costs only time.
 func shared[T any](scratch, question string, compute func() T) T {
 	if scratch == "" {
 		return compute()
 	}
-	file := filepath.Join(scratch, fmt.Sprintf("idemlint-%x.json", sha256.Sum256([]byte(question))))
-	var answer T
-	// A file that another process is still writing does not parse.
-	if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &answer) == nil {
-		return answer
+	file, err := lockedfile.Edit(filepath.Join(scratch, fmt.Sprintf("idemlint-%x", sha256.Sum256([]byte(question)))))
+	if err != nil {
+		return compute()
 	}
-	answer = compute()
-	if data, err := json.Marshal(answer); err == nil {
-		_ = os.WriteFile(file, data, 0o600) // failing costs only time
+	defer func() { _ = file.Close() }()
+
+	var kept T
+	if gob.NewDecoder(file).Decode(&kept) == nil {
+		return kept
+	}
+	answer := compute()
+	if _, err := file.Seek(0, io.SeekStart); err == nil {
+		_ = gob.NewEncoder(file).Encode(answer)
 	}
 	return answer
 }

@@ -54,7 +54,7 @@ func Main() error {
 			}
 		}
 	}
-	singlechecker.Main(errorsAsDiagnostics(d.Analyzer()))
+	singlechecker.Main(errorsAsDiagnostics(suite.Analyzer(d)))
 	return nil
 }
 

@@ -1,4 +1,4 @@
-package driver
+package suite
 
 import (
 	"go/ast"
