@@ -81,7 +81,7 @@ func (d *Driver) module(m workspace.Module) *module {
 type Identity struct {
 	// Summaries covers the catalog, on which facts depend.
 	Summaries string
-	// Verdicts covers the configuration, the schema and which packages are roots.
+	// Verdicts covers the configuration, the schema, which packages are roots and which they share.
 	Verdicts string
 	// Tests covers which packages have tests.
 	Tests string
@@ -103,8 +103,9 @@ func (d *Driver) Survey(dir string) (Identity, error) {
 		}
 		d.surveyed = append(d.surveyed, m)
 		summaries = append(summaries, project.CatalogHash())
-		verdicts = append(append(verdicts, project.Hash()), m.layout().Roots...)
-		tests = append(tests, m.layout().Tested...)
+		layout := m.layout()
+		verdicts = append(verdicts, project.Hash(), fmt.Sprint(layout.Roots, layout.SeveralRoots, layout.Shared))
+		tests = append(tests, layout.Tested...)
 	}
 	identity := Identity{Summaries: digest(summaries), Verdicts: digest(verdicts), Tests: digest(tests)}
 	d.stamp = identity.Verdicts

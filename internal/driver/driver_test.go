@@ -55,7 +55,7 @@ func TestIdentity(t *testing.T) {
 		summaries, verdicts, tests bool
 	}{
 		{name: "edited code", file: "low/low.go", content: "package low; var V int"},
-		{name: "new command", file: "cmd/main.go", content: "package main"},
+		{name: "new command", file: "cmd/main.go", content: "package main", verdicts: true},
 		{name: "new root", file: "main.go", content: "package main", verdicts: true},
 		{name: "first test", file: "low/low_test.go", content: "package low", tests: true},
 		{name: "migration", file: "db/1.sql", content: "CREATE TABLE t (id int);", verdicts: true},

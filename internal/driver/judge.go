@@ -101,6 +101,12 @@ func (j *judging) decide(u *Unit, m *module) Verdict {
 
 func (m *module) isRoot(u *Unit) bool { return u.Main || m.layout().IsRoot(u.Path) }
 
+// hasSeveralRoots counts each other module of the workspace as one.
+func (m *module) hasSeveralRoots() bool {
+	siblings, _ := m.siblings() // the host has loaded this workspace, so it reads without error
+	return m.layout().SeveralRoots || len(siblings) > 1
+}
+
 // links spares most packages the linking of all below them, whose cost grows
 // with the square of the module: away from payment code, only a root links.
 func (m *module) links(u *Unit) bool { return u.Payments || m.isRoot(u) }
@@ -121,7 +127,11 @@ func (m *module) check(u *Unit, units []*Unit) (engine.Result, error) {
 	if err != nil {
 		return engine.Result{}, err
 	}
-	return project.Check(pkgs, engine.Scope{Open: !m.isRoot(u), Package: u.Path, Reported: reported})
+	scope := engine.Scope{Open: !m.isRoot(u), Package: u.Path, Reported: reported, OtherRoots: m.hasSeveralRoots()}
+	if m.isRoot(u) && scope.OtherRoots {
+		scope.Shared = m.layout().IsShared
+	}
+	return project.Check(pkgs, scope)
 }
 
 // keyOf leaves the file's folder out, since a fact may outlive its checkout.

@@ -18,6 +18,13 @@ type Scope struct {
 	// or middleware. The rules then run only if Package adds to what its imports decided.
 	Open    bool
 	Package string
+	// OtherRoots means that the module has code that is out of view and stays so,
+	// such as another command. Nothing is then said to be absent from the module.
+	OtherRoots bool
+	// Shared, if set, selects the packages that such code imports too. A function
+	// there that nothing in view uses gets no finding: its callers, wiring and
+	// middleware are for another root to see.
+	Shared func(importPath string) bool
 	// Standalone honours nolint comments and, unless Partial, reports unused
 	// ignores and refuses catalog names that match nothing.
 	Standalone bool
@@ -44,13 +51,17 @@ func (p *Project) Check(pkgs []*ir.Package, s Scope) (_ Result, err error) {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	program, err := p.link(pkgs, s.Open)
+	program, err := p.link(pkgs, s)
 	if err != nil {
 		return Result{}, err
 	}
 	var raw Found
 	if !s.Open || program.Touches(s.Package) {
 		raw = p.rules.Check(program)
+	}
+	if s.Shared != nil && len(raw.Findings) > 0 {
+		unused := unusedShared(pkgs, s.Shared)
+		raw.Findings = slices.DeleteFunc(raw.Findings, func(f finding.Finding) bool { return unused[f.Function] })
 	}
 	if s.Standalone && !s.Partial {
 		if err := p.unmatchedError(program.Unmatched()); err != nil {
@@ -67,7 +78,7 @@ func (p *Project) CheckComments(pkg *ir.Package) Result {
 
 // Audit describes the payment path of a whole program.
 func (p *Project) Audit(pkgs []*ir.Package) (audit.Report, []ir.Failure) {
-	program, err := p.link(pkgs, false)
+	program, err := p.link(pkgs, Scope{})
 	if err != nil {
 		return audit.Report{}, []ir.Failure{{Function: "the schema", Reason: err.Error()}}
 	}
@@ -75,12 +86,12 @@ func (p *Project) Audit(pkgs []*ir.Package) (audit.Report, []ir.Failure) {
 	return report, allFailures(pkgs, failures)
 }
 
-func (p *Project) link(pkgs []*ir.Package, open bool) (*link.Program, error) {
+func (p *Project) link(pkgs []*ir.Package, s Scope) (*link.Program, error) {
 	tables, err := p.schema()
 	if err != nil {
 		return nil, err
 	}
-	return link.New(link.Input{Packages: pkgs, Catalog: p.catalog, Schema: tables, Open: open}), nil
+	return link.New(link.Input{Packages: pkgs, Catalog: p.catalog, Schema: tables, Open: s.Open}), nil
 }
 
 func (p *Project) unmatchedError(names []string) error {

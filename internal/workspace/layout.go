@@ -19,12 +19,22 @@ type Layout struct {
 	Imported, Roots []string
 	// Tested are the packages that have tests of their own under any build tags.
 	Tested []string
+	// SeveralRoots says that there is more than one root, main packages included.
+	SeveralRoots bool
+	// Shared are the packages that more than one of those imports, directly or not.
+	Shared []string
 }
 
 // IsRoot reports whether no importer will come after the package.
 func (l Layout) IsRoot(importPath string) bool {
 	_, imported := slices.BinarySearch(l.Imported, importPath)
 	return !imported
+}
+
+// IsShared reports whether more than one root leads to the package.
+func (l Layout) IsShared(importPath string) bool {
+	_, shared := slices.BinarySearch(l.Shared, importPath)
+	return shared
 }
 
 // Scan reads the imports of the packages that "./..." names in the module,
@@ -35,7 +45,8 @@ func Scan(module Module) Layout {
 	if module.Path == "" {
 		return layout
 	}
-	var libraries []string
+	var libraries, commands []string
+	imports := map[string][]string{}
 	imported := map[string]bool{}
 	// The separator makes the walk follow a module folder that is a link.
 	top := module.Dir + string(filepath.Separator)
@@ -51,10 +62,15 @@ func Scan(module Module) Layout {
 		for _, importPath := range pkg.Imports {
 			imported[importPath] = true
 		}
-		if pkg.IsCommand() || len(pkg.GoFiles)+len(pkg.CgoFiles) == 0 {
+		if len(pkg.GoFiles)+len(pkg.CgoFiles) == 0 {
 			return nil
 		}
 		importPath := path.Join(module.Path, filepath.ToSlash(strings.TrimPrefix(dir, module.Dir)))
+		imports[importPath] = pkg.Imports
+		if pkg.IsCommand() {
+			commands = append(commands, importPath)
+			return nil
+		}
 		libraries = append(libraries, importPath)
 		if slices.ContainsFunc(pkg.TestGoFiles, func(name string) bool { return !constrained(filepath.Join(dir, name)) }) {
 			layout.Tested = append(layout.Tested, importPath)
@@ -71,7 +87,34 @@ func Scan(module Module) Layout {
 			layout.Roots = append(layout.Roots, importPath)
 		}
 	}
+	roots := slices.Concat(layout.Roots, commands)
+	layout.SeveralRoots, layout.Shared = len(roots) > 1, sharedBy(roots, imports)
 	return layout
+}
+
+// sharedBy lists the packages of the import graph that more than one root leads to.
+func sharedBy(roots []string, imports map[string][]string) (shared []string) {
+	reachedFrom := map[string][]string{}
+	var visit func(importPath, root string)
+	visit = func(importPath, root string) {
+		below, inModule := imports[importPath]
+		// All that lies below a shared package is known to be shared too.
+		if earlier := reachedFrom[importPath]; !inModule || len(earlier) > 1 || slices.Contains(earlier, root) {
+			return
+		}
+		reachedFrom[importPath] = append(reachedFrom[importPath], root)
+		if len(reachedFrom[importPath]) > 1 {
+			shared = append(shared, importPath)
+		}
+		for _, imported := range below {
+			visit(imported, root)
+		}
+	}
+	for _, root := range roots {
+		visit(root, root)
+	}
+	slices.Sort(shared)
+	return shared
 }
 
 func outsideModule(dir string) bool {

@@ -35,6 +35,7 @@ import _ "example.com/shop/tagged"
 -- shop/cmd/main.go --
 package main
 import _ "example.com/shop/store"
+import _ "example.com/shop/billing"
 -- shop/billing/billing.go --
 package billing
 -- shop/billing/slow_test.go --
@@ -79,6 +80,9 @@ func TestScan(t *testing.T) {
 		Imported: []string{"example.com/shop/billing", "example.com/shop/store"},
 		Roots:    []string{"example.com/shop", "example.com/shop/fakes", "example.com/shop/tagged"},
 		Tested:   []string{"example.com/shop"},
+
+		SeveralRoots: true,
+		Shared:       []string{"example.com/shop/billing"},
 	}
 	if got := workspace.Scan(shop); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
