@@ -84,7 +84,7 @@ func check(p *link.Program, visit func(*model.Entry)) (*model.Model, Result) {
 				}
 			})
 		}
-		if rule.program != nil && !m.Open {
+		if rule.program != nil && !m.Open && !m.OtherRoots {
 			result.add(rule, rule.program(m)...)
 		}
 	}

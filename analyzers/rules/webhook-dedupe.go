@@ -55,7 +55,7 @@ func doubtAbout(m *model.Model, effect *model.Effect) string {
 		return "neither a guard nor that code is in view"
 	case effect.Kind == model.MaybeInsert:
 		return "neither a guard nor a unique key is in view"
-	case effect.Kind == model.HandOff && !m.ConsumedSafely(effect.Op):
+	case effect.Kind == model.HandOff && !m.OtherRoots && !m.ConsumedSafely(effect.Op):
 		return "neither a guard nor a unique message ID is in view"
 	}
 	return ""

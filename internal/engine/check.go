@@ -91,7 +91,7 @@ func (p *Project) link(pkgs []*ir.Package, s Scope) (*link.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return link.New(link.Input{Packages: pkgs, Catalog: p.catalog, Schema: tables, Open: s.Open}), nil
+	return link.New(link.Input{Packages: pkgs, Catalog: p.catalog, Schema: tables, Open: s.Open, OtherRoots: s.OtherRoots}), nil
 }
 
 func (p *Project) unmatchedError(names []string) error {

@@ -28,6 +28,9 @@ type Input struct {
 	// Open means that an importer may still supply callers, wiring or
 	// middleware, so that verdicts which depend on those must wait.
 	Open bool
+	// OtherRoots means that code which will never be in view, such as another
+	// command, may hold a webhook, a sweep or a consumer that seems to be missing.
+	OtherRoots bool
 }
 
 // Program is the linked program. It is not safe for concurrent use.
