@@ -1,6 +1,7 @@
 package analyzers_test
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -26,8 +27,43 @@ func fixtures(t *testing.T, pattern string) string {
 
 func TestRules(t *testing.T) {
 	t.Parallel()
-	const pattern = "./rules/..."
-	analysistest.Run(t, fixtures(t, pattern), analyzers.Analyzer, pattern)
+	dir := fixtures(t, "./rules/...")
+	entries, err := os.ReadDir(filepath.Join(dir, "rules"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var patterns []string
+	for _, entry := range entries {
+		if entry.Name() != "redirectfulfillment" {
+			patterns = append(patterns, "./rules/"+entry.Name()+"/...")
+		}
+	}
+	analysistest.Run(t, dir, analyzers.Analyzer, patterns...)
+}
+
+// Only a module's one root can say that it has no webhook, so each fixture gets
+// a module of its own.
+func TestRedirectFulfillment(t *testing.T) {
+	t.Parallel()
+	source := fixtures(t, "./rules/redirectfulfillment/...")
+	for name, imports := range map[string][]string{"bad": nil, "corrected": {"rules/hook"}, "lookalike": nil} {
+		dir, fixture := t.TempDir(), "rules/redirectfulfillment/"+name
+		for _, folder := range append(imports, fixture) {
+			if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(source, folder))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, file := range []string{"go.mod", "go.sum"} {
+			content, err := os.ReadFile(filepath.Join(source, file))
+			if err == nil {
+				err = os.WriteFile(filepath.Join(dir, file), content, 0o600)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		analysistest.Run(t, dir, analyzers.Analyzer, "./"+fixture)
+	}
 }
 
 func TestNew(t *testing.T) {

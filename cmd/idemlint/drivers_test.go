@@ -148,8 +148,8 @@ func TestDriversAgree(t *testing.T) {
 	var patterns []string
 	wanted := 0
 	for _, entry := range entries {
-		// The standalone command sees the whole module: it finds unused ignores,
-		// and webhooks that excuse a redirect. The scripts cover both.
+		// Only the standalone command finds unused ignores, and a redirect is
+		// excused by the module's other fixtures. The scripts cover both.
 		if entry.Name() == "ignores" || entry.Name() == "redirectfulfillment" {
 			continue
 		}
