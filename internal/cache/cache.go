@@ -34,6 +34,11 @@ var toolKey = sync.OnceValues(func() (Key, error) {
 	return cache.FileHash(path)
 })
 
+// Prepare starts on the slow part of Open, so that it overlaps the caller's other work.
+func Prepare() {
+	go func() { _, _ = toolKey() }() // Open sees the error
+}
+
 // Open returns the user's cache, or nil if it is turned off or cannot be used.
 func Open() *Cache {
 	dir := os.Getenv(EnvVar)

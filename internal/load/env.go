@@ -16,7 +16,7 @@ import (
 type goEnv struct {
 	dir string // absolute
 
-	GOARCH, GOCACHE, GOFLAGS, GOMOD, GOMODCACHE, GOROOT, GOVERSION, GOWORK string
+	GOARCH, GOCACHE, GOENV, GOFLAGS, GOMOD, GOMODCACHE, GOROOT, GOVERSION, GOWORK string
 }
 
 // ModuleDir returns the root of the module that holds dir or, between the
@@ -38,7 +38,7 @@ func readEnv(ctx context.Context, dir string) (*goEnv, error) {
 		return nil, err
 	}
 	env := &goEnv{dir: dir}
-	out, err := env.runGo(ctx, nil, "env", "-json", "GOARCH", "GOCACHE", "GOFLAGS", "GOMOD", "GOMODCACHE", "GOROOT", "GOVERSION", "GOWORK")
+	out, err := env.runGo(ctx, nil, "env", "-json", "GOARCH", "GOCACHE", "GOENV", "GOFLAGS", "GOMOD", "GOMODCACHE", "GOROOT", "GOVERSION", "GOWORK")
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +95,9 @@ func (e *goEnv) hasBuilt() bool {
 	entries, _ := os.ReadDir(filepath.Join(e.GOCACHE, "00"))
 	return len(entries) > 0
 }
+
+// isFixed reports whether a package lies where files are not meant to change.
+func (e *goEnv) isFixed(p *pkg) bool { return p.Standard || within(e.GOMODCACHE, p.Dir) }
 
 // within reports whether path is dir or lies below it.
 func within(dir, path string) bool {

@@ -40,9 +40,8 @@ func (l *loader) apiKey(p *pkg, common []byte) cache.Key {
 	digest := sha256.New()
 	digest.Write(common)
 	var buffer []byte
-	if p.Standard || within(l.env.GOMODCACHE, p.Dir) {
-		// These files are not meant to change, and reading them all would take
-		// longer than the rest of a cached run.
+	if l.env.isFixed(p) {
+		// Reading all these files would take longer than the rest of a cached run.
 		for _, name := range p.fileNames() {
 			path := filepath.Join(p.Dir, name)
 			if info, err := os.Stat(path); err == nil {

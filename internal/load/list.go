@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 )
 
 // listed is a package as go list prints it.
@@ -33,7 +34,7 @@ const listFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,ImportMap,Match
 
 // list returns the packages of the patterns and of the main modules, and all
 // that they import, with imports before their importers.
-func (ws *workspace) list(ctx context.Context, patterns []pattern, tags []string) ([]*pkg, error) {
+func (l *loader) list(ctx context.Context, ws *workspace, patterns []pattern, tags []string) ([]*pkg, error) {
 	var queries []string
 	for _, p := range patterns {
 		queries = append(queries, p.queries...)
@@ -42,13 +43,19 @@ func (ws *workspace) list(ctx context.Context, patterns []pattern, tags []string
 		queries = append(queries, ws.everythingIn(dir))
 	}
 	slices.Sort(queries)
-	out, err := ws.runList(ctx, slices.Compact(queries), tags)
-	if err != nil {
-		return nil, err
-	}
-	packages, err := decodeGraph(out)
-	if err != nil {
-		return nil, err
+	call := &listing{workspace: ws, queries: slices.Compact(queries), tags: tags}
+	packages := call.recall(l.cache)
+	if packages == nil {
+		var err error
+		call.started = time.Now()
+		if call.output, err = ws.runList(ctx, call.queries, tags); err != nil {
+			return nil, err
+		}
+		if packages, err = decodeGraph(call.output); err != nil {
+			return nil, err
+		}
+		listed := slices.Clone(packages)
+		l.background.Go(func() { call.keep(l.cache, listed) })
 	}
 	for _, p := range patterns {
 		if err := p.markRequested(packages); err != nil {

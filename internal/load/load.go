@@ -3,7 +3,7 @@
 //
 // It goes through four steps:
 //
-//  1. list the import graph with the go command;
+//  1. list the import graph with the go command, unless the cache holds it;
 //  2. take from the cache each summary whose inputs have not changed;
 //  3. follow the names that the remaining packages mention down the graph, and
 //     type-check just those declarations;
@@ -80,6 +80,8 @@ type loader struct {
 	fset     *token.FileSet
 	sizes    types.Sizes
 	cores    chan struct{}
+	// background holds the work that no step waits for.
+	background sync.WaitGroup
 }
 
 // Load summarises the packages that r describes. It returns an error when there
@@ -101,17 +103,17 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 		cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 
+	if !r.NoCache {
+		l.cache = cache.Open()
+	}
+
 	var nested []string
-	var whileListing sync.WaitGroup
-	whileListing.Go(func() {
+	defer l.background.Wait()
+	l.background.Go(func() {
 		nested = ws.nestedModules(patterns)
-		if !r.NoCache {
-			l.cache = cache.Open()
-			l.cache.Trim()
-		}
+		l.cache.Trim()
 	})
-	l.packages, err = ws.list(ctx, patterns, r.Tags)
-	whileListing.Wait()
+	l.packages, err = l.list(ctx, ws, patterns, r.Tags)
 	if err != nil {
 		return nil, err
 	}
@@ -125,6 +127,7 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 		return nil, err
 	}
 	result := l.result()
+	l.background.Wait()
 	result.Nested = nested
 	return result, nil
 }

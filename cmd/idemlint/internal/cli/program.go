@@ -7,6 +7,7 @@ import (
 
 	"github.com/idemlint/idemlint/analyzers/suite"
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/display"
+	"github.com/idemlint/idemlint/internal/cache"
 	"github.com/idemlint/idemlint/internal/engine"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load"
@@ -20,6 +21,9 @@ type program struct {
 }
 
 func loadProgram(ctx context.Context, r load.Request, o engine.Options, status *progress) (*program, error) {
+	if !r.NoCache {
+		cache.Prepare()
+	}
 	moduleDir, err := load.ModuleDir(ctx, r.Dir)
 	if err != nil {
 		return nil, err
