@@ -23,12 +23,12 @@ func onlyStaticcheck(o *options) []*string { return []*string{&o.staticcheck} }
 
 // The cold row comes first: its go vet fills the build cache for the others.
 var rows = []row{
-	{"cold", "Every cache empty", "20× faster", (*bench).cold, faster(20), noPeers},
-	{"warm", "Build cache filled", "4× faster", (*bench).warm, faster(4), func(o *options) []*string { return []*string{&o.staticcheck, &o.gosec} }},
+	{"cold", "Every cache empty", "50× faster", (*bench).cold, faster(50), noPeers},
+	{"warm", "Build cache filled", "10× faster", (*bench).warm, faster(10), func(o *options) []*string { return []*string{&o.staticcheck, &o.gosec} }},
 	{"ssa", "Build cache filled", "5× faster, 5× less memory", (*bench).againstSSA, fasterAndSmaller(5), noPeers},
-	{"edit", "After a one-line edit", "2× faster", (*bench).afterEdit, faster(2), onlyStaticcheck},
+	{"edit", "After a one-line edit", "3× faster", (*bench).afterEdit, faster(3), onlyStaticcheck},
 	{"unchanged", "Nothing changed", "no slower", (*bench).unchanged, faster(1), onlyStaticcheck},
-	{"vettool", "As a vettool", "at most 1.2× the time", (*bench).asVettool, atMost(1.2), noPeers},
+	{"vettool", "As a vettool", "at most 1.15× the time", (*bench).asVettool, atMost(1.15), noPeers},
 	{"golangci", "Added to golangci-lint", "at most 1.1× the time", (*bench).inGolangci, atMost(1.1), func(o *options) []*string { return []*string{&o.golangci} }},
 	{"memory", "Peak memory, cache empty", "under 1 GB", (*bench).alone, underOneGB, noPeers},
 }
