@@ -123,3 +123,30 @@ func TestProcessesShareVerdicts(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichPackagesLink(t *testing.T) {
+	m := newModule(t)
+	write(t, m.Dir, "mocks/mocks.go", `package mocks; import _ "m/low"`)
+	below := View{"m/low": {Path: "m/low", Module: m, Payments: true}}
+	for _, c := range []struct {
+		name, path string
+		instr      ir.Instr
+		generated  bool
+		links      bool
+	}{
+		{name: "calls payment code", path: "m/mid", instr: ir.Instr{Op: ir.Call, Name: 1}, links: true},
+		{name: "wires it", path: "m/mid", instr: ir.Instr{Op: ir.Box, Owner: 2, Type: 4}, links: true},
+		{name: "logs its data", path: "m/mid", instr: ir.Instr{Op: ir.Box, Owner: 2, Type: 3}},
+		{name: "root", path: "m/mocks", links: true},
+		{name: "generated root", path: "m/mocks", generated: true},
+		{name: "generated root that calls", path: "m/mocks", instr: ir.Instr{Op: ir.Call, Name: 1}, generated: true, links: true},
+	} {
+		code := &ir.Package{Path: c.path, Files: []ir.File{{Generated: c.generated}}, Strings: []string{"", "m/low.T.Pay", "*m/low.T", "any", "m/mid.I"}}
+		code.Funcs = []*ir.Func{{Package: code, Code: []ir.Instr{c.instr}}}
+		d, u := New(noRules, config.Config{}), &Unit{Path: c.path, Module: m, Imports: []string{"m/low"}}
+		d.Complete(u, code, below)
+		if links := (&judging{Driver: d, below: below}).links(u, d.module(m)); links != c.links {
+			t.Errorf("%s: links is %t", c.name, links)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,18 +58,18 @@ type judging struct {
 
 func (j *judging) verdict(u *Unit, m *module) Verdict {
 	once, _ := j.verdicts.LoadOrStore(u.Sum, sync.OnceValue(func() Verdict {
-		if !m.links(u) {
-			return j.decide(u, m)
+		if !j.links(u, m) {
+			return j.decide(u, m, m.checkComments)
 		}
-		return shared(j.Scratch, "verdict on "+u.Sum, func() Verdict { return j.decide(u, m) })
+		return shared(j.Scratch, "verdict on "+u.Sum, func() Verdict { return j.decide(u, m, m.check) })
 	}))
 	return once.(func() Verdict)()
 }
 
-func (j *judging) decide(u *Unit, m *module) Verdict {
+func (j *judging) decide(u *Unit, m *module, check func(*Unit, []*Unit) (engine.Result, error)) Verdict {
 	v := Verdict{Decision: Decision{Path: u.Path, Stamp: j.stamp}}
 	units := j.below.Closure(u)
-	result, err := m.check(u, units)
+	result, err := check(u, units)
 	if err != nil {
 		v.Errors = []string{err.Error()}
 		return v
@@ -109,19 +110,42 @@ func (m *module) hasSeveralRoots() bool {
 
 // links spares most packages the linking of all below them, whose cost grows
 // with the square of the module: away from payment code, only a root links.
-func (m *module) links(u *Unit) bool { return u.Payments || m.isRoot(u) }
+func (j *judging) links(u *Unit, m *module) bool {
+	return u.Payments || m.isRoot(u) && !j.hasNothingToSettle(u, m)
+}
+
+// hasNothingToSettle reports whether a root is generated code, such as mocks,
+// that only borrows types from packages which other roots import too.
+func (j *judging) hasNothingToSettle(root *Unit, m *module) bool {
+	if root.Main || slices.ContainsFunc(root.Imports, func(path string) bool { return !m.layout().IsShared(path) }) {
+		return false
+	}
+	code, err := root.summary(m.Dir)
+	if err != nil || slices.ContainsFunc(code.Files, func(file ir.File) bool { return !file.Generated }) {
+		return false
+	}
+	used := j.below.usedBy(code)
+	delete(used, root)
+	return len(used) == 0
+}
+
+// checkComments is check for a package that is not linked.
+func (m *module) checkComments(u *Unit, _ []*Unit) (engine.Result, error) {
+	project, err := m.project()
+	if err != nil {
+		return engine.Result{}, err
+	}
+	pkg, err := u.summary(m.Dir)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	return project.CheckComments(pkg), nil
+}
 
 func (m *module) check(u *Unit, units []*Unit) (engine.Result, error) {
 	project, err := m.project()
 	if err != nil {
 		return engine.Result{}, err
-	}
-	if !m.links(u) {
-		pkg, err := u.summary(m.Dir)
-		if err != nil {
-			return engine.Result{}, err
-		}
-		return project.CheckComments(pkg), nil
 	}
 	pkgs, reported, err := m.summaries(units)
 	if err != nil {

@@ -27,11 +27,12 @@ type Unit struct {
 	Module workspace.Module
 
 	// Code is the encoded ir.Package. It is empty for a dependency that only leads to others.
-	Code       []byte
-	Compressed bool
+	Code []byte
+	// FullSize is set once Code is compressed, to the size that it had.
+	FullSize int
 	// Sum is a digest of the code in and below the package.
 	Sum string
-	// Payments says that the package, or one below it, mentions a provider or a queue.
+	// Payments says that the package, or one whose code it uses, mentions a provider or a queue.
 	Payments bool
 
 	decodeOnce sync.Once
@@ -53,10 +54,17 @@ func (d *Driver) Complete(u *Unit, code *ir.Package, below View) {
 	sum.Write(u.Code)
 	for _, path := range u.Imports {
 		sum.Write([]byte(below[path].Sum))
-		u.Payments = u.Payments || below[path].Payments
 	}
 	u.Sum = string(sum.Sum(nil))
-	u.Payments = u.Payments || u.IsDependency() || d.module(u.Module).mentionsPayments(code)
+
+	if u.IsDependency() {
+		u.Payments = true
+		return
+	}
+	for used := range below.usedBy(code) {
+		u.Payments = u.Payments || used.Payments
+	}
+	u.Payments = u.Payments || d.module(u.Module).mentionsPayments(code)
 }
 
 // mentionsPayments drops the error of a project that does not open, since judging reports it.
@@ -90,15 +98,15 @@ func (u *Unit) Compress() {
 	w, _ := flate.NewWriter(&packed, flate.BestSpeed)
 	_, _ = w.Write(u.Code)
 	_ = w.Close()
-	u.Code, u.Compressed = packed.Bytes(), true
+	u.Code, u.FullSize = packed.Bytes(), len(u.Code)
 }
 
 func (u *Unit) decode() (*ir.Package, error) {
-	if !u.Compressed {
+	if u.FullSize == 0 {
 		return ir.Decode(u.Code)
 	}
-	data, err := io.ReadAll(flate.NewReader(bytes.NewReader(u.Code)))
-	if err != nil {
+	data := make([]byte, u.FullSize)
+	if _, err := io.ReadFull(flate.NewReader(bytes.NewReader(u.Code)), data); err != nil {
 		return nil, err
 	}
 	return ir.Decode(data)
