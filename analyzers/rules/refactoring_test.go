@@ -1,7 +1,6 @@
 package rules_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -13,7 +12,11 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-var seed = flag.Uint64("seed", 1, "seed of the renamings and refactorings")
+// misleading are names that would sway a linter that reads names.
+var misleading = []string{
+	"idempotencyKey", "alreadyProcessed", "verified", "random", "now", "uuid", "dedupe", "lock",
+	"claim", "charge", "sendEmail", "eventID", "attempt", "webhook", "retry", "x",
+}
 
 // placement is where a refactoring puts an expression.
 type placement int
