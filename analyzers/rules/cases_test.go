@@ -72,7 +72,7 @@ func (p *program) checkVerdict(t *testing.T, found []finding.Finding) {
 	}
 	var places []string
 	for _, f := range found {
-		if !slices.Contains(named, f.Rule) {
+		if !slices.Contains(named, f.Rule) || exceedsNote(f, slices.Concat(expected, allowed)) {
 			t.Errorf("false alarm at %s: %s", p.place(f.Position), f.Message())
 		}
 		if !slices.Contains(allowed, f.Rule) {
@@ -83,6 +83,12 @@ func (p *program) checkVerdict(t *testing.T, found []finding.Finding) {
 	if wanted := p.wanted(); len(wanted) > 0 && !slices.Equal(places, wanted) {
 		t.Errorf("findings are at %q, want %q", places, wanted)
 	}
+}
+
+// exceedsNote reports whether f is more than a note, while the header names its rule only as one.
+func exceedsNote(f finding.Finding, words []string) bool {
+	return f.Level != finding.Note && slices.Contains(words, f.Rule+"=note") &&
+		!slices.Contains(words, f.Rule) && !slices.Contains(words, f.Rule+"="+string(f.Level))
 }
 
 // wanted lists the want comments, as sorted "file:line rule".
