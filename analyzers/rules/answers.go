@@ -5,10 +5,13 @@ import (
 
 	"github.com/idemlint/idemlint/internal/audit"
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/outbound"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
-	"github.com/idemlint/idemlint/internal/trace"
+	"github.com/idemlint/idemlint/internal/sym"
 )
 
 // This file answers the audit's closing questions.
@@ -27,11 +30,11 @@ func evidenceOf(findings []finding.Finding, wanted func(finding.Finding) bool) (
 	return steps
 }
 
-func chargesTwice(m *model.Model, findings []finding.Finding) audit.Answer {
+func chargesTwice(m *discover.Model, findings []finding.Finding) audit.Answer {
 	a := audit.Answer{ID: "charges-twice", Question: "If the same request arrives twice, does it charge twice?"}
 	var twice, unseen, safe []finding.Step
 	for _, c := range m.Calls {
-		if c.Kind != trace.ProviderCall || c.Call.Class != catalog.Money {
+		if c.Kind != sym.ProviderCall || c.Request.Class != catalog.Money {
 			continue
 		}
 		faults := evidenceOf(findings, func(f finding.Finding) bool {
@@ -40,7 +43,7 @@ func chargesTwice(m *model.Model, findings []finding.Finding) audit.Answer {
 		switch {
 		case len(faults) > 0:
 			twice = append(twice, faults...)
-		case c.KeyIsUnseen || c.Defect == model.Fresh && c.Cover == model.OneRun || c.Guard != nil && c.Guard.Strength == model.Unreadable:
+		case c.KeyIsUnseen || c.Defect == outbound.Fresh && c.Cover == outbound.OneRun || c.Guard != nil && c.Guard.Strength == guard.Unreadable:
 			unseen = append(unseen, step(c.At, "whether a repeat of %s is recognised depends on code that is not in view", named(c.Op)))
 		case c.Guard != nil:
 			safe = append(safe, step(c.At, "%s is guarded by %s", named(c.Op), named(c.Guard.Test)))
@@ -55,31 +58,31 @@ func chargesTwice(m *model.Model, findings []finding.Finding) audit.Answer {
 		return answer(a, audit.CannotTell, false, "A call that moves money takes its key or guard from code that is not in view.", unseen)
 	case len(safe) > 0:
 		return answer(a, audit.No, true, "Every call that moves money has a stable key or a guard.", safe)
-	case slices.ContainsFunc(m.Calls, func(c *model.Call) bool { return c.Kind == trace.ProviderCall }):
+	case slices.ContainsFunc(m.Calls, func(c *outbound.Call) bool { return c.Kind == sym.ProviderCall }):
 		return answer(a, audit.No, true, "No call in this program moves money by itself.", nil)
 	}
 	return answer(a, audit.CannotTell, false, "No call to a known provider was found.", nil)
 }
 
-func paidAfterTabClosed(m *model.Model, findings []finding.Finding) audit.Answer {
+func paidAfterTabClosed(m *discover.Model, findings []finding.Finding) audit.Answer {
 	a := audit.Answer{ID: "paid-after-tab-closed", Question: "If the customer closes the tab after paying, is the order still marked paid?"}
 	if only := evidenceOf(findings, func(f finding.Finding) bool { return f.Rule == redirectFulfillment.ID }); len(only) > 0 {
 		return answer(a, audit.No, false, "Only the browser's return confirms the order.", only)
 	}
 	var stored, unseen, uncovered []finding.Step
 	covered := map[*catalog.Provider]bool{}
-	for _, e := range m.Webhooks {
-		if e.Provider == nil {
+	for _, e := range m.Webhooks() {
+		if !e.IsWebhook() {
 			continue
 		}
-		i := slices.IndexFunc(e.Effects, func(effect *model.Effect) bool { return effect.StoresWork() && effect.Access.Verb == sqltext.Update })
+		i := slices.IndexFunc(e.Effects, func(effect *delivery.Effect) bool { return effect.StoresWork() && effect.Access.Verb == sqltext.Update })
 		if i < 0 {
-			i = slices.IndexFunc(e.Effects, (*model.Effect).StoresWork)
+			i = slices.IndexFunc(e.Effects, (*delivery.Effect).StoresWork)
 		}
 		if i >= 0 {
-			stored, covered[e.Provider] = append(stored, step(e.Effects[i].Place, "%s's webhook %s reaches %s", e.Sender(), e.Name(), named(e.Effects[i].Op))), true
-		} else if i := slices.IndexFunc(e.Effects, func(effect *model.Effect) bool { return effect.Kind != model.Provider }); i >= 0 {
-			unseen, covered[e.Provider] = append(unseen, step(e.Effects[i].Place, "%s's webhook %s ends in %s", e.Sender(), e.Name(), named(e.Effects[i].Op))), true
+			stored, covered[e.Provider] = append(stored, step(e.Effects[i].Place, "%s's webhook %s reaches %s", e.SenderName(), e.Name(), named(e.Effects[i].Op))), true
+		} else if i := slices.IndexFunc(e.Effects, func(effect *delivery.Effect) bool { return effect.Kind != delivery.Provider }); i >= 0 {
+			unseen, covered[e.Provider] = append(unseen, step(e.Effects[i].Place, "%s's webhook %s ends in %s", e.SenderName(), e.Name(), named(e.Effects[i].Op))), true
 		}
 	}
 	for _, s := range m.Sweeps() {
@@ -88,7 +91,7 @@ func paidAfterTabClosed(m *model.Model, findings []finding.Finding) audit.Answer
 		}
 	}
 	for _, c := range m.Calls {
-		if c.Kind == trace.ProviderCall && c.Call.BuyerFinishes() && !covered[c.Provider] {
+		if c.Kind == sym.ProviderCall && c.Request.BuyerFinishes() && !covered[c.Provider] {
 			uncovered = append(uncovered, step(c.At, "the buyer finishes %s in the browser", named(c.Op)))
 		}
 	}
@@ -103,12 +106,12 @@ func paidAfterTabClosed(m *model.Model, findings []finding.Finding) audit.Answer
 	return answer(a, audit.CannotTell, false, "No webhook, and no payment that a browser finishes, was found.", nil)
 }
 
-func reconciles(m *model.Model) audit.Answer {
+func reconciles(m *discover.Model) audit.Answer {
 	a := audit.Answer{ID: "reconciles", Question: "Does anything reconcile the ledger with the provider's records?"}
 	var both, unseen []finding.Step
 	for _, s := range m.Sweeps() {
 		steps := []finding.Step{step(s.Fetch.Place, "lists %s", named(s.Fetch)), step(s.Store.Place, "beside %s", named(s.Store))}
-		if s.Lists && s.Store.Kind == trace.StoreAccess {
+		if s.Lists && s.Store.Kind == sym.StoreAccess {
 			both = append(both, steps...)
 		} else if s.Lists {
 			unseen = append(unseen, steps...)
@@ -119,7 +122,7 @@ func reconciles(m *model.Model) audit.Answer {
 		return answer(a, audit.Yes, true, "Code outside any handler lists the provider's records and reads the store.", both)
 	case len(unseen) > 0:
 		return answer(a, audit.CannotTell, false, "Code outside any handler lists the provider's records, but its store is not in view.", unseen)
-	case len(m.Calls)+len(m.Webhooks) == 0:
+	case len(m.Calls)+len(m.Webhooks()) == 0:
 		return answer(a, audit.CannotTell, false, "No payment code was found.", nil)
 	}
 	return answer(a, audit.No, false, "Nothing outside a handler both lists the provider's records and reads the store.", nil)

@@ -1,24 +1,27 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/audit"
+	"github.com/idemlint/idemlint/internal/budget"
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
-	"github.com/idemlint/idemlint/internal/model"
-	"github.com/idemlint/idemlint/internal/trace"
+	"github.com/idemlint/idemlint/internal/sym"
 )
 
 // Audit describes the payment path, safe code included.
 func Audit(p *link.Program) (audit.Report, []ir.Failure) {
 	var report audit.Report
-	m, result := check(p, func(e *model.Entry) {
+	m, result := check(p, budget.Default, func(e *delivery.Entry) {
 		report.Entries = append(report.Entries, auditEntry(e))
 		for _, effect := range e.Effects {
-			if effect.Kind == model.Opaque {
+			if effect.Kind == delivery.Opaque {
 				report.Unresolved = append(report.Unresolved, step(effect.Place, "%s, in %s", named(effect.Op), e.Name()))
 			}
 		}
@@ -35,14 +38,16 @@ func Audit(p *link.Program) (audit.Report, []ir.Failure) {
 			report.Unresolved = append(report.Unresolved, step(c.At, "the key of %s comes from code that is not in view", named(c.Op)))
 		}
 	}
-	slices.SortStableFunc(report.Entries, func(a, b audit.Entry) int { return a.Compare(b.Position) })
+	slices.SortStableFunc(report.Entries, func(a, b audit.Entry) int {
+		return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Route, b.Route), cmp.Compare(a.Source, b.Source))
+	})
 	report.Unresolved = distinctSteps(report.Unresolved)
 	report.Answers = []audit.Answer{chargesTwice(m, findings), paidAfterTabClosed(m, findings), reconciles(m)}
-	return report, m.Failures
+	return report, m.Failures()
 }
 
 func distinctSteps(steps []finding.Step) []finding.Step {
-	slices.SortStableFunc(steps, func(a, b finding.Step) int { return a.Compare(b.Position) })
+	slices.SortStableFunc(steps, func(a, b finding.Step) int { return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Text, b.Text)) })
 	return slices.CompactFunc(steps, func(a, b finding.Step) bool { return a.Position == b.Position })
 }
 
@@ -55,16 +60,16 @@ func rulesOf(findings []finding.Finding, concerns func(finding.Finding) bool) (i
 	return ids
 }
 
-func auditCalls(m *model.Model, findings []finding.Finding) (calls []audit.Call) {
+func auditCalls(m *discover.Model, findings []finding.Finding) (calls []audit.Call) {
 	for _, c := range m.Calls {
-		if c.Kind != trace.ProviderCall {
+		if c.Kind != sym.ProviderCall {
 			continue
 		}
 		call := audit.Call{
-			Position: position(c.At), Function: link.Declared(c.At.Frame.Func.ID),
-			Provider: c.Provider.Name, Operation: c.Call.Call, Class: string(c.Call.Class), Key: c.KeySource,
+			Position: position(c.At), Function: ir.Declared(c.At.Frame.Func.ID),
+			Provider: c.Provider.Name, Operation: c.Request.Call, Class: string(c.Request.Class), Key: c.KeySource,
 		}
-		if !c.Call.TakesKey {
+		if !c.Request.TakesKey {
 			if call.Key = "none taken"; c.Guard != nil && c.Guard.Test != nil {
 				call.Key += "; guarded by " + named(c.Guard.Test)
 			}
@@ -90,11 +95,9 @@ func ruleByID(id string) Rule {
 	return all[slices.IndexFunc(all, func(r Rule) bool { return r.ID == id })]
 }
 
-var strengths = map[model.Strength]string{model.Atomic: "atomic", model.Racy: "racy", model.Forgetful: "forgetful", model.Unreadable: "unreadable"}
-
-func auditEntry(e *model.Entry) audit.Entry {
-	entry := audit.Entry{Position: arrival(e).Position, Function: link.Declared(e.Root.ID), Kind: "job", Source: e.Sender(), Route: e.Path()}
-	if e.Provider != nil {
+func auditEntry(e *delivery.Entry) audit.Entry {
+	entry := audit.Entry{Position: arrival(e).Position, Function: ir.Declared(e.Root.ID), Kind: "job", Source: e.SenderName(), Route: e.Path()}
+	if e.IsWebhook() {
 		entry.Kind = "webhook"
 		if check := e.Verification(); check != nil {
 			entry.Verification = step(check.Place, "%s", check.Text)
@@ -102,10 +105,10 @@ func auditEntry(e *model.Entry) audit.Entry {
 	}
 	for _, effect := range e.Effects {
 		out := audit.Effect{Step: step(effect.Place, "%s", strings.TrimPrefix(does(effect), "runs the ")), Repeatable: effect.Kind.Repeatable()}
-		out.Uncertain = effect.Kind > model.Provider && !out.Repeatable
+		out.Uncertain = effect.Kind.NeedsGuard() && !out.Repeatable
 		out.Text = strings.TrimPrefix(out.Text, "runs ")
-		if guard := e.GuardOf(effect); guard != nil && guard.Test != nil {
-			out.Guard = &audit.Guard{Step: step(guard.Test.Place, "%s", strings.TrimPrefix(named(guard.Test), "the ")), Strength: strengths[guard.Strength]}
+		if g := e.Of(effect.Op); g != nil && g.Test != nil {
+			out.Guard = &audit.Guard{Step: step(g.Test.Place, "%s", strings.TrimPrefix(named(g.Test), "the ")), Strength: g.Strength.String()}
 		}
 		if !slices.ContainsFunc(entry.Effects, func(other audit.Effect) bool {
 			return other.Step == out.Step && (other.Guard == nil) == (out.Guard == nil)

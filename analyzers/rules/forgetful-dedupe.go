@@ -3,24 +3,26 @@ package rules
 import (
 	"fmt"
 
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/guard"
 )
 
 var forgetfulDedupe = Rule{
 	ID:      "forgetful-dedupe",
 	Summary: "The only guard before an effect lives in memory, or expires before retries end",
 	Level:   finding.Warning,
-	entry: func(_ *model.Model, e *model.Entry) (found []finding.Finding) {
-		for _, effect := range e.WeaklyGuarded(model.Forgetful) {
-			guard := effect.Guard
+	entry: func(_ *discover.Model, e *delivery.Entry) (found []finding.Finding) {
+		for _, effect := range weaklyGuarded(e, guard.Forgetful) {
+			g := effect.Guard()
 			cause, when, remedy := "lives in process memory", "after a restart, or on another replica,", "keep the record in the database"
-			if guard.Flaw == model.Expires {
-				cause = fmt.Sprintf("forgets after %s while %s retries for %dh", span(guard.Lifetime), e.Sender(), e.Provider.RetryHours)
+			if g.Flaw == guard.Expires {
+				cause = fmt.Sprintf("forgets after %s while %s retries for %dh", span(g.Lifetime), e.SenderName(), e.Provider.RetryHours)
 				when, remedy = "after that", "keep the record for longer than the retries last"
 			}
-			f := onEntry(e, effect.Op, does(effect)+" again", step(guard.Test.Place, "this guard %s", cause))
-			found = append(found, *says(f, finding.Warning, remedy, "the only guard in %s %s, so a redelivery %s %s again", e.Name(), cause, when, does(effect)))
+			f := onEntry(e, effect.Op, does(effect)+" again", step(g.Test.Place, "this guard %s", cause))
+			found = append(found, *worded(f, finding.Warning, remedy, "the only guard in %s %s, so a redelivery %s %s again", e.Name(), cause, when, does(effect)))
 		}
 		return found
 	},

@@ -1,37 +1,38 @@
 package rules
 
 import (
+	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/outbound"
 )
 
 var missingKey = Rule{
 	ID:      "missing-key",
 	Summary: "A create call to a provider that takes an idempotency key is sent without one",
 	Level:   finding.Error,
-	call: func(_ *model.Model, c *model.Call) *finding.Finding {
-		if c.Defect != model.Keyless && c.Defect != model.MayLackKey {
+	call: func(_ *discover.Model, c *outbound.Call) *finding.Finding {
+		if c.Defect != outbound.Keyless && c.Defect != outbound.MayLackKey {
 			return nil
 		}
 		const derive = "set a key derived from the ID of the order or record it is for"
-		call, level := c.Call, levelOf(c.Call.Class)
+		call, level := c.Request, levelOf(c.Request.Class)
 		f := onCall(c, named(c.Op)+" is sent with no key")
 		switch {
-		case c.Defect == model.MayLackKey:
+		case c.Defect == outbound.MayLackKey:
 			f = onCall(c, named(c.Op)+" may be sent with no key", step(c.Mint.Place, "the key is read from a header that may be absent"))
 			if level == finding.Error {
 				level = finding.Warning
 			}
-			return says(f, level, "reject a request that lacks the header", "the key of %s is the %s request header, which may be absent, so that client's retry %s", named(c.Op), c.Mint.Name, repeat(call))
+			return worded(f, level, "reject a request that lacks the header", "the key of %s is the %s request header, which may be absent, so that client's retry %s", named(c.Op), c.Mint.Name, repeat(call))
 		case c.Sometimes:
-			return says(f, level, "set the key on every path", "%s has an idempotency key on only some paths, so a retry on the others %s", named(c.Op), repeat(call))
+			return worded(f, level, "set the key on every path", "%s has an idempotency key on only some paths, so a retry on the others %s", named(c.Op), repeat(call))
 		case c.MetadataKey != "":
 			f.Repair = c.Repair
-			return says(f, level, "send it as the idempotency key", "the key of %s is only in its metadata, on which %s does not dedupe, so a retry %s", call.Call, c.Provider.Name, repeat(call))
+			return worded(f, level, "send it as the idempotency key", "the key of %s is only in its metadata, on which %s does not dedupe, so a retry %s", call.Call, c.Provider.Name, repeat(call))
 		case call.Identifier != "":
-			return says(f, level, "set "+call.Identifier+" to the ID of what is metered", "%s has neither %s nor an idempotency key, so a retry %s", named(c.Op), call.Identifier, repeat(call))
+			return worded(f, level, "set "+call.Identifier+" to the ID of what is metered", "%s has neither %s nor an idempotency key, so a retry %s", named(c.Op), call.Identifier, repeat(call))
 		}
 		f.Repair = c.Repair
-		return says(f, level, derive, "%s has no idempotency key, so a retry %s", named(c.Op), repeat(call))
+		return worded(f, level, derive, "%s has no idempotency key, so a retry %s", named(c.Op), repeat(call))
 	},
 }

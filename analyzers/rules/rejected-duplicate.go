@@ -1,22 +1,96 @@
 package rules
 
 import (
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/model"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
 )
 
 var rejectedDuplicate = Rule{
 	ID:      "rejected-duplicate",
 	Summary: "A duplicate delivery is answered with an error, so the retries never stop",
 	Level:   finding.Warning,
-	entry: func(_ *model.Model, e *model.Entry) (found []finding.Finding) {
+	entry: func(_ *discover.Model, e *delivery.Entry) (found []finding.Finding) {
 		if e.Once {
 			return nil
 		}
-		for _, guard := range e.RejectedDuplicates() {
-			found = append(found, *says(onEntry(e, guard.Test, named(guard.Test)+" meets the duplicate"), finding.Warning, "recognise the duplicate and answer it with success",
-				"%s answers with an error when %s meets a duplicate, so %s keeps retrying work that is done", e.Name(), named(guard.Test), e.Sender()))
+		for _, g := range rejectedDuplicates(e) {
+			found = append(found, *worded(onEntry(e, g.Test, named(g.Test)+" meets the duplicate"), finding.Warning, "recognise the duplicate and answer it with success",
+				"%s answers with an error when %s meets a duplicate, so %s keeps retrying work that is done", e.Name(), named(g.Test), e.SenderName()))
 		}
 		return found
 	},
+}
+
+// rejectedDuplicates lists the guards whose duplicate branch always ends in an error status.
+func rejectedDuplicates(e *delivery.Entry) (rejected []guard.Guard) {
+	if e.Refused == logic.False {
+		return nil
+	}
+	reported := logic.False
+	for _, c := range e.Checks {
+		if c.Op == nil || c.Op.Async || !e.IsWork(c.Op) {
+			continue
+		}
+		g, ok := e.Certain(c)
+		if !ok || e.Normally(c.Op.When, reported) || !e.Normally(c.Op.WhenFirst, g.Repeat, e.Refused) {
+			continue
+		}
+		if g, ok = leftByAcceptedRun(e, c); !ok {
+			continue
+		}
+		duplicate := e.All(c.Op.WhenFirst, e.Received, g.Repeat, secondRunBefore(e, c))
+		if !e.Normally(duplicate, e.Refused.Not()) && e.Normally(duplicate) && !isLookedUpBefore(e, c.Op) {
+			rejected, reported = append(rejected, g), e.Or(reported, c.Op.When)
+		}
+	}
+	return rejected
+}
+
+// leftByAcceptedRun returns the outcome that a check has after a first run that was accepted.
+func leftByAcceptedRun(e *delivery.Entry, c *guard.Check) (guard.Guard, bool) {
+	return c.Last(func(g guard.Guard) bool {
+
+		return g.IsCertain() && e.RunsWith(g.Test, g.Record) && e.Normally(g.Test.WhenFirst, g.Record.When, e.Accepted)
+	})
+}
+
+// secondRunBefore is what the checks on the way to one say of a duplicate.
+func secondRunBefore(e *delivery.Entry, last *guard.Check) logic.Lit {
+	secondRun := logic.True
+	for _, c := range e.ChecksBefore(last) {
+		if g, ok := leftByAcceptedRun(e, c); ok {
+			secondRun = e.And(secondRun, e.Or(c.Op.When.Not(), g.Repeat))
+		} else {
+			secondRun = e.And(secondRun, notDivertedBy(e, c))
+		}
+	}
+	return secondRun
+}
+
+// isLookedUpBefore reports whether the way to a plain insert first reads its
+// table. Only a race may then reach the conflict, even if the trace lost what
+// becomes of the rows.
+func isLookedUpBefore(e *delivery.Entry, insert *sym.Op) bool {
+	looksUp := func(op *sym.Op) bool {
+		return op.IsRead() && op.Access.Table == insert.Access.Table && op.MayPrecede(insert) &&
+			guard.MayFind(op.Access, insert.Access) && e.Normally(insert.When, op.When)
+	}
+	return insert.IsInsert() && insert.Access.Conflict == sqltext.Fail && e.First(looksUp) != nil
+}
+
+// notDivertedBy excludes the runs that pass a test which cannot be read, and
+// may have turned a duplicate away with a 2xx.
+func notDivertedBy(e *delivery.Entry, c *guard.Check) logic.Lit {
+	g, ok := c.Last(func(g guard.Guard) bool {
+		return g.Guessed && !e.Normally(c.Op.When, g.Repeat, e.Accepted.Not()) && e.Normally(c.Op.When, g.Repeat)
+	})
+	if !ok {
+		return logic.True
+	}
+	return e.Or(c.Op.When.Not(), g.Repeat)
 }

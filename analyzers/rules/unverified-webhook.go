@@ -1,36 +1,37 @@
 package rules
 
 import (
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/model"
 )
 
 var unverifiedWebhook = Rule{
 	ID:      "unverified-webhook",
 	Summary: "A webhook's event is acted on without a checked signature",
 	Level:   finding.Error,
-	entry: func(m *model.Model, e *model.Entry) []finding.Finding {
-		if e.Provider == nil {
+	entry: func(m *discover.Model, e *delivery.Entry) []finding.Finding {
+		if !e.IsWebhook() {
 			return nil
 		}
-		forgery := e.Forgery()
-		if forgery == nil || m.Open && e.Route == nil && forgery.Check == nil {
+		forgery := forgeryOf(e)
+		if forgery == nil || m.Open && e.Route == nil && forgery.check == nil {
 			return nil // an importer may put it behind middleware
 		}
-		place, cause, remedy := e.Signal.Place, "never checks "+e.Sender()+"'s signature", "verify the signature first, and stop if it fails"
+		place, cause, remedy := e.Signal.Place, "never checks "+e.SenderName()+"'s signature", "verify the signature first, and stop if it fails"
 		switch {
-		case forgery.Skipped && forgery.Check != nil:
-			place, cause, remedy = forgery.Check.Place, "skips the signature check on some paths", "refuse the request when the secret or the header is missing"
-		case forgery.Check != nil:
-			place, cause, remedy = forgery.Check.Place, "goes on when "+forgery.Check.Text+" rejects the signature", "stop unless every result of the check says that it passed"
+		case forgery.skipped && forgery.check != nil:
+			place, cause, remedy = forgery.check.Place, "skips the signature check on some paths", "refuse the request when the secret or the header is missing"
+		case forgery.check != nil:
+			place, cause, remedy = forgery.check.Place, "goes on when "+forgery.check.Text+" rejects the signature", "stop unless every result of the check says that it passed"
 		}
 		flow := []finding.Step{arrival(e), step(place, "%s %s", e.Name(), cause)}
-		if forgery.Effect == nil {
-			return []finding.Finding{*says(at(model.Blamed(e.Signal), "signature", flow), finding.Warning, remedy,
+		if forgery.effect == nil {
+			return []finding.Finding{*worded(at(e.Signal.Place.Blamed(), "signature", flow), finding.Warning, remedy,
 				"%s %s, so work added to it will run for anyone who posts an event", e.Name(), cause)}
 		}
-		flow = append(flow, towards(forgery.Effect, 0, named(forgery.Effect)+" acts on the event")...)
-		return []finding.Finding{*says(at(model.BlamedPlace(place), "signature", flow), finding.Error, remedy,
-			"%s %s, so anyone who posts an event reaches %s", e.Name(), cause, named(forgery.Effect))}
+		flow = append(flow, towards(forgery.effect, forgery.effect.Place, 0, named(forgery.effect)+" acts on the event")...)
+		return []finding.Finding{*worded(at(place.Blamed(), "signature", flow), finding.Error, remedy,
+			"%s %s, so anyone who posts an event reaches %s", e.Name(), cause, named(forgery.effect))}
 	},
 }

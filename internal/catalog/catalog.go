@@ -21,16 +21,18 @@ var sdkTable string
 
 // Catalog answers questions about libraries. It is safe for concurrent use.
 type Catalog struct {
-	providers []*Provider
-	functions map[string]*Function
-	types     map[string]*Type
-	texts     []*Type
-	serving   []string
-	own       []string
+	providers   []*Provider
+	functions   map[string]*Function
+	types       map[string]*Type
+	lookalikes  map[string]*Function
+	texts       map[Meaning][]Type
+	carriesKeys bool
+	serving     []string
+	own         []string
 }
 
 var builtin = sync.OnceValues(func() (*Catalog, error) {
-	c := &Catalog{functions: map[string]*Function{}, types: map[string]*Type{}}
+	c := &Catalog{functions: map[string]*Function{}, types: map[string]*Type{}, lookalikes: map[string]*Function{}, texts: map[Meaning][]Type{}}
 	files, err := fs.Glob(data, "data/*.yml")
 	if err != nil {
 		return nil, err
@@ -61,11 +63,13 @@ func New(own Spec) (*Catalog, error) {
 		return base, err
 	}
 	c := &Catalog{
-		providers: slices.Clone(base.providers),
-		functions: maps.Clone(base.functions),
-		types:     maps.Clone(base.types),
-		serving:   slices.Clone(base.serving),
-		texts:     slices.Clone(base.texts),
+		providers:   slices.Clone(base.providers),
+		functions:   maps.Clone(base.functions),
+		types:       maps.Clone(base.types),
+		lookalikes:  maps.Clone(base.lookalikes),
+		serving:     slices.Clone(base.serving),
+		carriesKeys: base.carriesKeys,
+		texts:       maps.Clone(base.texts),
 	}
 	for _, f := range own.Functions {
 		c.own = append(c.own, f.Name)
@@ -93,6 +97,13 @@ func (c *Catalog) add(spec Spec) error {
 		if err := c.validateFunction(&f); err != nil {
 			return fmt.Errorf("function %q: %w", f.Name, err)
 		}
+		if f.Does == Publish && f.Has(One) {
+			f.Traits = append(slices.Clip(f.Traits), Refuses) // stored configurations may spell it so
+		}
+		c.carriesKeys = c.carriesKeys || f.Does == SetsKey
+		if f.Signature != "" {
+			c.lookalikes[f.Signature] = &f
+		}
 		for _, name := range expand(f.Name) {
 			c.functions[Unversioned(name)] = &f
 			if method := name[strings.LastIndexByte(name, '.')+1:]; f.Does == Next && f.Value != "" && !slices.Contains(c.serving, method) {
@@ -106,7 +117,7 @@ func (c *Catalog) add(spec Spec) error {
 		}
 		for _, name := range expand(t.Name) {
 			if t.isText() {
-				c.texts = append(c.texts, &Type{Name: name, Is: t.Is})
+				c.texts[t.Is] = append(slices.Clip(c.texts[t.Is]), Type{Name: name, Text: t.Text})
 			} else {
 				c.types[Unversioned(name)] = &t
 			}
@@ -114,8 +125,6 @@ func (c *Catalog) add(spec Spec) error {
 	}
 	return nil
 }
-
-func (t *Type) isText() bool { return t.Is == ConflictText || t.Is == MissingText }
 
 // Function returns what a function, method or field does, or nil.
 func (c *Catalog) Function(id string) *Function {
@@ -131,23 +140,18 @@ func (c *Catalog) Type(name string) *Type {
 	return lookup(c.types, Unversioned(strings.TrimPrefix(name, "*")))
 }
 
-// ErrorText returns what it means that an error mentions a code or phrase.
-func (c *Catalog) ErrorText(text string) Meaning {
-	text = strings.ToLower(text)
-	for _, t := range c.texts {
-		// A number must match whole: 1062 is not in 21062.
-		if isNumber := t.Name[0] <= '9'; t.Name == text || !isNumber && strings.Contains(text, t.Name) {
-			if t.Is == ConflictText {
-				return ConflictError
-			}
-			return MissingError
-		}
-	}
-	return ""
-}
-
 // OwnNames lists the name patterns that the team added.
 func (c *Catalog) OwnNames() []string { return c.own }
 
 // HandlerMethods lists the methods by which routers and queues call a handler.
 func (c *Catalog) HandlerMethods() []string { return c.serving }
+
+// Lookalike returns the entry of the library method that a method of an
+// application's interface copies, where its signature names no library type. Params
+// and results are spelled as in a Function's Signature.
+func (c *Catalog) Lookalike(method, params, results string) *Function {
+	return c.lookalikes[method+"("+params+") "+results]
+}
+
+// HasKeyCarriers reports whether some entry has the role SetsKey.
+func (c *Catalog) HasKeyCarriers() bool { return c.carriesKeys }

@@ -81,7 +81,10 @@ type Function struct {
 	Text     string `yaml:"text,omitempty" json:"text,omitempty"`
 	Provider string `yaml:"provider,omitempty" json:"provider,omitempty"`
 	Call     string `yaml:"call,omitempty" json:"call,omitempty"`
-	Verb     Verb   `yaml:"verb,omitempty" json:"verb,omitempty"`
+	// Signature, such as "Scan([]any) error", lets the entry stand for a method of
+	// an application's interface that nothing in view implements.
+	Signature string `yaml:"signature,omitempty" json:"signature,omitempty"`
+	Verb      Verb   `yaml:"verb,omitempty" json:"verb,omitempty"`
 
 	Value  Ref `yaml:"value,omitempty" json:"value,omitempty"`
 	Into   Ref `yaml:"into,omitempty" json:"into,omitempty"`
@@ -112,19 +115,24 @@ type Meaning string
 
 // The meanings.
 const (
-	Request       Meaning = "request"        // a parameter that makes its function an HTTP handler
-	Response      Meaning = "response"       // a result that carries the status in field Text
-	Event         Meaning = "event"          // a webhook payload of Provider
-	Message       Meaning = "message"        // a parameter that makes its function a job of queue Text
-	ConflictError Meaning = "conflict-error" // a unique key was violated
-	MissingError  Meaning = "missing-error"  // no row was found
-	FinalError    Meaning = "final-error"    // a job that returns it is not retried
-	GoneError     Meaning = "gone-error"     // the caller left, and gets no answer
-	DriverError   Meaning = "driver-error"   // its fields tell which failure it is
-	ConflictText  Meaning = "conflict-text"  // Name is a code or phrase in a unique violation
-	MissingText   Meaning = "missing-text"   // Name is a code or phrase in a no-rows error
-	RowLock       Meaning = "row-lock"       // a clause that locks the rows read
-	OnConflict    Meaning = "on-conflict"    // a clause with fields Columns, DoNothing and DoUpdates
-	Negation      Meaning = "negation"       // a filter map whose entries must differ
-	ModelBase     Meaning = "model-base"     // an embedded struct that supplies a generated key
+	Request           Meaning = "request"         // a parameter that makes its function an HTTP handler
+	Response          Meaning = "response"        // a result that carries the status in field Text
+	Event             Meaning = "event"           // a webhook payload of Provider
+	Message           Meaning = "message"         // a parameter that makes its function a job of queue Text
+	ConflictError     Meaning = "conflict-error"  // a unique key was violated
+	MissingError      Meaning = "missing-error"   // no row was found
+	FinalError        Meaning = "final-error"     // a job that returns it is not retried
+	GoneError         Meaning = "gone-error"      // the caller left, and gets no answer
+	DriverError       Meaning = "driver-error"    // its fields tell which failure it is
+	ConflictText      Meaning = "conflict-text"   // Name is a code or phrase in a unique violation
+	MissingText       Meaning = "missing-text"    // Name is a code or phrase in a no-rows error
+	RowLock           Meaning = "row-lock"        // a clause that locks the rows read
+	OnConflict        Meaning = "on-conflict"     // a clause with fields Columns, DoNothing and DoUpdates
+	Negation          Meaning = "negation"        // a filter map whose entries must differ
+	ModelBase         Meaning = "model-base"      // an embedded struct that supplies a generated key
+	TransactionHandle Meaning = "transaction"     // a value that stands for an open transaction
+	Context           Meaning = "context"         // a context under another name
+	PurePackage       Meaning = "pure-package"    // Name and the packages below it compute results from arguments alone
+	DeliveryHeader    Meaning = "delivery-header" // Name is a request header that is new on each delivery
+	MessageURL        Meaning = "message-url"     // Name is part of a URL that sends a message of kind Text
 )

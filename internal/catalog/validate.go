@@ -13,7 +13,8 @@ var (
 	classes    = []Class{Money, Duplicate, Minor, Harmless, Reads}
 	meanings   = []Meaning{
 		Request, Response, Event, Message, ConflictError, MissingError, FinalError, GoneError, DriverError,
-		ConflictText, MissingText, RowLock, OnConflict, Negation, ModelBase,
+		ConflictText, MissingText, RowLock, OnConflict, Negation, ModelBase, TransactionHandle,
+		Context, PurePackage, DeliveryHeader, MessageURL,
 	}
 )
 

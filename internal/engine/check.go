@@ -7,6 +7,7 @@ import (
 
 	"github.com/idemlint/idemlint/internal/audit"
 	"github.com/idemlint/idemlint/internal/config"
+	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
@@ -56,7 +57,7 @@ func (p *Project) Check(pkgs []*ir.Package, s Scope) (_ Result, err error) {
 		return Result{}, err
 	}
 	var raw Found
-	if !s.Open || program.Touches(s.Package) {
+	if !s.Open || discover.Touches(program, s.Package) {
 		raw = p.rules.Check(program)
 	}
 	if s.Shared != nil && len(raw.Findings) > 0 {

@@ -52,7 +52,7 @@ func newUsage(pkgs []*ir.Package) *usage {
 			u.funcs[fn.ID] = fn
 		}
 		for _, t := range pkg.Types {
-			name := t.Name
+			name := string(t.Name)
 			u.methods[name] = t.Methods
 			if t.Interface && strings.HasPrefix(name, pkg.Path+".") {
 				u.interfaces[name] = true

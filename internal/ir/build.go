@@ -31,8 +31,8 @@ type builder struct {
 	texts     map[string]Text
 	files     map[*token.File]sourceFile
 	callNames map[token.Pos]token.Pos // a call's parenthesis to its function's name
-	typeNames map[types.Type]string
-	described map[string]bool
+	typeNames map[types.Type]Type
+	described map[Type]bool
 }
 
 type sourceFile struct {
@@ -50,8 +50,8 @@ func Build(src Source) *Package {
 		texts:     map[string]Text{"": 0},
 		files:     map[*token.File]sourceFile{},
 		callNames: map[token.Pos]token.Pos{},
-		typeNames: map[types.Type]string{},
-		described: map[string]bool{},
+		typeNames: map[types.Type]Type{},
+		described: map[Type]bool{},
 	}
 	var decls []*ast.FuncDecl
 	for _, file := range src.Files {

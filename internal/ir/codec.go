@@ -84,6 +84,12 @@ func (c *codec) strs(all ...*string) {
 	}
 }
 
+func (c *codec) types(all ...*Type) {
+	for _, t := range all {
+		c.str((*string)(t))
+	}
+}
+
 func (c *codec) flag(b *bool) {
 	n := 0
 	if *b {

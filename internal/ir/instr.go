@@ -5,7 +5,7 @@ package ir
 type Instr struct {
 	Op    Op
 	Flags Flags
-	// Type is the result's type; a tuple is its members joined by ",".
+	// Type is the result's type.
 	Name, Owner, Type  Text
 	FirstArg, ArgCount int32
 	Place              Place

@@ -1,7 +1,7 @@
-// Package ir turns one package into a small serialisable value: the data
+// Package ir lowers one package to a small serialisable value: the data
 // flow, calls and branches of its functions, and the shape of its types.
 //
-// A summary depends on nothing but the package's source and its imports'
+// The result depends on nothing but the package's source and its imports'
 // declarations. It knows no catalog and no configuration, so it can be cached
 // by content and travel as an analysis fact. It holds files and lines, never a
 // token.Pos.
@@ -10,12 +10,13 @@ package ir
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ignore"
 )
 
-// Package is the summary of one package's non-test files.
+// Package is the lowered form of one package's non-test files.
 type Package struct {
 	Path     string
 	Main     bool
@@ -24,7 +25,10 @@ type Package struct {
 	Ignores  []ignore.Directive
 	Failures []Failure
 	Funcs    []*Func
-	Types    []*Type
+	Types    []*Decl
+	// Named gives the underlying type of each named type that the code mentions,
+	// structs and interfaces aside.
+	Named []Named
 	// Strings holds every Text of the package's code.
 	Strings []string
 }
@@ -49,12 +53,12 @@ func (f Failure) Error() string {
 	return fmt.Sprintf("%s:%d: %s was not analysed: %s", f.Position.File, f.Position.Line, f.Function, f.Reason)
 }
 
-// Type is a named type, or an unnamed struct or interface.
-//
-// Types are named as "import/path.Name", without type arguments. Pointers,
-// slices and arrays add "*" and "[]"; a type parameter is "?".
-type Type struct {
-	Name      string
+// Named is a named type and its underlying type.
+type Named struct{ Type, Underlying Type }
+
+// Decl describes a named type, or an unnamed struct or interface.
+type Decl struct {
+	Name      Type
 	Interface bool
 	Fields    []Field
 	// Methods is the method set of the pointer type, sorted by name.
@@ -63,14 +67,15 @@ type Type struct {
 
 // Field is a struct field.
 type Field struct {
-	Name, Type, Tag string
-	Embedded        bool
+	Name, Tag string
+	Type      Type
+	Embedded  bool
 }
 
 // Method is one entry of a method set.
 type Method struct {
-	Name      string
-	Signature string
+	Name            string
+	Params, Results Type
 	// Target is the ID of the declaration; Via leads from the receiver to it.
 	Target string
 	Via    []Hop
@@ -80,7 +85,8 @@ type Method struct {
 
 // Hop steps into an embedded field.
 type Hop struct {
-	Owner, Field, Type string
+	Field Member
+	Type  Type
 	// Indirect means that the field holds a pointer or an interface.
 	Indirect bool
 }
@@ -144,6 +150,31 @@ type Const struct {
 // Text returns the string that t stands for.
 func (f *Func) Text(t Text) string { return f.Package.Strings[t] }
 
+// Type returns the type that t stands for.
+func (f *Func) Type(t Text) Type { return Type(f.Package.Strings[t]) }
+
+// ResultType returns the tuple of the function's results.
+func (f *Func) ResultType() (tuple Type) {
+	members := make([]Type, len(f.Results))
+	for i, result := range f.Results {
+		members[i] = f.Type(result)
+	}
+	return Tuple(members...)
+}
+
+// ReturnsError reports whether the function's last result is an error.
+func (f *Func) ReturnsError() bool {
+	return len(f.Results) > 0 && f.Type(f.Results[len(f.Results)-1]) == ErrorType
+}
+
+// ReturnsData reports whether the function has a result that is not an error.
+func (f *Func) ReturnsData() bool {
+	return slices.ContainsFunc(f.Results, func(result Text) bool { return f.Type(result) != ErrorType })
+}
+
+// IsLiteral reports whether the function is a function literal.
+func (f *Func) IsLiteral() bool { return strings.Contains(f.ID, "$") }
+
 // Args returns an instruction's operands.
 func (f *Func) Args(in *Instr) []Operand { return f.Operands[in.FirstArg : in.FirstArg+in.ArgCount] }
 
@@ -177,4 +208,12 @@ func (f *Func) Register(in *Instr) Operand {
 		i++
 	}
 	return Operand(f.Inputs() + i)
+}
+
+// InputType is the type of a parameter or, after those, of a pointer to a captured variable.
+func (f *Func) InputType(index int) Type {
+	if index < len(f.Params) {
+		return f.Type(f.Params[index])
+	}
+	return f.Type(f.Captured[index-len(f.Params)])
 }

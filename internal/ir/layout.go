@@ -27,12 +27,13 @@ func (c *codec) pkg(p *Package) {
 		c.position(&f.Position)
 		c.strs(&f.Function, &f.Reason)
 	})
-	list(c, &p.Types, func(c *codec, t **Type) {
+	list(c, &p.Types, func(c *codec, t **Decl) {
 		if c.reading {
-			*t = &Type{}
+			*t = &Decl{}
 		}
 		c.typ(*t)
 	})
+	list(c, &p.Named, func(c *codec, n *Named) { c.types(&n.Type, &n.Underlying) })
 	list(c, &p.Funcs, func(c *codec, f **Func) {
 		if c.reading {
 			*f = &Func{Package: p}
@@ -47,18 +48,21 @@ func (c *codec) position(p *finding.Position) {
 	number(c, &p.Column)
 }
 
-func (c *codec) typ(t *Type) {
-	c.str(&t.Name)
+func (c *codec) typ(t *Decl) {
+	c.types(&t.Name)
 	c.flag(&t.Interface)
 	list(c, &t.Fields, func(c *codec, f *Field) {
-		c.strs(&f.Name, &f.Type, &f.Tag)
+		c.strs(&f.Name, &f.Tag)
+		c.types(&f.Type)
 		c.flag(&f.Embedded)
 	})
 	list(c, &t.Methods, func(c *codec, m *Method) {
-		c.strs(&m.Name, &m.Signature, &m.Target)
+		c.strs(&m.Name, &m.Target)
+		c.types(&m.Params, &m.Results)
 		c.flag(&m.Abstract)
 		list(c, &m.Via, func(c *codec, h *Hop) {
-			c.strs(&h.Owner, &h.Field, &h.Type)
+			c.str(&h.Field.Name)
+			c.types(&h.Field.Owner, &h.Type)
 			c.flag(&h.Indirect)
 		})
 	})

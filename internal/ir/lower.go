@@ -288,7 +288,7 @@ func (l *lowering) closure(in *Instr, c *ssa.MakeClosure) {
 	if method, ok := fn.Object().(*types.Func); ok && fn.Parent() == nil {
 		in.Op = Bind
 		if isAbstract(method) {
-			in.Name, in.Owner = l.text(method.Name()), l.text(l.interfaceName(c.Bindings[0].Type()))
+			in.Name, in.Owner = l.text(method.Name()), l.interfaceText(c.Bindings[0].Type())
 		}
 	}
 }
@@ -308,7 +308,7 @@ func (l *lowering) call(in Instr, instr ssa.CallInstruction) Instr {
 	in.Flags |= when(signature.Variadic(), Variadic)
 	in.Type = l.typeText(signature.Results())
 	if call.IsInvoke() {
-		in.Op, in.Name, in.Owner = Invoke, l.text(call.Method.Name()), l.text(l.interfaceName(call.Value.Type()))
+		in.Op, in.Name, in.Owner = Invoke, l.text(call.Method.Name()), l.interfaceText(call.Value.Type())
 		return l.emit(in, append([]ssa.Value{call.Value}, call.Args...)...)
 	}
 	switch callee := call.Value.(type) {

@@ -1,6 +1,6 @@
-// Package link joins the summaries in view into one program, and answers the
-// questions that span packages: what stands behind an interface or a function
-// value, who calls a function, and what the schema says about a table.
+// Package link joins the packages in view into one program, and answers the
+// questions that span them: what stands behind an interface or a function
+// value, who calls a function, and what the catalog says of a name.
 //
 // Answers are worked out on demand and remembered, so the cost follows the
 // payment code and not the size of the module.
@@ -8,15 +8,16 @@ package link
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/orm"
+	"github.com/idemlint/idemlint/internal/memo"
 	"github.com/idemlint/idemlint/internal/sql/schema"
-	"github.com/idemlint/idemlint/internal/sql/sqltext"
 )
 
 // Input is all that is in view.
@@ -33,39 +34,33 @@ type Input struct {
 	OtherRoots bool
 }
 
-// Program is the linked program. It is not safe for concurrent use.
+// Program is the linked program. It is safe for concurrent use.
 type Program struct {
 	Input
 	// Funcs lists every function, by package and then in source order.
 	Funcs []*ir.Func
+	// ORM relates the program's types to tables.
+	ORM *orm.Mapping
 
-	funcs    map[string]*ir.Func
-	types    map[string]*ir.Type
-	packages map[string]*ir.Package
+	funcs      map[string]*ir.Func
+	types      map[ir.Type]*ir.Decl
+	underlying map[ir.Type]ir.Type
+	packages   map[string]*ir.Package
 	index
 
-	library         map[Member]*catalog.Function
-	meanings        map[string]*catalog.Type
-	wired           map[Node]*Wired
-	implementations map[string][]string
-	callers         map[*ir.Func][]*ir.Func
-	valueCallers    map[string][]*ir.Func
-	acting          map[*ir.Func]bool
-	live            map[string]bool
-	tables          *schema.Schema
-	columns         map[string][]Column
-	statements      map[string][]sqltext.Statement
-}
-
-// Member names a function by ID, or a method or field by its Owner type and Name.
-type Member struct{ Owner, Name string }
-
-// ID is the member's full name.
-func (m Member) ID() string {
-	if m.Owner == "" {
-		return m.Name
-	}
-	return m.Owner + "." + m.Name
+	library         memo.Map[ir.Member, *catalog.Function]
+	bySignature     memo.Map[ir.Member, *catalog.Function]
+	meanings        memo.Map[ir.Type, *catalog.Type]
+	events          memo.Map[ir.Type, *catalog.Provider]
+	used            memo.Map[*catalog.Provider, bool]
+	wired           memo.Map[question, *Wired]
+	implementations memo.Map[ir.Type, []ir.Type]
+	callers         memo.Map[*ir.Func, []*ir.Func]
+	locals          memo.Map[*ir.Func, map[ir.Operand][]ir.Operand]
+	valueCallers    func() map[string][]*ir.Func
+	linked          func() map[string]bool
+	freshKeys       func() []ContextKey
+	catalogued      func() []cataloguedUse
 }
 
 // Site is one instruction.
@@ -78,7 +73,9 @@ type Site struct {
 func (s Site) Position() finding.Position { return s.Func.Position(s.Instr.Place) }
 
 // Member is what the instruction calls or selects.
-func (s Site) Member() Member { return Member{s.Func.Text(s.Instr.Owner), s.Func.Text(s.Instr.Name)} }
+func (s Site) Member() ir.Member {
+	return ir.Member{Owner: s.Func.Type(s.Instr.Owner), Name: s.Func.Text(s.Instr.Name)}
+}
 
 // Args are the instruction's operands.
 func (s Site) Args() []ir.Operand { return s.Func.Args(s.Instr) }
@@ -86,125 +83,83 @@ func (s Site) Args() []ir.Operand { return s.Func.Args(s.Instr) }
 // New links the packages.
 func New(in Input) *Program {
 	in.Packages = slices.SortedFunc(slices.Values(in.Packages), func(a, b *ir.Package) int { return cmp.Compare(a.Path, b.Path) })
-	p := &Program{
-		Input:           in,
-		funcs:           map[string]*ir.Func{},
-		types:           map[string]*ir.Type{},
-		packages:        map[string]*ir.Package{},
-		library:         map[Member]*catalog.Function{},
-		meanings:        map[string]*catalog.Type{},
-		acting:          map[*ir.Func]bool{},
-		wired:           map[Node]*Wired{},
-		implementations: map[string][]string{},
-		callers:         map[*ir.Func][]*ir.Func{},
-		columns:         map[string][]Column{},
-		statements:      map[string][]sqltext.Statement{},
-	}
+	p := &Program{Input: in, types: map[ir.Type]*ir.Decl{}, underlying: map[ir.Type]ir.Type{}, packages: map[string]*ir.Package{}}
 	for _, pkg := range in.Packages {
 		p.packages[pkg.Path] = pkg
 		p.Funcs = append(p.Funcs, pkg.Funcs...)
-		for _, fn := range pkg.Funcs {
-			p.funcs[fn.ID] = fn
-		}
 		for _, t := range pkg.Types {
 			if p.types[t.Name] == nil {
 				p.types[t.Name] = t
 			}
 		}
+		for _, named := range pkg.Named {
+			p.underlying[named.Type] = named.Underlying
+		}
 	}
+	p.funcs = make(map[string]*ir.Func, len(p.Funcs))
+	for _, fn := range p.Funcs {
+		p.funcs[fn.ID] = fn
+	}
+	p.ORM = orm.New(p, in.Schema)
+	p.valueCallers, p.linked = sync.OnceValue(p.findValueCallers), sync.OnceValue(p.findLinked)
+	p.catalogued, p.freshKeys = sync.OnceValue(p.findCatalogued), sync.OnceValue(p.findFreshContextKeys)
 	p.buildIndex()
 	return p
 }
 
-// Func returns a summarised function, or nil.
+// Func returns a function whose code is in view, or nil.
 func (p *Program) Func(id string) *ir.Func { return p.funcs[id] }
 
-// Type returns a summarised type, or nil. It looks through a pointer.
-func (p *Program) Type(name string) *ir.Type { return p.types[strings.TrimPrefix(name, "*")] }
+// Decl returns the declaration of a type, or nil if it is not in view. It looks through a pointer.
+func (p *Program) Decl(t ir.Type) *ir.Decl { return p.types[t.Deref()] }
 
-// Method finds a method of a summarised type.
-func (p *Program) Method(typeName, name string) *ir.Method {
-	if t := p.Type(typeName); t != nil {
-		if i := slices.IndexFunc(t.Methods, func(m ir.Method) bool { return m.Name == name }); i >= 0 {
-			return &t.Methods[i]
+// Underlying returns a type's underlying type. A struct or an interface stands for itself.
+func (p *Program) Underlying(t ir.Type) ir.Type { return cmp.Or(p.underlying[t], t) }
+
+// IsInterface reports whether a type is an interface whose declaration is in view.
+func (p *Program) IsInterface(t ir.Type) bool {
+	decl := p.Decl(t)
+	return decl != nil && decl.Interface
+}
+
+// Method finds a method of a type whose declaration is in view.
+func (p *Program) Method(t ir.Type, name string) *ir.Method {
+	if decl := p.Decl(t); decl != nil {
+		for i := range decl.Methods {
+			if decl.Methods[i].Name == name {
+				return &decl.Methods[i]
+			}
 		}
 	}
 	return nil
 }
 
-// Own reports whether a named type or function belongs to a summarised package.
-func (p *Program) Own(name string) bool { return p.packages[PackageOf(name)] != nil }
-
-// PackageOf returns the import path in the name of a type, function or variable.
-func PackageOf(name string) string {
-	name = strings.TrimLeft(name, "*[]")
-	return name[:max(strings.LastIndexByte(name, '.'), 0)]
+// Fields lists the fields of a struct whose declaration is in view.
+func (p *Program) Fields(t ir.Type) []ir.Field {
+	if decl := p.Decl(t); decl != nil {
+		return decl.Fields
+	}
+	return nil
 }
 
-// Declared returns the ID of the declared function that holds a function literal.
-func Declared(id string) string {
-	id, _, _ = strings.Cut(id, "$")
-	id, _, _ = strings.Cut(id, "#")
-	return id
+// Field returns a struct's field or, if that is not in view, one with just the name.
+func (p *Program) Field(m ir.Member) ir.Field {
+	for _, f := range p.Fields(m.Owner) {
+		if f.Name == m.Name {
+			return f
+		}
+	}
+	return ir.Field{Name: m.Name}
 }
+
+// Own reports whether a named type belongs to a package in view.
+func (p *Program) Own(t ir.Type) bool { return p.InView(t.Package()) }
+
+// InView reports whether a package's code is in view.
+func (p *Program) InView(pkgPath string) bool { return p.packages[pkgPath] != nil }
 
 // Short drops the folders from a name, for messages.
 func Short(id string) string {
-	id = catalog.Unversioned(Declared(id))
+	id = catalog.Unversioned(ir.Declared(id))
 	return id[strings.LastIndexByte(id, '/')+1:]
-}
-
-// Touches reports whether a package can add to what its imports decided. It
-// cannot if it has no code, or if nothing in view is payment or delivery code.
-func (p *Program) Touches(pkgPath string) bool {
-	pkg := p.packages[pkgPath]
-	if pkg == nil {
-		return false
-	}
-	seeds := p.Users(func(f *catalog.Function) bool {
-		return slices.Contains([]catalog.Role{
-			catalog.Calls, catalog.Verify, catalog.Verifier, catalog.Decode, catalog.Send, catalog.Consume,
-			catalog.Register, catalog.CardData, catalog.Fresh, catalog.Webhook, catalog.Job, catalog.MapGet,
-		}, f.Does)
-	})
-	reaching := p.Reaching(append(seeds, p.Taking(catalog.Message)...))
-	return slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool { return reaching[fn] })
-}
-
-// Unmatched lists the names in the team's own catalog that no package in view
-// declares or uses.
-func (p *Program) Unmatched() (names []string) {
-	if len(p.Catalog.OwnNames()) == 0 {
-		return nil
-	}
-	known := slices.Concat(slices.Collect(maps.Keys(p.funcs)), slices.Collect(maps.Keys(p.types)))
-	for member := range p.uses {
-		known = append(known, member.ID())
-	}
-	for _, pkg := range p.Packages {
-		for _, text := range pkg.Strings {
-			known = append(known, strings.TrimPrefix(text, "*"))
-		}
-		for _, t := range pkg.Types {
-			for _, m := range t.Methods {
-				known = append(known, t.Name+"."+m.Name)
-			}
-		}
-	}
-	for _, name := range p.Catalog.OwnNames() {
-		if !slices.ContainsFunc(known, catalog.Matcher(name)) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// Statements classifies SQL, once for all the traces that run it.
-func (p *Program) Statements(sql string) []sqltext.Statement {
-	parsed, ok := p.statements[sql]
-	if !ok {
-		parsed = sqltext.Parse(sql)
-		p.statements[sql] = parsed
-	}
-	return parsed
 }

@@ -2,24 +2,21 @@ package link
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
-	"github.com/idemlint/idemlint/internal/sql/sqltext"
 )
 
 // Node is a place that holds values: an operand of Func, or else a field or a
 // package-level variable. A pointer, map or slice is one with what it holds.
 type Node struct {
-	Member
+	ir.Member
 	Func    *ir.Func
 	Operand ir.Operand
 }
 
 // Wired is what the program puts in a node, anywhere and in any order.
 type Wired struct {
-	Types   []string // concrete types put in an interface
+	Types   []ir.Type // concrete types put in an interface
 	Funcs   []FuncValue
 	Texts   []string // constants, with sqltext.Hole for their computed parts
 	Globals []string
@@ -31,32 +28,95 @@ type Wired struct {
 
 // FuncValue is a function, or with Bound a method and its receiver.
 type FuncValue struct {
-	Member
+	ir.Member
 	Bound    bool
 	Receiver Node
 }
 
-// maxWiringNodes ends the search through a place that everything flows into.
-const maxWiringNodes = 4000
+// Unwired is the answer for a value that has no node.
+var Unwired = &Wired{Varies: true}
 
-// Wired reports what reaches a node.
-func (p *Program) Wired(n Node) *Wired {
-	w, ok := p.wired[n]
-	if !ok {
-		p.wired[n] = &Wired{Varies: true} // the answer to a question that depends on itself
-		s := search{Program: p, seen: map[visit]bool{}, out: &Wired{}, budget: new(maxWiringNodes)}
-		s.node(n, nil)
-		w = s.out
-		p.wired[n] = w
-	}
-	return w
+// Wired reports all that reaches a node.
+func (p *Program) Wired(n Node) *Wired { return p.newInquiry().ask(question{n, forData}) }
+
+// Behaviour reports only the types and functions that reach a node. It is
+// quicker than Wired, because it does not follow text and numbers.
+func (p *Program) Behaviour(n Node) *Wired { return p.newInquiry().ask(question{n, forBehaviour}) }
+
+// MayBeFresh reports whether a fresh value may reach a node, also as part of a text or through a library.
+func (p *Program) MayBeFresh(n Node) bool {
+	return p.newInquiry().ask(question{n, forFreshness}).Fresh != ""
 }
 
-type search struct {
+type purpose int
+
+const (
+	forBehaviour purpose = iota
+	forData
+	forFreshness
+	// forMinting is forFreshness without the fields of structs, where a stored row's ID was fresh once.
+	forMinting
+)
+
+type question struct {
+	Node
+	purpose purpose
+}
+
+// inquiry is a question with those that it raises, such as what stands behind an
+// interface whose method returns the value.
+type inquiry struct {
 	*Program
-	seen   map[visit]bool
-	out    *Wired
-	budget *int
+	// open holds the depth of each question that is being answered.
+	open map[question]int
+	// oldestAssumed is the least depth of an open question that was taken to have no answer.
+	oldestAssumed int
+	// tentative holds the answers that rest on such an assumption. They last only
+	// for this inquiry, so that no answer depends on which question came first.
+	tentative map[question]tentativeAnswer
+}
+
+type tentativeAnswer struct {
+	*Wired
+	assumed int
+}
+
+func (p *Program) newInquiry() *inquiry { return &inquiry{Program: p} }
+
+func (q *inquiry) ask(about question) *Wired {
+	if answer, ok := q.wired.Load(about); ok {
+		return answer
+	}
+	if depth, ok := q.open[about]; ok {
+		q.oldestAssumed = min(q.oldestAssumed, depth)
+		return Unwired
+	}
+	if answer, ok := q.tentative[about]; ok {
+		q.oldestAssumed = min(q.oldestAssumed, answer.assumed)
+		return answer.Wired
+	}
+	if q.open == nil {
+		q.open, q.tentative = map[question]int{}, map[question]tentativeAnswer{}
+	}
+	depth, outer := len(q.open), q.oldestAssumed
+	q.open[about], q.oldestAssumed = depth, depth
+	s := search{inquiry: q, purpose: about.purpose, seen: map[visit]bool{}, out: &Wired{}}
+	s.node(about.Node, nil)
+	delete(q.open, about)
+	assumed := q.oldestAssumed
+	if q.oldestAssumed = min(outer, assumed); assumed < depth {
+		q.tentative[about] = tentativeAnswer{s.out, assumed}
+		return s.out
+	}
+	return q.wired.Get(about, func() *Wired { return s.out })
+}
+
+// search follows the flow of values backwards from one node.
+type search struct {
+	*inquiry
+	purpose purpose
+	seen    map[visit]bool
+	out     *Wired
 }
 
 // entered is the call through which the search went into a function, so that
@@ -72,34 +132,24 @@ type visit struct {
 	through *ir.Instr
 }
 
-func add[T comparable](items *[]T, item T) {
-	if !slices.Contains(*items, item) {
-		*items = append(*items, item)
-	}
-}
-
 func (s search) node(n Node, via *entered) {
 	key := visit{Node: n}
 	if via != nil {
 		key.through = via.Instr
 	}
-	if s.seen[key] {
+	if s.seen[key] || s.purpose >= forFreshness && s.out.Fresh != "" || s.purpose == forMinting && n.Owner != "" {
 		return
 	}
 	s.seen[key] = true
-	if *s.budget--; *s.budget < 0 {
-		s.out.Varies = true
-		return
-	}
 	if n.Func != nil {
 		s.operand(n.Func, n.Operand, via)
 		return
 	}
 	if n.Owner == "" {
-		add(&s.out.Globals, n.Name)
+		s.out.Globals = append(s.out.Globals, n.Name)
 	}
-	s.out.Varies = s.out.Varies || len(s.stores[n]) == 0
-	for _, stored := range s.stores[n] {
+	s.out.Varies = s.out.Varies || len(s.stores[n.Member]) == 0
+	for _, stored := range s.stores[n.Member] {
 		s.node(stored, nil)
 	}
 }
@@ -110,16 +160,31 @@ func (s search) each(fn *ir.Func, operands []ir.Operand, via *entered) {
 	}
 }
 
+func (s search) addText(text string) {
+	if s.purpose == forData {
+		s.out.Texts = appendNew(s.out.Texts, text)
+	}
+}
+
+func (s search) constant(fn *ir.Func, c ir.Const) {
+	switch member := (ir.Member{Name: fn.Text(c.Text)}); c.Kind {
+	case ir.FuncRef:
+		s.out.Funcs = appendNew(s.out.Funcs, FuncValue{Member: member})
+	case ir.GlobalAddr:
+		s.node(Node{Member: member}, nil)
+	case ir.String, ir.Number:
+		s.addText(member.Name)
+	}
+}
+
+// holdsOnlyData reports whether a type can hold neither a function nor an interface.
+func (s search) holdsOnlyData(t ir.Type) bool {
+	return s.Underlying(t.Base()).Base().IsBasic() || t == ir.BytesType
+}
+
 func (s search) operand(fn *ir.Func, o ir.Operand, via *entered) {
 	if o < 0 {
-		switch c := fn.Consts[^o]; c.Kind {
-		case ir.FuncRef:
-			add(&s.out.Funcs, FuncValue{Member: Member{Name: fn.Text(c.Text)}})
-		case ir.GlobalAddr:
-			s.node(Node{Member: Member{Name: fn.Text(c.Text)}}, nil)
-		case ir.String, ir.Number:
-			add(&s.out.Texts, fn.Text(c.Text))
-		}
+		s.constant(fn, fn.Consts[^o])
 		return
 	}
 	def := fn.Def(o)
@@ -127,15 +192,18 @@ func (s search) operand(fn *ir.Func, o ir.Operand, via *entered) {
 		s.input(fn, int(o), via)
 		return
 	}
+	if s.purpose == forBehaviour && s.holdsOnlyData(fn.Type(def.Type)) {
+		return
+	}
 	site := Site{fn, def}
 	switch args := site.Args(); def.Op {
 	case ir.Box:
-		add(&s.out.Types, fn.Text(def.Owner))
+		s.out.Types = appendNew(s.out.Types, fn.Type(def.Owner))
 		s.each(fn, args, via)
 	case ir.Closure:
-		add(&s.out.Funcs, FuncValue{Member: site.Member()})
+		s.out.Funcs = appendNew(s.out.Funcs, FuncValue{Member: site.Member()})
 	case ir.Bind:
-		add(&s.out.Funcs, FuncValue{site.Member(), true, Node{Func: fn, Operand: args[0]}})
+		s.out.Funcs = appendNew(s.out.Funcs, FuncValue{site.Member(), true, Node{Func: fn, Operand: args[0]}})
 	case ir.FieldAddr, ir.FieldOf:
 		s.node(Node{Member: site.Member()}, nil)
 	case ir.Alloc:
@@ -153,35 +221,35 @@ func (s search) operand(fn *ir.Func, o ir.Operand, via *entered) {
 	case ir.Call, ir.Invoke, ir.CallValue:
 		s.result(site, 0, via)
 	case ir.Binary:
-		if fn.Text(def.Type) != "string" {
+		if s.Underlying(fn.Type(def.Type)) != ir.StringType {
 			s.out.Varies = true
 			break
 		}
-		add(&s.out.Texts, s.text(fn, args[0], via)+s.text(fn, args[1], via))
+		s.addText(s.text(fn, args[0], via) + s.text(fn, args[1], via))
 	default:
 		s.out.Varies = true
 	}
 }
 
-// text is the first constant that reaches an operand, or a hole.
-func (s search) text(fn *ir.Func, o ir.Operand, via *entered) string {
-	s.out = &Wired{}
-	s.node(Node{Func: fn, Operand: o}, via)
-	if len(s.out.Texts) != 1 {
-		return sqltext.Hole
-	}
-	return s.out.Texts[0]
-}
-
 // contents visits what a function stores in one of its own variables or containers.
 func (s search) contents(fn *ir.Func, variable ir.Operand, via *entered) {
-	for i := range fn.Code {
-		if in := &fn.Code[i]; in.Op == ir.Store || in.Op == ir.MapUpdate || in.Op == ir.Send {
-			if args := fn.Args(in); holder(fn, args[0]) == variable {
-				s.each(fn, args[len(args)-1:], via)
+	s.each(fn, s.localStores(fn)[variable], via)
+}
+
+// localStores lists, for each variable and container that a function makes, what the function puts in it.
+func (p *Program) localStores(fn *ir.Func) map[ir.Operand][]ir.Operand {
+	return p.locals.Get(fn, func() map[ir.Operand][]ir.Operand {
+		stores := map[ir.Operand][]ir.Operand{}
+		for i := range fn.Code {
+			if in := &fn.Code[i]; in.Op == ir.Store || in.Op == ir.MapUpdate || in.Op == ir.Send {
+				args := fn.Args(in)
+				if home := holder(fn, args[0]); fn.Def(home) != nil && fn.Def(home).Op == ir.Alloc {
+					stores[home] = append(stores[home], args[len(args)-1])
+				}
 			}
 		}
-	}
+		return stores
+	})
 }
 
 func (s search) input(fn *ir.Func, index int, via *entered) {
@@ -197,7 +265,7 @@ func (s search) input(fn *ir.Func, index int, via *entered) {
 		}
 		return
 	}
-	sites := slices.Concat(s.uses[Member{Name: fn.ID}], s.mayInvoke(fn))
+	sites := slices.Concat(s.uses[ir.Member{Name: fn.ID}], s.mayInvoke(fn))
 	s.out.Varies = s.out.Varies || len(sites) == 0 || len(s.references[fn.ID]) > 0
 	for _, site := range sites {
 		if args := site.Args(); index < len(args) {
@@ -214,80 +282,25 @@ func (s search) result(call Site, index int, via *entered) {
 	switch member := call.Member(); {
 	case call.Instr.Op == ir.CallValue:
 		skip = 1
-		for _, f := range s.Wired(Node{Func: call.Func, Operand: call.Args()[0]}).Funcs {
+		for _, f := range s.ask(question{Node{Func: call.Func, Operand: call.Args()[0]}, forBehaviour}).Funcs {
 			if fn := s.funcs[f.ID()]; fn != nil && !f.Bound {
 				callees = append(callees, fn)
 			}
 		}
 	case call.Instr.Op == ir.Invoke:
-		callees = s.Targets(call)
+		callees = s.targets(call)
 	case s.funcs[member.Name] != nil:
 		callees = append(callees, s.funcs[member.Name])
 	}
 	if len(callees) == 0 {
 		s.libraryResult(call, via)
 	}
+	inside := &entered{call, skip, via}
 	for _, fn := range callees {
 		for _, block := range fn.Blocks {
 			if last := &fn.Code[block.End-1]; last.Op == ir.Return && index < int(last.ArgCount) {
-				s.each(fn, fn.Args(last)[index:index+1], &entered{call, skip, via})
+				s.each(fn, fn.Args(last)[index:index+1], inside)
 			}
 		}
-	}
-}
-
-// libraryResult passes on what names a library's handle or builds a text: a
-// collection's name, a prepared statement's SQL, a formatted URL.
-func (s search) libraryResult(call Site, via *entered) {
-	fn, args := call.Func, call.Args()
-	f := s.Library(call.Member())
-	if f == nil || call.Instr.Op == ir.CallValue {
-		s.out.Varies = true
-		return
-	}
-	at := func(ref catalog.Ref) []ir.Operand {
-		index, _ := ref.Split()
-		if call.Instr.Op == ir.Call && call.Instr.Flags&ir.Receiver == 0 {
-			index--
-		}
-		if ref == "" || index < 0 || index >= len(args) {
-			return nil
-		}
-		return args[index : index+1]
-	}
-	switch f.Does {
-	case catalog.Fresh:
-		s.out.Fresh = f.Text
-	case catalog.Same, catalog.Pointer, catalog.Deref:
-		s.each(fn, at(f.Value), via)
-	case catalog.FirstSet:
-		s.each(fn, args, via)
-	case catalog.Query:
-		s.each(fn, slices.Concat(at(f.Table), at(f.SQL)), via)
-	case catalog.Format:
-		if format := at(f.Value); format != nil {
-			add(&s.out.Texts, strings.Join(SplitFormat(s.text(fn, format[0], via)), sqltext.Hole))
-		}
-	default:
-		s.out.Varies = true
-	}
-}
-
-// SplitFormat returns the literal text around a format's verbs.
-func SplitFormat(format string) (literals []string) {
-	literal := ""
-	for {
-		before, verb, found := strings.Cut(format, "%")
-		literal += before
-		if !found {
-			return append(literals, literal)
-		}
-		verb = strings.TrimLeft(verb, "+-# .*[]0123456789")
-		if strings.HasPrefix(verb, "%") {
-			literal += "%"
-		} else {
-			literals, literal = append(literals, literal), ""
-		}
-		format = verb[min(1, len(verb)):]
 	}
 }

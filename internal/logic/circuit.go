@@ -26,6 +26,12 @@ func (l Lit) Is(truth bool) Lit {
 // Of returns the constant condition for a truth value.
 func Of(truth bool) Lit { return True.Is(truth) }
 
+// Node numbers the gate or atom, from 1. It is 0 for a constant.
+func (l Lit) Node() int { return int(l >> 1) }
+
+// Positive is the gate or atom itself, not negated.
+func (l Lit) Positive() Lit { return l &^ 1 }
+
 func (l Lit) node() int32   { return int32(l >> 1) }
 func (l Lit) negated() bool { return l&1 == 1 }
 
@@ -37,15 +43,24 @@ type gate struct{ left, right Lit }
 type Circuit struct {
 	gates  []gate
 	shared map[gate]Lit
-	solver solver
-	// holds and trail are the scratch assignment of the shortcuts in witness.go.
-	holds []bool
-	trail []Lit
+	solver *solver
+	path   path
+	// visits holds, for each node, the number of the last walk that came by.
+	visits []uint32
+	walks  uint32
+	// Work, if set, is told of each stretch of a search, so that it can end one that runs away.
+	Work func(units int)
 }
 
 // New returns an empty circuit.
 func New() *Circuit {
-	return &Circuit{gates: make([]gate, 1, 64), shared: map[gate]Lit{}}
+	return &Circuit{gates: make([]gate, 1, 16), shared: map[gate]Lit{}}
+}
+
+func (c *Circuit) work(units int) {
+	if c.Work != nil {
+		c.Work(units)
+	}
 }
 
 // Atom returns a new condition about which nothing is known.
@@ -114,7 +129,21 @@ func (c *Circuit) Choose(test, a, b Lit) Lit {
 	return c.Or(c.And(test, a), c.And(test.Not(), b))
 }
 
-// reach bounds the shortcuts below. They only keep circuits small; Possible is exact.
+// Inputs returns the two conditions that a gate joins, whether or not l negates
+// it. They are False for an atom.
+func (c *Circuit) Inputs(l Lit) (context, more Lit) {
+	g := c.gates[l.node()]
+	return g.left, g.right
+}
+
+// Size is one more than the largest Node of the circuit.
+func (c *Circuit) Size() int { return len(c.gates) }
+
+// Frozen returns a circuit with the same gates that can only be read, by any
+// number of goroutines.
+func (c *Circuit) Frozen() *Circuit { return &Circuit{gates: c.gates} }
+
+// reach bounds how far Implies looks. That only keeps circuits small: Possible is exact.
 const reach = 24
 
 // Split returns the context that a and b share, and what each adds to it.
@@ -129,13 +158,14 @@ func (c *Circuit) Split(a, b Lit) (common, restA, restB Lit) {
 			later = 1
 		}
 		g, ok := c.conjunction(at[later])
-		if !ok || len(added[later]) == reach {
+		if !ok {
 			return True, a, b
 		}
 		added[later] = append(added[later], g.right)
 		at[later] = g.left
 	}
 	rest := [2]Lit{True, True}
+	c.work(len(added[0]) + len(added[1]))
 	for side := range added {
 		for i := len(added[side]) - 1; i >= 0; i-- {
 			rest[side] = c.And(rest[side], added[side][i])
@@ -180,14 +210,16 @@ func (c *Circuit) includes(a, b Lit, budget *int) bool {
 
 // Atoms lists the atoms that a condition mentions, each once.
 func (c *Circuit) Atoms(l Lit) (atoms []Lit) {
-	seen := map[int32]bool{0: true}
+	c.visits = append(c.visits, make([]uint32, len(c.gates)-len(c.visits))...)
+	c.walks++
+	c.visits[0] = c.walks
 	for pending := []int32{l.node()}; len(pending) > 0; {
 		node := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if seen[node] {
+		if c.visits[node] == c.walks {
 			continue
 		}
-		seen[node] = true
+		c.visits[node] = c.walks
 		if g := c.gates[node]; g.left == False {
 			atoms = append(atoms, Lit(node)<<1)
 		} else {
@@ -197,10 +229,12 @@ func (c *Circuit) Atoms(l Lit) (atoms []Lit) {
 	return atoms
 }
 
-// Conjuncts lists the conditions along a path, latest first.
-func (c *Circuit) Conjuncts(l Lit) (conjuncts []Lit) {
-	for g, ok := c.conjunction(l); ok; g, ok = c.conjunction(l) {
-		conjuncts, l = append(conjuncts, g.right), g.left
+// Any is the disjunction of conditions. Neighbours are joined first, and from
+// the last, since the branches of one statement share most with the next.
+func (c *Circuit) Any(conditions ...Lit) Lit {
+	some := False
+	for i := len(conditions) - 1; i >= 0; i-- {
+		some = c.Or(conditions[i], some)
 	}
-	return append(conjuncts, l)
+	return some
 }

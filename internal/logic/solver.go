@@ -1,296 +1,352 @@
 package logic
 
-import "slices"
-
 // Given fixes atoms for one question. It returns True, False, or the atom
 // itself to leave it free.
 type Given func(atom Lit) Lit
 
-// maxConflicts ends a search that has gone astray. Path conditions need a
-// handful of conflicts; a count, unlike a timer, gives every run the same answer.
-const maxConflicts = 20_000
-
 // Possible reports whether some run satisfies goal, with the atoms fixed as
-// given (which may be nil). A search that is cut off answers true.
+// given (which may be nil).
 //
-// The solver is our own, and small, because it must work on just the part of a
-// growing circuit that one question touches, and stop by count.
+// The solver is our own, and small, because it must touch no more of a large
+// and growing circuit than one question needs.
 func (c *Circuit) Possible(goal Lit, given Given) bool {
-	defer c.undo(0)
-	return c.solve(goal, given)
+	if goal.node() == 0 {
+		return goal == True
+	}
+	s := c.start(given)
+	defer s.finish()
+	return s.assume(goal) && s.search(True)
 }
 
+// PossibleWith is Possible for two conditions. It keeps the run that it finds, so
+// that a series of questions about one context pays for that context once.
+func (c *Circuit) PossibleWith(context, more Lit) bool {
+	if context.node() == 0 || more.node() == 0 {
+		return c.Possible(c.And(context, more), nil)
+	}
+	s := c.solver
+	if s == nil || s.context != context || len(s.learned) > maxKeptClauses {
+		s = c.start(nil)
+		s.context = context
+		s.assume(context)
+	}
+	s.grow()
+	s.visit(more)
+	s.recent, s.unassigned = s.recent[:0], 0
+	return s.search(more)
+}
+
+// maxKeptClauses keeps what earlier questions taught from slowing later ones.
+const maxKeptClauses = 2000
+
 // Contradicting returns the candidates that cannot hold together with goal.
-// Each run that is found clears all the candidates that it agrees with.
 func (c *Circuit) Contradicting(goal Lit, candidates []Lit) (found []Lit) {
-	open := append([]Lit{True}, candidates...)
-	for len(open) > 0 {
-		next := open[0]
-		if open = open[1:]; c.solve(c.And(goal, next), nil) {
-			open = slices.DeleteFunc(open, func(candidate Lit) bool {
-				defer c.undo(len(c.trail))
-				return (&walk{c, nil, walkBudget}).justify(candidate)
-			})
-		} else if next != True {
-			found = append(found, next)
+	hasRun := false
+	for _, candidate := range candidates {
+		if hasRun && c.solver.extendsTo(candidate) {
+			continue
 		}
-		c.undo(0)
+		possible := c.PossibleWith(goal, candidate)
+		if hasRun = possible && c.solver != nil && c.solver.context == goal && candidate.node() != 0; !possible {
+			found = append(found, candidate)
+		}
 	}
 	return found
 }
 
-// solve leaves set the atoms of a run that satisfies goal, if there is one.
-func (c *Circuit) solve(goal Lit, given Given) bool {
-	if !c.fix(goal) {
+// solver searches the circuit itself, from the goal down. It looks at a gate only
+// once that has a value, decides only what is needed to justify a gate that must
+// be false, and learns a clause from each conflict.
+type solver struct {
+	*Circuit
+	given Given
+	// context is the condition whose run is kept between questions, if one is.
+	context Lit
+	// question numbers the questions, so that nodes need not be cleared between them.
+	question uint32
+	nodes    []node
+	holds    []bool // for each literal
+	// trail lists the literals that hold, in order, and fixed those that were given.
+	trail, fixed []Lit
+	levels       []level
+	// propagated counts the literals of the trail whose consequences were drawn.
+	propagated int
+	// pending starts the list of false gates that may need a decision. The latest
+	// comes first, so that a conflict undoes only decisions that are near it.
+	pending  int32
+	watchers []watcher
+	learned  [][]Lit
+	// recent lists the nodes of the latest conflicts, the last at the end; unassigned is where to look on from.
+	recent     []int32
+	unassigned int
+	// conflict holds literals that are all true and cannot be.
+	conflict []Lit
+}
+
+type node struct {
+	question uint32
+	level    int32
+	// watcher and clauses start the lists of the gates and the learned clauses to look at when it gets a value.
+	watcher, clauses int32
+	reason           reason
+	// place is its last index in recent.
+	place int32
+	// isOpen means that the gate watches its inputs.
+	isOpen, seen bool
+	// wasFalse is its value in the last run that gave it one. Questions about one trace have similar answers.
+	wasFalse, wasTrue bool
+}
+
+// reason is what forced a literal: up to two others or, where clause is not zero, the rest of a learned clause.
+type reason struct {
+	first, second Lit
+	clause        int32
+}
+
+// watcher is a gate or a learned clause in a list.
+type watcher struct{ id, next int32 }
+
+// level remembers where the trail and the pending gates stood at a decision.
+type level struct {
+	trail   int
+	pending int32
+}
+
+func (c *Circuit) start(given Given) *solver {
+	if c.solver == nil {
+		c.solver = &solver{Circuit: c}
+	}
+	s := c.solver
+	if s.context != False {
+		s.finish()
+	}
+	s.grow()
+	s.question++
+	s.recent, s.unassigned = s.recent[:0], 0
+	s.given, s.holds[True], s.propagated, s.pending = given, true, 0, 0
+	s.watchers, s.learned, s.levels = append(s.watchers[:0], watcher{}), append(s.learned[:0], nil), s.levels[:0]
+	return s
+}
+
+func (s *solver) grow() {
+	if missing := len(s.gates) - len(s.nodes); missing > 0 {
+		s.nodes, s.holds = append(s.nodes, make([]node, missing)...), append(s.holds, make([]bool, 2*missing)...)
+	}
+}
+
+func (s *solver) finish() {
+	work := len(s.trail)
+	s.undo(0)
+	for _, l := range s.fixed {
+		s.holds[l] = false
+	}
+	s.fixed, s.context = s.fixed[:0], False
+	s.work(work)
+}
+
+func (s *solver) undo(length int) {
+	for _, l := range s.trail[length:] {
+		s.holds[l] = false
+	}
+	s.trail = s.trail[:length]
+}
+
+// visit returns a node, and gives an atom its fixed value on first sight.
+func (s *solver) visit(l Lit) *node {
+	n := &s.nodes[l.node()]
+	if n.question == s.question {
+		return n
+	}
+	n.question, n.watcher, n.clauses, n.isOpen, n.level = s.question, 0, 0, false, 0
+	if atom := l.Positive(); s.given != nil && l.node() != 0 && s.gates[l.node()].left == False {
+		if value := s.given(atom); value.node() == 0 {
+			fixed := atom.Is(value == True)
+			s.holds[fixed], s.fixed = true, append(s.fixed, fixed)
+		}
+	}
+	return n
+}
+
+func (s *solver) assume(l Lit) bool {
+	s.visit(l)
+	return s.imply(l, reason{True, True, 0})
+}
+
+// imply makes a literal hold, or else notes the conflict.
+func (s *solver) imply(l Lit, why reason) bool {
+	if s.holds[l.Not()] {
+		s.conflict = append(s.causes(s.conflict[:0], l, why), l.Not())
 		return false
 	}
-	for _, l := range c.trail {
-		if given != nil && c.gates[l.node()].left == False && given(l&^1)^l&1 == False {
+	if !s.holds[l] {
+		n := &s.nodes[l.node()]
+		n.level, n.reason, n.wasFalse, n.wasTrue = int32(len(s.levels)), why, l.negated(), !l.negated()
+		s.holds[l], s.trail = true, append(s.trail, l)
+	}
+	return true
+}
+
+// causes appends the true literals that forced l.
+func (s *solver) causes(to []Lit, l Lit, why reason) []Lit {
+	if why.clause == 0 {
+		return append(to, why.first, why.second)
+	}
+	for _, other := range s.learned[why.clause] {
+		if other != l {
+			to = append(to, other.Not())
+		}
+	}
+	return to
+}
+
+func (s *solver) watch(l Lit, id int32) {
+	n := s.visit(l)
+	s.watchers = append(s.watchers, watcher{id, n.watcher})
+	n.watcher = int32(len(s.watchers) - 1)
+}
+
+// propagate assigns what the gates and clauses force, and reports whether that went without conflict.
+func (s *solver) propagate() bool {
+	for ; s.propagated < len(s.trail); s.propagated++ {
+		id := s.trail[s.propagated].node()
+		n := &s.nodes[id]
+		if g := s.gates[id]; g.left != False {
+			if !n.isOpen {
+				n.isOpen = true
+				s.watch(g.left, id)
+				s.watch(g.right, id)
+			}
+			if !s.checkGate(id) {
+				return false
+			}
+			if s.trail[s.propagated].negated() && !s.isJustified(id) {
+				s.watchers = append(s.watchers, watcher{id, s.pending})
+				s.pending = int32(len(s.watchers) - 1)
+			}
+		}
+		for at := n.watcher; at != 0; at = s.watchers[at].next {
+			if !s.checkGate(s.watchers[at].id) {
+				return false
+			}
+		}
+		if n.clauses != 0 && !s.checkClauses(s.trail[s.propagated].Not()) {
 			return false
 		}
 	}
-	fixed := len(c.trail)
-	if c.witnessed(given) {
-		return true
-	}
-	c.undo(fixed)
-	s := &c.solver
-	s.reset(len(c.gates))
-	root := s.reduce(c, goal, given)
-	if root.node() == 0 {
-		return root == True
-	}
-	if !s.search(root) {
-		return false
-	}
-	for _, l := range s.trail {
-		if s.gates[l.node()].left == False {
-			c.set(s.gates[l.node()].right ^ l&1)
-		}
+	return true
+}
+
+func (s *solver) checkGate(id int32) bool {
+	g, out := s.gates[id], Lit(id)<<1
+	switch {
+	case s.holds[out]:
+		return s.imply(g.left, reason{out, True, 0}) && s.imply(g.right, reason{out, True, 0})
+	case s.holds[g.left.Not()]:
+		return s.imply(out.Not(), reason{g.left.Not(), True, 0})
+	case s.holds[g.right.Not()]:
+		return s.imply(out.Not(), reason{g.right.Not(), True, 0})
+	case s.holds[g.left] && s.holds[g.right]:
+		return s.imply(out, reason{g.left, g.right, 0})
+	case s.holds[out.Not()] && s.holds[g.left]:
+		return s.imply(g.right.Not(), reason{out.Not(), g.left, 0})
+	case s.holds[out.Not()] && s.holds[g.right]:
+		return s.imply(g.left.Not(), reason{out.Not(), g.right, 0})
 	}
 	return true
 }
 
-// solver learns clauses from conflicts, and decides only what is needed to
-// justify a gate that must be false. Its variables number the reduced gates.
-type solver struct {
-	epoch   uint32
-	stamp   []uint32 // for each node of the circuit: when reduced was set
-	reduced []Lit
-
-	gates   []gate
-	watches [][]int32 // for each literal, the clauses that watch it
-	clauses [][]Lit
-	arena   []Lit
-	holds   []bool  // for each literal
-	level   []int32 // for each variable
-	reason  []int32
-	seen    []bool
-	trail   []Lit
-	levels  []decision
-}
-
-// decision remembers where the trail and the search for open gates stood.
-type decision struct{ trail, justified int }
-
-const noClause = -1
-
-func (s *solver) reset(nodes int) {
-	s.epoch++
-	if grow := nodes - len(s.stamp); grow > 0 {
-		s.stamp = append(s.stamp, make([]uint32, grow)...)
-		s.reduced = append(s.reduced, make([]Lit, grow)...)
-	}
-	s.gates = append(s.gates[:0], gate{})
-}
-
-// reduce copies the cone of l with the given atoms folded away.
-func (s *solver) reduce(c *Circuit, l Lit, given Given) Lit {
-	node := l.node()
-	if node == 0 {
-		return l
-	}
-	if s.stamp[node] != s.epoch {
-		s.reduced[node], s.stamp[node] = s.reduceNode(c, node, given), s.epoch
-	}
-	return s.reduced[node] ^ l&1
-}
-
-func (s *solver) reduceNode(c *Circuit, node int32, given Given) Lit {
-	g := c.gates[node]
-	if g.left != False {
-		if g.right = s.reduce(c, g.right, given); g.right == False {
-			return False
-		}
-		switch g.left = s.reduce(c, g.left, given); {
-		case g.left == False || g.left == g.right.Not():
-			return False
-		case g.left == True || g.left == g.right:
-			return g.right
-		case g.right == True:
-			return g.left
-		}
-	} else if atom := Lit(node) << 1; c.isSet(atom) || c.isSet(atom.Not()) {
-		return Of(c.isSet(atom))
-	} else if given != nil {
-		if fixed := given(Lit(node) << 1); fixed.node() == 0 {
-			return fixed
-		}
-	}
-	if g.left == False {
-		g.right = Lit(node) << 1 // an atom remembers which it is
-	}
-	s.gates = append(s.gates, g)
-	return Lit(len(s.gates)-1) << 1
-}
-
-func cleared[T any](items []T, n int) []T {
-	return append(items[:0], make([]T, n)...)
-}
-
-func (s *solver) load() {
-	n := len(s.gates)
-	s.holds, s.level = cleared(s.holds, 2*n), cleared(s.level, n)
-	s.reason, s.seen = cleared(s.reason, n), cleared(s.seen, n)
-	for len(s.watches) < 2*n {
-		s.watches = append(s.watches, nil)
-	}
-	for i := range s.watches[:2*n] {
-		s.watches[i] = s.watches[i][:0]
-	}
-	s.clauses, s.arena, s.trail, s.levels = s.clauses[:0], s.arena[:0], s.trail[:0], s.levels[:0]
-	for v, g := range s.gates {
-		if out := Lit(v) << 1; g.left != False {
-			s.addClause(out.Not(), g.left)
-			s.addClause(out.Not(), g.right)
-			s.addClause(out, g.left.Not(), g.right.Not())
-		}
-	}
-}
-
-func (s *solver) addClause(lits ...Lit) int32 {
-	id, start := int32(len(s.clauses)), len(s.arena)
-	s.arena = append(s.arena, lits...)
-	s.clauses = append(s.clauses, s.arena[start:])
-	if len(lits) > 1 {
-		s.watches[lits[0]] = append(s.watches[lits[0]], id)
-		s.watches[lits[1]] = append(s.watches[lits[1]], id)
-	}
-	return id
-}
-
-func (s *solver) assign(l Lit, reason int32) {
-	s.holds[l], s.level[l.node()], s.reason[l.node()] = true, int32(len(s.levels)), reason
-	s.trail = append(s.trail, l)
-}
-
-func (s *solver) search(goal Lit) bool {
-	s.load()
-	s.assign(goal, noClause)
-	propagated, justified := 0, 0
-	for conflicts := 0; conflicts < maxConflicts; {
-		if conflict := s.propagate(&propagated); conflict != noClause {
-			if len(s.levels) == 0 {
+// search looks for a run in which wanted holds, beside what was assumed.
+func (s *solver) search(wanted Lit) bool {
+	for retreats := 0; ; {
+		if !s.propagate() {
+			if !s.backtrack() {
+				s.finish()
 				return false
 			}
-			conflicts++
-			learned, level := s.learn(conflict)
-			back := s.levels[level]
-			for _, l := range s.trail[back.trail:] {
-				s.holds[l] = false
-			}
-			s.trail, s.levels = s.trail[:back.trail], s.levels[:level]
-			propagated, justified = back.trail, back.justified
-			s.assign(learned[0], s.addClause(learned...))
 			continue
 		}
-		for justified < len(s.trail) && s.justified(s.trail[justified]) {
-			justified++
+		if against := s.nodes[wanted.node()].level; s.holds[wanted.Not()] {
+			if against == 0 {
+				return false
+			}
+			// The kept run is changed as little as may be, and dropped if that does not help.
+			if retreats++; retreats > maxRetreats {
+				against = 1
+			}
+			s.backTo(against - 1)
+			continue
+		} else if !s.holds[wanted] {
+			s.decide(wanted)
+			continue
 		}
-		if justified == len(s.trail) {
+		for s.pending != 0 && s.isJustified(s.watchers[s.pending].id) {
+			s.pending = s.watchers[s.pending].next
+		}
+		if s.pending == 0 {
 			return true
 		}
-		s.levels = append(s.levels, decision{len(s.trail), justified})
-		s.assign(s.gates[s.trail[justified].node()].right.Not(), noClause)
-	}
-	return true
-}
-
-// justified reports whether l follows from what its inputs already hold.
-func (s *solver) justified(l Lit) bool {
-	g := s.gates[l.node()]
-	return !l.negated() || g.left == False || s.holds[g.left.Not()] || s.holds[g.right.Not()]
-}
-
-// propagate assigns what the clauses force, and returns one that fails, if any.
-func (s *solver) propagate(next *int) int32 {
-	for ; *next < len(s.trail); *next++ {
-		failed := s.trail[*next].Not()
-		watching := s.watches[failed]
-		kept := watching[:0]
-		for i, id := range watching {
-			clause := s.clauses[id]
-			if clause[0] == failed {
-				clause[0], clause[1] = clause[1], clause[0]
-			}
-			if !s.holds[clause[0]] && s.rewatch(id, clause) {
-				continue
-			}
-			kept = append(kept, id)
-			if s.holds[clause[0].Not()] {
-				s.watches[failed] = append(kept, watching[i+1:]...)
-				return id
-			}
-			if !s.holds[clause[0]] {
-				s.assign(clause[0], id)
-			}
+		decision, ok := s.nearConflicts()
+		if !ok {
+			decision = s.likelyFalse(s.gates[s.watchers[s.pending].id]).Not()
 		}
-		s.watches[failed] = kept
+		s.decide(decision)
 	}
-	return noClause
 }
 
-func (s *solver) rewatch(id int32, clause []Lit) bool {
-	for i := 2; i < len(clause); i++ {
-		if !s.holds[clause[i].Not()] {
-			clause[1], clause[i] = clause[i], clause[1]
-			s.watches[clause[1]] = append(s.watches[clause[1]], id)
+const maxRetreats = 2
+
+func (s *solver) decide(l Lit) {
+	s.levels = append(s.levels, level{len(s.trail), s.pending})
+	s.imply(l, reason{True, True, 0})
+}
+
+// backTo undoes all decisions after a number of them.
+func (s *solver) backTo(decisions int32) {
+	back := s.levels[decisions]
+	s.work(len(s.trail) - back.trail)
+	s.undo(back.trail)
+	s.levels, s.propagated, s.pending = s.levels[:decisions], back.trail, back.pending
+}
+
+// isJustified reports whether a false gate has a false input.
+func (s *solver) isJustified(id int32) bool {
+	g := s.gates[id]
+	return s.holds[g.left.Not()] || s.holds[g.right.Not()]
+}
+
+// likelyFalse picks the input of a gate to make false.
+func (s *solver) likelyFalse(g gate) Lit {
+	wasTrue := func(l Lit) bool {
+		n := &s.nodes[l.node()]
+		return n.wasTrue && !l.negated() || n.wasFalse && l.negated()
+	}
+	if !wasTrue(g.right.Not()) && (wasTrue(g.left.Not()) || wasTrue(g.right)) {
+		return g.left
+	}
+	return g.right
+}
+
+// extendsTo reports whether a greedy walk can add a condition to the run that was found.
+func (s *solver) extendsTo(candidate Lit) bool {
+	defer s.undo(len(s.trail))
+	var justify func(l Lit) bool
+	tries := 4 * reach
+	justify = func(l Lit) bool {
+		if tries--; s.holds[l] || s.holds[l.Not()] || tries < 0 {
+			return s.holds[l]
+		}
+		s.holds[l], s.trail = true, append(s.trail, l)
+		g, mark := s.gates[l.node()], len(s.trail)
+		switch {
+		case g.left == False:
+			return true
+		case !l.negated():
+			return justify(g.right) && justify(g.left)
+		case s.holds[g.left.Not()] || justify(g.right.Not()):
 			return true
 		}
+		s.undo(mark)
+		return justify(g.left.Not())
 	}
-	return false
-}
-
-// learn resolves a conflict back to one literal of the last decision level. It
-// returns the clause, that literal first, and the level at which it is forced.
-func (s *solver) learn(conflict int32) (learned []Lit, level int32) {
-	learned = []Lit{False}
-	current, open, at := int32(len(s.levels)), 0, len(s.trail)
-	for lits := s.clauses[conflict]; ; lits = s.clauses[s.reason[s.trail[at].node()]][1:] {
-		for _, l := range lits {
-			if v := l.node(); !s.seen[v] && s.level[v] > 0 {
-				s.seen[v] = true
-				if s.level[v] == current {
-					open++
-				} else {
-					learned = append(learned, l)
-				}
-			}
-		}
-		for at--; !s.seen[s.trail[at].node()]; {
-			at--
-		}
-		s.seen[s.trail[at].node()] = false
-		if open--; open == 0 {
-			break
-		}
-	}
-	learned[0] = s.trail[at].Not()
-	for i := 1; i < len(learned); i++ {
-		s.seen[learned[i].node()] = false
-		if l := s.level[learned[i].node()]; l > level {
-			level, learned[1], learned[i] = l, learned[i], learned[1]
-		}
-	}
-	return learned, level
+	return justify(candidate)
 }

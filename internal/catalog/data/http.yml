@@ -1,5 +1,6 @@
 # Routers, responses and outbound requests.
 types:
+  - {name: "{x-amzn-trace-id,traceparent,cf-ray}", is: delivery-header}
   - {name: context.Canceled, is: gone-error}
   - name: "{net/http.Request,github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/gofiber/fiber.Ctx,github.com/cloudwego/hertz/pkg/app.RequestContext,github.com/valyala/fasthttp.RequestCtx,connectrpc.com/connect.Request,github.com/pocketbase/pocketbase/core.RequestEvent}"
     is: request
@@ -9,6 +10,7 @@ types:
 functions:
   - {name: net/http.Request.Context, does: get-field, value: recv.ctx}
   - {name: "net/http.Request.{WithContext,Clone}", does: set-field, into: result.ctx, value: arg1}
+  - {name: "{net/http.Request.Header,github.com/aws/aws-lambda-go/events.*.Headers,github.com/aws/aws-lambda-go/events.*.MultiValueHeaders}", does: safe, traits: [headers]}
   - {name: net/http.MaxBytesReader, does: same, value: arg2}
   - {name: "net/http.Header.{Set,Add}", does: map-set, into: recv, key: arg1, value: arg2, traits: [headers]}
   - {name: "net/http.Header.{Get,Values}", does: map-get, value: recv, key: arg1, traits: [headers]}
@@ -31,7 +33,7 @@ functions:
   - {name: net/http.NotFound, does: respond, value: =404}
   - {name: "net/http{,.ServeMux}.{Handle,HandleFunc}", does: route, url: arg1}
   - {name: "net/http.{ListenAndServe,ListenAndServeTLS,Server.Handler}", does: route}
-  - {name: "net/http.{Handler,HandlerFunc}.ServeHTTP", does: next, value: recv}
+  - {name: "net/http.{Handler,HandlerFunc,ServeMux}.ServeHTTP", does: next, value: recv}
 
   - {name: "github.com/go-chi/chi.*.{Get,Post,Put,Patch,Delete,Handle,HandleFunc,Mount}", does: route, url: arg1}
   - {name: "github.com/go-chi/chi.*.{Method,MethodFunc}", does: route, url: arg2}
@@ -49,6 +51,7 @@ functions:
 
   - {name: "github.com/gin-gonic/gin.*.{GET,POST,PUT,PATCH,DELETE,Any}", does: route, url: arg1}
   - {name: "{github.com/gin-gonic/gin,github.com/labstack/echo,github.com/gofiber/fiber}.*.{Group,Route}", does: group, url: arg1}
+  - {name: "{github.com/go-chi/chi.Mux,github.com/gorilla/mux.Router,github.com/gin-gonic/gin.Engine,github.com/labstack/echo.Echo}.ServeHTTP", does: next, value: recv}
   - {name: "{github.com/gin-gonic/gin.Context,github.com/gofiber/fiber.Ctx}.Next", does: next}
   - {name: "{github.com/gin-gonic/gin.Context.GetHeader,github.com/gofiber/fiber.Ctx.Get,github.com/cloudwego/hertz/pkg/app.RequestContext.GetHeader}", does: map-get, value: recv, key: arg1, traits: [headers]}
   - {name: "{github.com/gin-gonic/gin,github.com/labstack/echo}.Context.Set", does: map-set, key: arg1, value: arg2, traits: [local]}

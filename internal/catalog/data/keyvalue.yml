@@ -1,5 +1,6 @@
 # MongoDB, Redis, process memory, and stores whose operations are not modelled.
 types:
+  - {name: go.mongodb.org/mongo-driver/mongo.SessionContext, is: context}
   - name: "{go.mongodb.org/mongo-driver/mongo.ErrNoDocuments,github.com/redis/go-redis.Nil,github.com/go-redis/redis.Nil,gopkg.in/mgo.ErrNotFound,github.com/globalsign/mgo.ErrNotFound}"
     is: missing-error
   - {name: "go.mongodb.org/mongo-driver/mongo.{WriteException,ServerError}", is: driver-error}
@@ -18,7 +19,7 @@ functions:
   - {name: go.mongodb.org/mongo-driver/mongo.Collection.FindOneAndDelete, does: query, verb: delete, where: arg2, traits: [runs, one, document]}
   - {name: "go.mongodb.org/mongo-driver/mongo.Collection.{BulkWrite}", does: unreadable}
   - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetUpsert, does: query, value: arg1, text: "true", traits: [overwrites, mutates]}
-  - {name: "go.mongodb.org/mongo-driver/mongo/options.*.{SetUnique}", does: query, value: arg1, text: "true", traits: [locks, mutates]}
+  - {name: "go.mongodb.org/mongo-driver/mongo/options.*.{SetUnique}", does: query, value: arg1, text: "true", traits: [unique, mutates]}
   - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetExpireAfterSeconds, does: query, expiry: arg1, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo/options.{*,*.*}", does: query, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult,Cursor}.Decode", does: outcome, into: arg1}

@@ -1,5 +1,9 @@
 # Mail, SMS, chat and queues.
 types:
+  - name: "{api.sendgrid.com/v3/mail/send,api.resend.com/emails,mailgun.net/v3/,api.postmarkapp.com/email,api.brevo.com/v3/smtp,api.mailjet.com/v3.1/send,api.mailersend.com/v1/email}"
+    is: message-url
+    text: email
+  - {name: "{/Messages.json,/Calls.json,rest.nexmo.com/sms,rest.messagebird.com/messages}", is: message-url, text: SMS}
   - {name: "github.com/hibiken/asynq.{SkipRetry,RevokeTask}", is: final-error}
   - {name: github.com/aws/aws-lambda-go/events.SQSEventResponse, is: response, text: BatchItemFailures}
   - {name: github.com/riverqueue/river.Job, is: message, text: river}
@@ -27,13 +31,6 @@ functions:
   - {name: "github.com/go-telegram-bot-api/telegram-bot-api.BotAPI.Send", does: effect, text: chat message}
   - {name: "{gopkg.in/telebot.Bot.Send,github.com/go-telegram/bot.Bot.SendMessage,github.com/bwmarrin/discordgo.Session.ChannelMessageSend}", does: effect, text: chat message}
   - {name: "github.com/slack-go/slack.{PostWebhook,PostWebhookContext,Client.PostMessage,Client.PostMessageContext}", does: effect, text: chat message}
-  # Hand-written requests to a mail or SMS service: call holds its hosts and paths.
-  - name: mail.hosts
-    does: mail
-    text: email
-    call: "api.sendgrid.com/v3/mail/send api.resend.com/emails mailgun.net/v3/ api.postmarkapp.com/email api.brevo.com/v3/smtp api.mailjet.com/v3.1/send api.mailersend.com/v1/email"
-  - {name: sms.hosts, does: mail, text: SMS, call: "/Messages.json /Calls.json rest.nexmo.com/sms rest.messagebird.com/messages"}
-
   - {name: "github.com/riverqueue/river/rivertype.JobRow.{Attempt,AttemptedAt,AttemptedBy,Errors,ScheduledAt}", does: fresh, text: the job's attempt, traits: [delivery]}
   - {name: github.com/riverqueue/river.InsertOpts.MaxAttempts, does: attempts}
   - {name: github.com/riverqueue/river.Client.Insert, does: publish, text: river, value: arg2, method: =InsertOpts}
@@ -43,7 +40,7 @@ functions:
   - {name: github.com/riverqueue/river.UniqueOpts.ByArgs, does: option, text: river}
 
   - {name: github.com/hibiken/asynq.GetRetryCount, does: fresh, text: the task's retry count, traits: [delivery]}
-  - {name: "github.com/hibiken/asynq.Client.{Enqueue,EnqueueContext}", does: publish, text: asynq, traits: [one]}
+  - {name: "github.com/hibiken/asynq.Client.{Enqueue,EnqueueContext}", does: publish, text: asynq, traits: [refuses]}
   - {name: github.com/hibiken/asynq.NewTask, does: option, table: arg1}
   - {name: github.com/hibiken/asynq.TaskID, does: option, key: arg1}
   - {name: github.com/hibiken/asynq.Retention, does: option, expiry: arg1}

@@ -8,6 +8,8 @@ types:
   # PostgreSQL, MySQL, SQLite (unique, primary key, any constraint) and MongoDB.
   - {name: "{23505,1062,2067,1555,19,11000,duplicate,unique,already exists,e11000,sqlstate 23505}", is: conflict-text}
   - {name: "{no rows,not found,no documents}", is: missing-text}
+  - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,github.com/uptrace/bun}.Tx", is: transaction}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB", is: transaction}
   - {name: gorm.io/gorm/clause.Locking, is: row-lock}
   - {name: gorm.io/gorm/clause.OnConflict, is: on-conflict}
   - {name: github.com/Masterminds/squirrel.NotEq, is: negation}
@@ -34,7 +36,8 @@ functions:
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.{Exec,Query}", does: query, sql: arg2, traits: [runs]}
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.QueryRow", does: query, sql: arg2, traits: [runs, one]}
   - {name: github.com/jackc/pgx.Batch.Queue, does: query, sql: arg1, traits: [runs, queued]}
-  - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx}.{Row,Rows}.{Scan,StructScan}", does: outcome, into: arg1}
+  - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx}.{Row,Rows}.{Scan,StructScan}", does: outcome, into: arg1, signature: "Scan([]any) error"}
+  - {name: "github.com/jackc/pgx.BatchResults.{Exec,Query,QueryRow,Close}", does: outcome}
   - name: "{database/sql.Result,database/sql.Rows,github.com/jmoiron/sqlx.Rows,github.com/jackc/pgx.Rows,github.com/jackc/pgx/pgconn.CommandTag,github.com/jackc/pgconn.CommandTag}.{RowsAffected,Next,Err}"
     does: outcome
   - {name: "github.com/jackc/pgx.{CollectOneRow,CollectExactlyOneRow}", does: outcome, value: arg1, traits: [one]}
@@ -120,6 +123,7 @@ functions:
   - {name: github.com/doug-martin/goqu.*.OnConflict, does: query, traits: [ignores]}
   - {name: github.com/doug-martin/goqu.*.ForUpdate, does: query, traits: [locks]}
 
+  - {name: database/sql.Named, does: filter, column: arg1, value: arg2, text: "="}
   - {name: "entgo.io/ent/dialect/sql.{FieldEQ,FieldIn}", does: filter, column: arg1, value: arg2, text: "="}
   - {name: "entgo.io/ent/dialect/sql.{FieldNEQ,FieldNotIn}", does: filter, column: arg1, value: arg2, text: "<>"}
   - {name: entgo.io/ent/dialect/sql.FieldIsNull, does: filter, column: arg1, value: =null, text: "="}

@@ -14,6 +14,8 @@ type Table struct {
 	// Unique holds the primary key and the unique constraints and indexes. A
 	// partial or expression index counts for the columns that it reads.
 	Unique [][]string
+	// PrimaryKey is the primary key, if that is one column.
+	PrimaryKey string
 	// Generated marks the columns that get a fresh value by default.
 	Generated map[string]bool
 	// Incomplete means that there may be more keys than Unique shows.
@@ -114,6 +116,9 @@ func (s *Schema) Table(name string) (Table, bool) {
 	}
 	result := Table{Columns: merged.columns, Generated: merged.generated, Incomplete: merged.unreadable || !merged.created}
 	for _, k := range merged.keys {
+		if k.primary && len(k.columns) == 1 {
+			result.PrimaryKey = k.columns[0]
+		}
 		switch {
 		case slices.ContainsFunc(layers, func(d *database) bool { return d.doubts(name, k) }):
 			result.Incomplete = true

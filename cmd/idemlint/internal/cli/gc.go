@@ -12,7 +12,7 @@ import (
 // large package makes it peak.
 const (
 	heapHeadroom      = 96 << 20
-	heapGrowthPercent = 30
+	heapGrowthPercent = 50
 )
 
 // tuneCollector applies to the rest of the process, unless the user set GOGC.

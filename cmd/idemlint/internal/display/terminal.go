@@ -87,8 +87,3 @@ func Width(text string) int {
 	}
 	return columns
 }
-
-// Pad fills escaped text to a number of columns.
-func Pad(text string, columns int) string {
-	return text + strings.Repeat(" ", max(0, columns-Width(text)))
-}

@@ -1,0 +1,110 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// forgery is a way to act on an event whose signature was not checked.
+type forgery struct {
+	// effect is nil where the handler has none yet.
+	effect *sym.Op
+	// check is the signature check, if there is one; skipped means that it can
+	// be passed by, and not that its result is ignored.
+	check   *sym.Op
+	skipped bool
+}
+
+// forgeryOf returns how a forged event is acted on, or nil.
+func forgeryOf(e *delivery.Entry) *forgery {
+	check := e.Verification()
+	if e.Signal == nil {
+		return nil
+	}
+	if len(e.Effects) == 0 && check == nil && e.First((*sym.Op).ReadsProvider) == nil {
+		return &forgery{}
+	}
+	verified, checked := verification(e)
+	withAnySignature := e.Assuming(func(atom logic.Lit) logic.Lit {
+		if op := e.Describe(atom).Op; op != nil && op.Kind == sym.Verify {
+			return atom
+		}
+		return e.Normal(atom)
+	})
+	forged := withAnySignature(e.And(e.Received, verified.Not()))
+	for _, effect := range e.Effects {
+		// What comes before the check and takes nothing from the event prepares it, as by loading the secret.
+		prepares := check != nil && effect.Precedes(check) && effect.Origins()&sym.FromEvent == 0
+		reached := e.And(forged, withAnySignature(effect.When))
+		if prepares || !actsOnEvent(effect) || !e.Possible(reached, nil) {
+			continue
+		}
+		if isOrdinaryWork(e, effect) && !effect.IsBookkeeping() && !actsOnFetched(e, effect.Op) && !isBehindOpaqueCheck(e, effect.Op) {
+			return &forgery{effect.Op, check, e.Possible(e.And(reached, withAnySignature(checked.Not())), nil)}
+		}
+	}
+	return nil
+}
+
+// verification gives the conditions under which some signature check passes, and under which one runs.
+func verification(e *delivery.Entry) (verified, checked logic.Lit) {
+	for _, op := range e.OfKind(sym.Verify) {
+		verified, checked = e.Or(verified, e.And(op.When, op.Fails.Not())), e.Or(checked, op.When)
+		// One pass cannot show that a loop over several secrets counts its failures.
+		triesSecrets := op.Loop != nil && !op.Loop.Unrolled && e.LeavesOn(op.Loop, op)
+		if triesSecrets && e.IfFails(op, op.When, e.Refused) && e.IfFails(op, op.When, e.Accepted) {
+			verified = e.Or(verified, op.When)
+		}
+	}
+	return verified, checked
+}
+
+func actsOnEvent(effect *delivery.Effect) bool {
+	switch effect.Kind {
+	case delivery.Record:
+		return false
+	case delivery.Opaque:
+		return effect.Value.From(sym.FromEvent)
+	}
+	return !effect.InMemory || effect.Kind == delivery.Increment
+}
+
+// isOrdinaryWork tells the handler's work from what it does only about a failure, such as an alert.
+func isOrdinaryWork(e *delivery.Entry, effect *delivery.Effect) bool {
+	return slices.ContainsFunc(e.Effects, func(same *delivery.Effect) bool {
+		return same.Place.Instr == effect.Place.Instr && same.Place.Blamed().Instr == effect.Place.Blamed().Instr && e.Normally(same.When)
+	})
+}
+
+// actsOnFetched reports whether an effect needs the provider's own copy, and takes its data or its cue from that.
+func actsOnFetched(e *delivery.Entry, effect *sym.Op) bool {
+	fetched := logic.False
+	var sent []*sym.Value
+	for _, op := range e.OfKind(sym.ProviderCall) {
+		if op.ReadsProvider() && op.MayPrecede(effect) {
+			fetched, sent = e.Or(fetched, op.When), append(sent, op.Value)
+		}
+	}
+	if fetched == logic.False || e.Normally(effect.When, fetched.Not()) {
+		return false
+	}
+	// The one thing that it may take from the body is the ID by which the copy was fetched.
+	isUnfetched := func(input sym.Alternative) bool { return !sym.Derive(sent...).Holds(input.Value) }
+	return !slices.ContainsFunc(e.Inputs(sym.Derive(effect.Data()...), sym.FromRequest), isUnfetched)
+}
+
+// isBehindOpaqueCheck reports whether code that is not in view, and was handed the signature, must agree first.
+func isBehindOpaqueCheck(e *delivery.Entry, effect *sym.Op) bool {
+	return slices.ContainsFunc(e.Tests, func(test *eval.Test) bool {
+		source := test.Subject.Source
+		if source == nil || source.Op == nil || source.Op.Kind != sym.Opaque {
+			return false
+		}
+		handed := source.Op.Value
+		return handed.From(sym.FromHeader|sym.FromRequest) && !handed.From(sym.FromEvent) && e.Decides(test.Holds, effect)
+	})
+}

@@ -1,0 +1,72 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file looks up texts that have a meaning: error codes, headers, URLs and package paths.
+
+// KeyHeader is the usual name of the header that carries an idempotency key.
+const KeyHeader = "Idempotency-Key"
+
+func (t *Type) isText() bool {
+	return slices.Contains([]Meaning{ConflictText, MissingText, PurePackage, DeliveryHeader, MessageURL}, t.Is)
+}
+
+func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {
+	return slices.ContainsFunc(c.texts[meaning], func(t Type) bool { return matches(t.Name) })
+}
+
+// ErrorText returns what it means that an error mentions a code or phrase.
+func (c *Catalog) ErrorText(text string) Meaning {
+	text = strings.ToLower(text)
+	mentions := func(known string) bool {
+		// A number must match whole: 1062 is not in 21062.
+		isNumber := known[0] <= '9'
+		return known == text || !isNumber && strings.Contains(text, known)
+	}
+	switch {
+	case c.anyText(ConflictText, mentions):
+		return ConflictError
+	case c.anyText(MissingText, mentions):
+		return MissingError
+	}
+	return ""
+}
+
+// IsKeyHeader reports whether a header carries an idempotency key.
+func (c *Catalog) IsKeyHeader(name string) bool {
+	isOwn := func(p *Provider) bool { return p.KeyHeader != "" && strings.EqualFold(name, p.KeyHeader) }
+	return strings.EqualFold(name, KeyHeader) || slices.ContainsFunc(c.providers, isOwn)
+}
+
+// IsPerDelivery reports whether a request header is new on each delivery.
+func (c *Catalog) IsPerDelivery(header string) bool {
+	isHeader := func(known string) bool { return strings.EqualFold(known, header) }
+	return c.anyText(DeliveryHeader, isHeader) ||
+		slices.ContainsFunc(c.providers, func(p *Provider) bool { return slices.ContainsFunc(p.PerDelivery, isHeader) })
+}
+
+// IsPure reports whether a package's results depend on its arguments alone.
+func (c *Catalog) IsPure(pkgPath string) bool {
+	return c.anyText(PurePackage, func(root string) bool {
+		rest, ok := strings.CutPrefix(pkgPath, root)
+		return ok && (rest == "" || rest[0] == '/')
+	})
+}
+
+// MailService returns the kind of message that a request to a URL sends, or "".
+func (c *Catalog) MailService(url string) string {
+	for _, service := range c.texts[MessageURL] {
+		if strings.Contains(url, service.Name) {
+			return service.Text
+		}
+	}
+	return ""
+}
+
+// IsConflictCode reports whether a text is, as a whole, a code or phrase of a unique violation.
+func (c *Catalog) IsConflictCode(text string) bool {
+	return c.anyText(ConflictText, func(known string) bool { return strings.EqualFold(known, text) })
+}

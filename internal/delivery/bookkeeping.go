@@ -1,0 +1,112 @@
+package delivery
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// bookkeeper tells a trail from the work.
+type bookkeeper struct {
+	*Entry
+	stores   Stores
+	verdicts map[*Effect]bool
+	// worked holds, for each effect so far, the condition under which an earlier one was work.
+	worked []logic.Lit
+	// identifiers holds the values by which the run picks rows.
+	identifiers map[*sym.Value]bool
+}
+
+// recognises reports whether an effect is bookkeeping: a count of the entry's
+// own runs, a request for a token, or a row that only keeps a trail of other work.
+func (b *bookkeeper) recognises(effect *Effect) bool {
+	verdict, ok := b.verdicts[effect]
+	if ok {
+		return verdict
+	}
+	switch effect.Kind {
+	case Post:
+		verdict = effect.Request != nil && effect.Request.ForToken
+	case Increment:
+		verdict = b.countsOwnRuns(effect.Op)
+	case Insert, MaybeInsert:
+		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
+			(b.followsWork(effect) || b.reportsFailures(effect.Op)) && !b.stores.DecidedOn(effect.Access.Table)
+	}
+	b.verdicts[effect] = verdict
+	return verdict
+}
+
+func (b *bookkeeper) countsOwnRuns(op *sym.Op) bool {
+	addsAmount := func(set sym.Assignment) bool { return set.Additive && !set.Value.OnlyFrom(sym.FromUnknown) }
+	return !holdsDeliveryData(op) && !slices.ContainsFunc(slices.Concat(op.Access.Set, op.Access.ConflictSet), addsAmount) &&
+		b.isDiscarded(op) && !b.stores.DecidedOn(op.Access.Table)
+}
+
+func (b *bookkeeper) followsWork(effect *Effect) bool {
+	index := slices.Index(b.Effects, effect)
+	if b.worked == nil {
+		b.worked = []logic.Lit{logic.False}
+	}
+	for len(b.worked) <= index {
+		earlier, worked := b.Effects[len(b.worked)-1], b.worked[len(b.worked)-1]
+		isWork := earlier.Kind != Record && !guard.MayBeCache(earlier.Op) && (earlier.Kind == Insert || earlier.Kind == MaybeInsert || !b.recognises(earlier))
+		// Work that follows other work adds nothing to the condition, which so stays small.
+		if isWork && b.Normally(earlier.WhenFirst, worked.Not()) {
+			worked = b.Or(worked, b.InNormalRun(earlier.When))
+		}
+		b.worked = append(b.worked, worked)
+	}
+	return !b.Normally(effect.WhenFirst, b.worked[index].Not())
+}
+
+// reportsFailures recognises a logger: the same statement also runs where the delivery only goes wrong.
+func (b *bookkeeper) reportsFailures(op *sym.Op) bool {
+	return slices.ContainsFunc(b.WritesTo(op.Access.Table), func(same *sym.Op) bool {
+		return same.Place.Instr == op.Place.Instr && b.onlyReportsRefusal(same) && b.Possible(same.When, nil)
+	})
+}
+
+// onlyReportsRefusal recognises a row that is written only after a failure, or when the delivery is turned away.
+func (b *bookkeeper) onlyReportsRefusal(op *sym.Op) bool {
+	return !b.Normally(op.When, b.Refused.Not())
+}
+
+// isDiscarded reports whether a write can fail without failing the delivery.
+func (b *bookkeeper) isDiscarded(op *sym.Op) bool {
+	return b.IfFails(op, op.WhenFirst, b.Returns, b.Refused.Not()) || b.onlyReportsRefusal(op)
+}
+
+// isAmount reports whether a value is a number other than a time or an identifier.
+func (b *bookkeeper) isAmount(v *sym.Value) bool {
+	switch v = v.Unboxed(); v.Kind {
+	case sym.Choice:
+		return slices.ContainsFunc(b.Leaves(v), b.isAmount)
+	case sym.Number:
+		return !v.IsEmpty()
+	}
+	isNumber := v.Kind == sym.Sum || b.Program.Underlying(v.Type.Deref()).IsNumeric()
+	return isNumber && v.Origins != sym.FromFresh && !b.isIdentifier(v)
+}
+
+func (b *bookkeeper) isIdentifier(v *sym.Value) bool {
+	if stored := v.Stored(); stored != nil && stored.Op.Access != nil && stored.Op.Access.IsKey(stored.Column) {
+		return true
+	}
+	if b.identifiers == nil {
+		b.identifiers = map[*sym.Value]bool{}
+		for _, op := range b.OfKind(sym.StoreAccess) {
+			for _, c := range op.Access.Where {
+				if c.Operator == sqltext.Equal && len(c.Values) == 1 {
+					for _, leaf := range b.Leaves(c.Values[0].Unboxed()) {
+						b.identifiers[leaf.Unboxed()] = true
+					}
+				}
+			}
+		}
+	}
+	return b.identifiers[v]
+}

@@ -1,0 +1,122 @@
+// Package delivery describes code that its caller runs at least once: what it
+// changes or sends, what a repeat of each such effect does, and what guards it.
+package delivery
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/library/server"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Sender is who delivers. It is zero for the buyer's browser.
+type Sender struct {
+	// Provider is set for a webhook, and Queue for a job.
+	Provider *catalog.Provider
+	Queue    string
+}
+
+// Stores is what the whole program says of its stores.
+type Stores struct {
+	*guard.Tables
+	// DecidedOn reports whether some decision of the program rests on a table's rows.
+	DecidedOn func(table string) bool
+}
+
+// Entry is a webhook handler, a job or a return page. It is not safe for concurrent use.
+type Entry struct {
+	*guard.Analysis
+	Sender
+	Route *server.Route
+	// Signal is the operation that shows what it is, if one does.
+	Signal *sym.Op
+	// Received is the condition under which a request is the sender's.
+	Received logic.Lit
+	Effects  []*Effect
+	// Once marks a job that is limited to one attempt.
+	Once  bool
+	books bookkeeper
+}
+
+// New describes the trace of a delivery.
+func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entry {
+	e := &Entry{Analysis: guard.New(t, stores.Tables), Sender: from, Route: route}
+	e.books = bookkeeper{Entry: e, stores: stores, verdicts: map[*Effect]bool{}}
+	for _, op := range e.OfKind(sym.Receive) {
+		isFromSender := op.Provider == from.Provider && (e.IsWebhook() || op.Text == from.Queue)
+		if isFromSender && !op.Place.Frame.Detached {
+			e.Received, e.Signal = t.Or(e.Received, op.When), cmp.Or(e.Signal, op)
+		}
+	}
+	if e.Signal == nil {
+		e.Received = logic.True
+	}
+	if e.IsWebhook() {
+		e.Horizon = time.Duration(from.Provider.RetryHours) * time.Hour
+	}
+	e.findEffects()
+	return e
+}
+
+// IsWebhook reports whether a provider delivers.
+func (s Sender) IsWebhook() bool { return s.Provider != nil }
+
+// SenderName is who redelivers, in messages.
+func (s Sender) SenderName() string {
+	if s.IsWebhook() {
+		return s.Provider.Name
+	}
+	return s.Queue
+}
+
+// Name is the handler's name in messages.
+func (e *Entry) Name() string { return link.Short(e.Root.ID) }
+
+// Path is the route's path, if it was seen.
+func (e *Entry) Path() string {
+	if e.Route == nil {
+		return ""
+	}
+	return e.Route.Path()
+}
+
+// Verification returns the entry's first signature check, or nil.
+func (e *Entry) Verification() *sym.Op {
+	if checks := e.OfKind(sym.Verify); len(checks) > 0 {
+		return checks[0]
+	}
+	return nil
+}
+
+// Settled reports whether no importer can still change what the trace shows.
+func (e *Entry) Settled() bool {
+	if !e.Program.Open {
+		return true
+	}
+	needsNoMiddleware := e.Route != nil || e.Verification() != nil && len(e.Root.Results) <= 1
+	return !e.Guessed && e.IsWebhook() && e.Program.TakesRequest(e.Root) && needsNoMiddleware
+}
+
+// IsWork leaves out what routers and other middleware do around the delivery.
+func (e *Entry) IsWork(op *sym.Op) bool {
+	if e.Signal == nil {
+		return true
+	}
+	return op.Index >= e.Signal.Index && (!op.Place.Frame.Middleware || e.serverOf(op) == e.serverOf(e.Signal))
+}
+
+// serverOf is the innermost frame around an operation that serves the request with no result but an error.
+func (e *Entry) serverOf(op *sym.Op) *sym.Frame {
+	for frame := op.Place.Frame; frame != nil; frame = frame.Caller.Frame {
+		if e.Program.TakesRequest(frame.Func) && !frame.Func.ReturnsData() {
+			return frame
+		}
+	}
+	return nil
+}

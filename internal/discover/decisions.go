@@ -1,0 +1,137 @@
+package discover
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// decisions remembers which tables a decision rests on.
+type decisions struct {
+	sync.Mutex
+	lane    lane
+	byTable map[string]bool
+}
+
+// isDecidedOn reports whether the program changes or sends anything because of
+// what it reads from a table. Rows that are only shown decide nothing.
+func (m *Model) isDecidedOn(table string) bool {
+	m.decisions.Lock()
+	defer m.decisions.Unlock()
+	decided, ok := m.decisions.byTable[table]
+	if ok {
+		return decided
+	}
+	readsTable := func(op *sym.Op) bool { return op.IsRead() && op.Access.Table == table }
+	returnsRows := map[*ir.Func]bool{}
+	climb(m.mayName(table), m.Callers, func(fn *ir.Func) bool {
+		if decided || m.ORM.IsEntInternal(fn) {
+			return false
+		}
+		evaluated := m.evaluate(m.decisions.lane, rootAt(fn, nil))
+		if evaluated == nil || !evaluated.AnyOp(readsTable) {
+			// With no operation at all it may only build the query.
+			return evaluated != nil && fn.ReturnsData() && !evaluated.AnyOp(func(*sym.Op) bool { return true })
+		}
+		focus := effect.Focus{
+			Wants: readsTable, MarksChanges: true,
+			Follows: func(callee *ir.Func) bool { return callee == fn || returnsRows[callee] },
+			Skips:   func(callee *ir.Func) bool { return !callee.IsLiteral() },
+		}
+		if t := m.expandTowards(evaluated, focus); t != nil {
+			m.resume(t, func() {
+				use := newReadUse(t, readsTable)
+				decided, returnsRows[fn] = use.decides(), use.isReturned()
+			})
+		}
+		return returnsRows[fn]
+	})
+	m.decisions.byTable[table] = decided
+	return decided
+}
+
+// mayName lists the functions that hold a table's name, or query with its model.
+func (m *Model) mayName(table string) []*ir.Func {
+	funcs := m.Mentioning(func(text string) bool { return strings.EqualFold(text, table) || sqltext.MayRead(text, table) })
+	funcs = append(funcs, m.Users(func(f *catalog.Function) bool {
+		name, _ := f.Table.Literal()
+		return name == table && f.Verb == catalog.Read
+	})...)
+	for _, fn := range m.Users(func(f *catalog.Function) bool { return f.Does == catalog.Query && (f.Model != "" || f.Into != "") }) {
+		passesModel := func(in ir.Instr) bool {
+			return in.Op == ir.Box && m.Fields(fn.Type(in.Owner).Base()) != nil && m.ORM.Table(fn.Type(in.Owner).Base()) == table
+		}
+		if slices.ContainsFunc(fn.Code, passesModel) {
+			funcs = append(funcs, fn)
+		}
+	}
+	return m.Sorted(funcs)
+}
+
+// readUse is what one trace does with the results of some reads.
+type readUse struct {
+	*effect.Trace
+	isRead func(*sym.Op) bool
+	// outcomes holds the conditions that rest on the reads, and atoms their atoms.
+	outcomes []logic.Lit
+	atoms    map[logic.Lit]bool
+	normal   func(logic.Lit) logic.Lit
+}
+
+func newReadUse(t *effect.Trace, isRead func(*sym.Op) bool) *readUse {
+	u := &readUse{Trace: t, isRead: isRead, atoms: map[logic.Lit]bool{}, normal: t.Assuming(t.Normal)}
+	tests := guard.TestsByOp(t, func(op *sym.Op) bool { return op != nil && isRead(op) })
+	for _, op := range t.Ops {
+		if isRead(op) {
+			u.outcomes = append(u.outcomes, op.Exists)
+			for _, test := range tests[op].Tests {
+				u.outcomes = append(u.outcomes, test.Holds)
+			}
+		}
+	}
+	for _, outcome := range u.outcomes {
+		for _, atom := range t.Atoms(outcome) {
+			u.atoms[atom] = true
+		}
+	}
+	return u
+}
+
+func (u *readUse) isData(v *sym.Value) bool {
+	return v.Kind == sym.Symbol && v.Source.Op != nil && u.isRead(v.Source.Op)
+}
+
+func (u *readUse) decides() bool {
+	return slices.ContainsFunc(u.Ops, func(op *sym.Op) bool {
+		acts := op.IsWrite() && !guard.MayBeCache(op) || op.WritesProvider() || op.Kind == sym.Mail || op.Kind == sym.Publish || op.Kind == sym.Opaque
+		if !acts {
+			return false
+		}
+		reached := u.normal(op.When)
+		rulesOut := func(outcome logic.Lit) bool { return !u.Possible(u.And(reached, u.normal(outcome)), nil) }
+		isDecided := func(outcome logic.Lit) bool { return rulesOut(outcome) != rulesOut(outcome.Not()) }
+		return sym.Derive(op.Data()...).Contains(sym.FromStore, u.isData) || u.restsOnReads(reached) && slices.ContainsFunc(u.outcomes, isDecided)
+	})
+}
+
+func (u *readUse) restsOnReads(condition logic.Lit) bool {
+	return slices.ContainsFunc(u.Atoms(condition), func(atom logic.Lit) bool { return u.atoms[atom] })
+}
+
+func (u *readUse) isReturned() bool {
+	data := u.Results
+	if u.Root.ReturnsError() {
+		data = data[:len(data)-1]
+	}
+	return sym.Derive(data...).Contains(0, func(v *sym.Value) bool {
+		return u.isData(v) || (v.Kind == sym.Choice || v.Kind == sym.Bool) && u.restsOnReads(u.normal(v.Cond))
+	})
+}

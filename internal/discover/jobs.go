@@ -1,0 +1,159 @@
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/server"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Job is a function that a queue calls, or that takes messages from one. Its
+// trace is not kept, since a program may have hundreds.
+type Job struct {
+	root  *ir.Func
+	queue string
+	// names holds all by which a publish may ask for it.
+	names []string
+	route *server.Route
+	// helper means that the application calls it too, so it may only build a message.
+	helper bool
+
+	// What is kept of its trace.
+	entered    map[*ir.Func]bool
+	once, safe bool
+}
+
+// Position is where the job's function stands.
+func (j *Job) Position() finding.Position { return j.root.Position(j.root.Place) }
+
+func (m *Model) findJobs(visit Visitor) []*Job {
+	consumers := &consumerSearch{Model: m, visit: visit, seen: map[*ir.Func]bool{}}
+	for _, fn := range m.Doing(catalog.Consume) {
+		m.Contain(fn, "the search for jobs", func() { consumers.climb(fn, true) })
+	}
+	jobs := slices.DeleteFunc(m.candidateJobs(), func(j *Job) bool { return consumers.covers(j.root) })
+	var tasks []func()
+	for _, j := range jobs {
+		evaluated := m.evaluate(m.deliveries, rootAt(j.root, j.route))
+		tasks = append(tasks, func() { m.Contain(j.root, "the search for jobs", func() { m.judgeJob(j, m.expand(evaluated), visit) }) })
+	}
+	inParallel(tasks)
+	return append(consumers.found, slices.DeleteFunc(jobs, func(j *Job) bool { return j.entered == nil })...)
+}
+
+// candidateJobs lists the functions that are declared or registered as jobs, or take a queue's message.
+func (m *Model) candidateJobs() (all []*Job) {
+	jobs := map[*ir.Func]*Job{}
+	add := func(fn *ir.Func, queue string) *Job {
+		if jobs[fn] == nil {
+			jobs[fn] = &Job{root: fn, queue: queue, names: []string{fn.ID, ir.SplitMethod(fn.ID).Name}}
+		}
+		return jobs[fn]
+	}
+	for _, fn := range m.Declaring(catalog.Job) {
+		add(fn, cmp.Or(m.Library(ir.Member{Name: fn.ID}).Text, "the queue"))
+	}
+	takesMessage := func(fn *ir.Func) bool { return m.ParamMeaning(fn, catalog.Message) != nil }
+	for _, fn := range m.Taking(catalog.Message) {
+		if callers := m.DirectCallers(fn); !slices.ContainsFunc(callers, takesMessage) {
+			j := add(fn, m.ParamMeaning(fn, catalog.Message).Text)
+			j.helper = len(callers) > 0
+			for _, arg := range fn.TypeArgs {
+				j.names = append(j.names, fn.Text(arg))
+			}
+		}
+	}
+	for _, setup := range m.runSetup(m.Doing(catalog.Register)) {
+		for _, registered := range setup.Jobs {
+			j := add(registered.Func, registered.Queue)
+			j.names, j.helper = append(j.names, registered.Name), false
+			if route := registered.Route; route != nil && len(route.Funcs) > 1 {
+				j.route = route
+			}
+		}
+	}
+	for _, fn := range m.Sorted(slices.Collect(maps.Keys(jobs))) {
+		all = append(all, jobs[fn])
+	}
+	return all
+}
+
+func (m *Model) judgeJob(j *Job, t *effect.Trace, visit Visitor) {
+	if t == nil || j.helper && !t.Has(sym.Answer) {
+		return
+	}
+	e := delivery.New(t, delivery.Sender{Queue: j.queue}, nil, m.stores)
+	e.Once = len(e.Effects) > 0 && m.runsOnce(j)
+	j.keep(e)
+	visit(m, e)
+}
+
+func (j *Job) keep(e *delivery.Entry) {
+	isExposed := func(effect *delivery.Effect) bool {
+		return effect.Kind.NeedsGuard() && effect.Guard() == nil && !effect.IsBookkeeping()
+	}
+	j.entered, j.once, j.safe = e.Funcs(), e.Once, len(e.Effects) > 0 && !slices.ContainsFunc(e.Effects, isExposed)
+}
+
+// consumerSearch climbs from a queue's client to the loop that works on its messages.
+type consumerSearch struct {
+	*Model
+	visit Visitor
+	seen  map[*ir.Func]bool
+	found []*Job
+}
+
+func (s *consumerSearch) covers(fn *ir.Func) bool {
+	return slices.ContainsFunc(s.found, func(j *Job) bool { return j.entered[fn] })
+}
+
+func (s *consumerSearch) climb(fn *ir.Func, usesClient bool) {
+	if s.seen[fn] {
+		return
+	}
+	s.seen[fn] = true
+	root := rootAt(fn, nil)
+	root.Mode = eval.Consumer
+	t := s.trace(s.deliveries, root)
+	if t == nil {
+		return
+	}
+	receive := t.First(func(op *sym.Op) bool { return op.Kind == sym.Receive && op.Provider == nil })
+	if receive == nil {
+		return
+	}
+	e := delivery.New(t, delivery.Sender{Queue: receive.Text}, nil, s.stores)
+	// It only fetches if it returns the messages, or puts them on its caller's channels.
+	works := slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
+		return !effect.InMemory && (usesClient || effect.Origins()&sym.FromDelivery != 0 || effect.Loop != nil && receive.MayPrecede(effect.Op))
+	})
+	if !works {
+		for _, caller := range s.Callers(fn) {
+			s.climb(caller, false)
+		}
+	}
+	if works || usesClient && !s.covers(fn) {
+		j := &Job{root: fn, queue: e.Queue}
+		j.keep(e)
+		s.found = append(s.found, j)
+		s.resume(t, func() { s.visit(s.Model, e) })
+	}
+}
+
+// ConsumedSafely reports whether the jobs that a publish can start are all shown to be safe.
+func (m *Model) ConsumedSafely(publish *sym.Op) bool {
+	consumers := slices.DeleteFunc(slices.Clone(m.Jobs()), func(j *Job) bool { return j.queue != publish.Text })
+	isOther := func(j *Job) bool { return !slices.Contains(j.names, publish.Job) }
+	if named := slices.DeleteFunc(slices.Clone(consumers), isOther); len(named) > 0 {
+		consumers = named
+	}
+	return len(consumers) > 0 && !slices.ContainsFunc(consumers, func(j *Job) bool { return !j.safe })
+}

@@ -1,0 +1,194 @@
+package discover
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/server"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// webhookSearch climbs from the code that verifies or decodes an event to the
+// handlers that reach it.
+type webhookSearch struct {
+	*Model
+	found  []*delivery.Entry
+	seen   map[*ir.Func]bool
+	served map[*server.Route]bool
+}
+
+func (m *Model) findWebhooks() []*delivery.Entry {
+	m.Jobs() // they use the lane first, since their traces are not kept
+	s := &webhookSearch{Model: m, seen: map[*ir.Func]bool{}, served: map[*server.Route]bool{}}
+	for _, fn := range m.Declaring(catalog.Webhook) {
+		m.Contain(fn, "the search for webhooks", func() { s.addDeclared(fn) })
+	}
+	for _, fn := range m.webhookSeeds() {
+		s.climb(fn)
+	}
+	if len(m.Doing(catalog.Verifier)) > 0 {
+		for _, route := range m.routes().served {
+			if slices.ContainsFunc(route.Nested(), func(r *server.Route) bool { return r.Verifies }) {
+				s.serve(route)
+			}
+		}
+	}
+	// A function that a handler calls is part of that handler, however it was found.
+	return slices.DeleteFunc(slices.Clone(s.found), func(e *delivery.Entry) bool {
+		return e.Route == nil && slices.ContainsFunc(s.found, func(outer *delivery.Entry) bool {
+			return outer.Root != e.Root && outer.Provider == e.Provider && outer.Entered(e.Root) && !e.Entered(outer.Root)
+		})
+	})
+}
+
+// HasWebhook reports whether the program handles a provider's webhooks.
+func (m *Model) HasWebhook(provider *catalog.Provider) bool {
+	return slices.ContainsFunc(m.Webhooks(), func(e *delivery.Entry) bool { return e.Provider == provider })
+}
+
+func (s *webhookSearch) addDeclared(fn *ir.Func) {
+	s.seen[fn] = true
+	if t := s.trace(s.deliveries, rootAt(fn, nil)); t != nil {
+		provider := s.Catalog.Provider(s.Library(ir.Member{Name: fn.ID}).Provider)
+		s.found = append(s.found, delivery.New(t, delivery.Sender{Provider: provider}, nil, s.stores))
+	}
+}
+
+func (m *Model) webhookSeeds() []*ir.Func {
+	seeds := m.Users(func(f *catalog.Function) bool {
+		return f.Does == catalog.Verify || f.Does == catalog.Decode && f.Provider != ""
+	})
+	seeds = append(seeds, m.Mentioning(func(s string) bool { return m.Catalog.ProviderSigning(s) != nil })...)
+	for _, fn := range m.Doing(catalog.Decode) {
+		pointsToEvent := func(in ir.Instr) bool {
+			return in.Op == ir.Box && fn.Type(in.Owner).IsPointer() && m.EventProvider(fn.Type(in.Owner).Deref().Deref()) != nil
+		}
+		if slices.ContainsFunc(fn.Code, pointsToEvent) {
+			seeds = append(seeds, fn)
+		}
+	}
+	return m.Sorted(seeds)
+}
+
+func (s *webhookSearch) climb(fn *ir.Func) {
+	if s.seen[fn] {
+		return
+	}
+	if s.seen[fn] = true; s.TakesRequest(fn) && s.serveRoutesOf(fn) {
+		return
+	}
+	callers, before := s.outerCandidates(fn), len(s.found)
+	for _, caller := range callers {
+		s.climb(caller)
+	}
+	isCovered := len(s.found) > before || slices.ContainsFunc(s.found, func(e *delivery.Entry) bool { return e.Entered(fn) })
+	if !isCovered && (len(s.DirectCallers(fn)) == 0 || len(callers) == 0 || s.TakesRequest(fn)) {
+		s.consider(fn, nil)
+	}
+}
+
+// serveRoutesOf reports whether a function's routes leave nothing to look for above it.
+func (s *webhookSearch) serveRoutesOf(fn *ir.Func) (done bool) {
+	routes := s.routesThrough(fn)
+	for _, route := range routes {
+		done = s.serve(route) || done
+	}
+	return done || len(routes) > 0 && s.handlerOf(routes[0]) == fn
+}
+
+// outerCandidates lists the callers that may be the handler, of which a function is a part.
+func (s *webhookSearch) outerCandidates(fn *ir.Func) []*ir.Func {
+	callers := s.DirectCallers(fn)
+	returnsEvent := fn.ReturnsData() && !s.servesRequests(fn)
+	if returnsEvent || fn.IsLiteral() && !s.TakesRequest(fn) && !s.verifies(fn) {
+		callers = s.Callers(fn)
+	}
+	if len(callers) > 0 && s.TakesRequest(fn) && len(fn.Results) == 0 && s.verifies(fn) {
+		return nil // it is the handler, and a hand-written router calls it
+	}
+	return slices.DeleteFunc(slices.Clone(callers), func(caller *ir.Func) bool { return caller.Generated() && s.servesRequests(fn) })
+}
+
+func (s *webhookSearch) verifies(fn *ir.Func) bool {
+	evaluated := s.evaluate(s.deliveries, rootAt(fn, nil))
+	return evaluated != nil && evaluated.AnyOp(isKind(sym.Verify))
+}
+
+func (s *webhookSearch) serve(route *server.Route) bool {
+	if _, ok := s.served[route]; !ok {
+		s.served[route] = s.consider(s.handlerOf(route), route)
+	}
+	return s.served[route]
+}
+
+// consider adds a function as a handler, if its trace shows it to be one.
+func (s *webhookSearch) consider(fn *ir.Func, route *server.Route) bool {
+	before := len(s.found)
+	s.Contain(fn, "the search for webhooks", func() {
+		t := s.traceHandler(fn, route)
+		for _, provider := range providersIn(t) {
+			if e := delivery.New(t, delivery.Sender{Provider: provider}, route, s.stores); !s.isWrapper(e) && !isProxy(e) {
+				s.found = append(s.found, e)
+			}
+		}
+	})
+	return len(s.found) > before
+}
+
+func (s *webhookSearch) traceHandler(fn *ir.Func, route *server.Route) *effect.Trace {
+	t := s.trace(s.deliveries, rootAt(fn, route))
+	if t != nil && route != nil && !route.Verifies && !reachesHandler(t) {
+		// Middleware that cannot be followed to its end must not hide the handler.
+		if alone := s.trace(s.deliveries, rootAt(fn, nil)); len(providersIn(alone)) > 0 {
+			return alone
+		}
+	}
+	return t
+}
+
+// providersIn lists the providers whose webhooks a trace receives.
+func providersIn(t *effect.Trace) (providers []*catalog.Provider) {
+	if t == nil {
+		return nil
+	}
+	for _, op := range t.Ops {
+		if op.Kind == sym.Receive && op.Provider != nil && !op.Place.Frame.Detached && !slices.Contains(providers, op.Provider) {
+			providers = append(providers, op.Provider)
+		}
+	}
+	return providers
+}
+
+// isWrapper recognises a helper that nothing in view calls, or middleware on no route in view.
+func (s *webhookSearch) isWrapper(e *delivery.Entry) bool {
+	passesOn := slices.ContainsFunc(e.OfKind(sym.Opaque), func(op *sym.Op) bool { return op.PassesOn })
+	if e.Route != nil {
+		return passesOn && e.Verification() == nil
+	}
+	return passesOn || len(e.Effects) == 0 && !s.answers(e.Trace)
+}
+
+// isProxy recognises code that reads the signature header and nothing else.
+func isProxy(e *delivery.Entry) bool {
+	decodes := slices.ContainsFunc(e.OfKind(sym.Receive), func(op *sym.Op) bool { return op.Value != nil })
+	return len(e.Effects) == 0 && e.Verification() == nil && !decodes
+}
+
+// answers reports whether a trace's root answers the request, and does not return the event to a caller.
+func (s *webhookSearch) answers(t *effect.Trace) bool {
+	fn := t.Root
+	if !s.TakesRequest(fn) {
+		return s.servesRequests(fn)
+	}
+	return !fn.ReturnsData() || t.Has(sym.Answer) || s.Means(fn.Type(fn.Results[0]), catalog.Response)
+}
+
+// reachesHandler reports whether a run in which nothing goes wrong gets past the middleware.
+func reachesHandler(t *effect.Trace) bool {
+	return slices.ContainsFunc(t.Ops, func(op *sym.Op) bool {
+		return !op.Place.Frame.Middleware && !op.Place.Frame.Detached && t.Possible(op.When, t.Normal)
+	})
+}

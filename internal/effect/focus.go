@@ -1,0 +1,55 @@
+package effect
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Focus picks the calls that a partial trace expands. The others give their
+// values, but no operations, and whether they succeed is left open. So such a
+// trace has every path to a wanted operation that the whole one has, and more.
+type Focus struct {
+	// Wants reports whether an operation of a summary is wanted, wherever it is called from.
+	Wants func(*sym.Op) bool
+	// Follows reports whether all the ways to operations in a function are wanted, and Skips that none are.
+	Follows, Skips func(*ir.Func) bool
+	// MarksChanges gives an Opaque operation to each call that is left out and changes something.
+	MarksChanges bool
+}
+
+// ExpandTowards gives a partial trace of a root.
+func (e *Evaluated) ExpandTowards(focus Focus) *Trace { return e.expand(&focus) }
+
+func (x *expansion) isInFocus(s *Summary) bool {
+	if x.focus == nil {
+		return true
+	}
+	inFocus, ok := x.inFocus[s]
+	if ok {
+		return inFocus
+	}
+	keep(&x.inFocus, s, false)
+	leadsThere := func(c *call) bool { return c.callee.acts() && x.isInFocus(c.callee) }
+	return keep(&x.inFocus, s, slices.ContainsFunc(s.inlined, x.focus.Follows) || slices.ContainsFunc(s.Ops, x.focus.Wants) ||
+		!x.focus.Skips(s.Func) && slices.ContainsFunc(s.calls, leadsThere))
+}
+
+// outOfFocus returns what stands for a condition or an error that a call outside the focus gives, and nil for any other result.
+func (a *activation) outOfFocus(callee *Summary, output *sym.Value) *sym.Value {
+	switch {
+	case a.focus == nil || !callee.acts() || a.isInFocus(callee):
+	case output.Kind == sym.Bool:
+		return sym.NewBool(a.m.Atom())
+	case output.Origins == sym.FromError:
+		return a.m.Symbol(sym.FromError, ir.ErrorType)
+	}
+	return nil
+}
+
+func (a *activation) markChange(c *call) {
+	op := &sym.Op{Kind: sym.Opaque, Place: c.at, When: c.when, Value: sym.Derive(c.actuals...), Text: link.Short(c.callee.Func.ID)}
+	a.Ops = append(a.Ops, a.op(op))
+}

@@ -1,0 +1,119 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+func (m *Machine) call(site link.Site, args []*sym.Value) *sym.Value {
+	in, member := site.Instr, site.Member()
+	sig := sym.Signature{Results: site.Func.Type(in.Type), Variadic: in.Flags&ir.Variadic != 0}
+	switch {
+	case in.Op == ir.Builtin:
+		return m.builtin(member.Name, sig.Results, args)
+	case in.Op == ir.Invoke:
+		return m.invoke(args[0], member, args[1:], sig)
+	case in.Op == ir.CallValue:
+		return m.CallValue(args[0], args[1:], sig)
+	case in.Flags&ir.Receiver != 0:
+		return m.callNamed(sym.Step{ID: member.Name, Receiver: args[0], Args: args[1:], Signature: sig}, nil)
+	}
+	return m.callNamed(sym.Step{ID: member.Name, Args: args, Signature: sig}, nil)
+}
+
+// callNamed calls a declared function or a literal.
+func (m *Machine) callNamed(step sym.Step, captured []*sym.Value) *sym.Value {
+	fn := m.Program.Func(step.ID)
+	step.Entry = m.Program.Library(ir.Member{Name: step.ID})
+	if fn != nil && fn.Method && step.Receiver == nil && len(step.Args) > 0 {
+		step.Receiver, step.Args = step.Args[0], step.Args[1:]
+	}
+	// An entry replaces the function's body, unless it only says who calls the function.
+	if f := step.Entry; fn == nil || f != nil && f.Does != catalog.Webhook && f.Does != catalog.Job {
+		return m.callLibrary(step)
+	}
+	args := make([]*sym.Value, fn.Inputs())
+	params := args[:len(fn.Params)]
+	if step.Receiver != nil && len(params) > 0 {
+		params[0], params = step.Receiver, params[1:]
+	}
+	copy(params, step.Args)
+	copy(args[len(fn.Params):], captured)
+	if fn.IsLiteral() && m.Loop != nil && m.Loop.Helper {
+		return m.Boundary.Inline(fn, args) // it may count the attempts in a captured variable
+	}
+	return m.Boundary.Call(fn, args)
+}
+
+func (m *Machine) callLibrary(step sym.Step) *sym.Value { return m.Library.Call(&Call{m, &step}) }
+
+// Unresolved is a call to code of the program's own that is not in view.
+func (m *Machine) Unresolved(what string, args []*sym.Value, sig sym.Signature) *sym.Value {
+	m.Guessed = true
+	data := slices.DeleteFunc(slices.Clone(args), m.IsContext)
+	op := m.Emit(&sym.Op{Kind: sym.Opaque, Text: what, Value: sym.Derive(m.Snapshot(sym.Gather(data...)).Spread()...)})
+	for _, arg := range data {
+		// A caller may pass the code that is missing here, so it counts as a parameter.
+		filler := m.Symbol(sym.FromOpaque|sym.FromParam, "")
+		filler.Source.Op = op
+		m.Disturb(arg, filler)
+	}
+	m.RunCallbacks(args, nil)
+	return m.Unknown(sig, sym.FromOpaque, op)
+}
+
+// CallValue calls a function value.
+func (m *Machine) CallValue(callee *sym.Value, args []*sym.Value, sig sym.Signature) *sym.Value {
+	return m.ForEach(m.Callable(callee), func(f *sym.Value) *sym.Value {
+		switch {
+		case f.Kind == sym.Box:
+			return m.CallValue(f.Args[0], args, sig)
+		case f.Kind == sym.Function && f.Bound && f.Member.Owner != "":
+			return m.invoke(f.Args[0], f.Member, args, sig)
+		case f.Kind == sym.Function && f.Bound:
+			return m.callNamed(sym.Step{ID: f.Member.Name, Receiver: f.Args[0], Args: args, Signature: sig}, nil)
+		case f.Kind == sym.Function:
+			return m.callNamed(sym.Step{ID: f.Member.Name, Args: args, Signature: sig}, f.Args)
+		case f.Kind == sym.Symbol && f.Shape() == nil && !f.IsDerived() && f.From(sym.FromParam|sym.FromGlobal|sym.FromOpaque):
+			return m.Unresolved(m.describeCallee(f), args, sig)
+		}
+		// A function that a library made, such as an iterator, a wrapped handler or a cancel function.
+		return m.callLibrary(sym.Step{Receiver: f, Args: args, Signature: sig})
+	})
+}
+
+func (m *Machine) describeCallee(f *sym.Value) string {
+	if node := m.NodeOf(f); node.Name != "" {
+		return link.Short(node.ID())
+	}
+	return "a function value"
+}
+
+// Callable lists the functions that a value may be, by wiring where need be.
+func (m *Machine) Callable(v *sym.Value) (alts []sym.Alternative) {
+	for _, alt := range m.Alternatives(v) {
+		if alt.Value.Kind == sym.Zero {
+			continue
+		}
+		var options []*sym.Value
+		if alt.Value.Shape() == nil && !m.sourceOf(alt.Value).LeftToCallers {
+			for _, f := range m.Behaviour(alt.Value).Funcs {
+				option := &sym.Value{Kind: sym.Function, Member: f.Member, Bound: f.Bound}
+				if f.Bound {
+					option.Args = []*sym.Value{Given(sym.FromParam, "", f.Receiver)}
+				}
+				options = append(options, option)
+			}
+		}
+		alts = append(alts, m.oneOf(alt, options)...)
+	}
+	if len(alts) == 0 {
+		// The call would panic, so more likely the function was set out of view.
+		return m.Alternatives(m.Symbol(sym.FromUnknown, ir.FuncType))
+	}
+	return alts
+}

@@ -1,0 +1,103 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// ContextType is the type that carries values and transactions down a call chain.
+const ContextType ir.Type = "context.Context"
+
+// IsContext reports whether a value is a context.
+func (m *Machine) IsContext(v *sym.Value) bool {
+	for v.Kind == sym.Choice {
+		if v.Args[0].Kind == sym.Zero {
+			v = v.Args[1]
+		} else {
+			v = v.Args[0]
+		}
+	}
+	return v.Kind == sym.Scope || v.Type == ContextType
+}
+
+// IsRequest reports whether a value is an HTTP request, or a framework's context for one.
+func (m *Machine) IsRequest(v *sym.Value) bool {
+	return m.Program.Means(m.TypeOf(m.Concrete(v)), catalog.Request)
+}
+
+// KeyName names a context key by its type and its constant value or variable,
+// so that every function gives one key the same name.
+func (m *Machine) KeyName(key *sym.Value) string {
+	inner := m.Concrete(key)
+	if inner.Kind == sym.Pointer {
+		inner = inner.Cell.Value
+	}
+	name := inner.Text
+	if inner.Kind == sym.Symbol {
+		if name = inner.Source.Shared; name == "" {
+			name = m.NodeOf(inner).ID()
+		}
+	}
+	return string(m.Representative(key).Type) + " " + name
+}
+
+// ContextValue looks a key up in a context, by its KeyName.
+func (m *Machine) ContextValue(ctx *sym.Value, key string) *sym.Value {
+	return m.Transform(ctx, func(ctx *sym.Value) *sym.Value {
+		switch {
+		case ctx.Kind == sym.Box:
+			return m.ContextValue(ctx.Args[0], key)
+		case ctx.Kind == sym.Zero:
+			return sym.Nil
+		case ctx.Kind == sym.Scope && ctx.Args[1].Text == key:
+			return ctx.Args[2]
+		case ctx.Kind == sym.Scope:
+			// Branches that each wrap a context share its parent, which is searched once.
+			return remember(ctx, key, func() *sym.Value {
+				return m.everyAlternative(ctx.Args[0], func(parent *sym.Value) *sym.Value { return m.ContextValue(parent, key) })
+			})
+		case m.IsRequest(ctx):
+			_, name, _ := strings.Cut(key, " ")
+			return m.LookUp(m.Locals(), sym.NewText(name)).Result(0)
+		case ctx.IsInput():
+			return m.ask(Question{Topic: AskContext, Of: ctx, Member: ir.Member{Name: key}}, "value "+key)
+		}
+		v := m.Part(ctx, ir.Member{Name: "value " + key}, "")
+		v.Origins = ctx.Origins&sym.FromParam | sym.FromContext
+		return v
+	})
+}
+
+// Locals is the map in which a framework's middleware leaves values for the handler.
+func (m *Machine) Locals() *sym.Value {
+	const field = "locals"
+	if m.Representative(m.FieldPath(m.Ambient(), field)) == sym.Nil {
+		unseen := m.Shared("the request's locals", func() *sym.Value { return Given(sym.FromContext, ir.MapOf(ir.AnyType), link.Node{}) })
+		locals := &sym.Cell{Value: unseen, Type: unseen.Type, Born: logic.True, Container: sym.Container{Made: true}}
+		m.SetAmbient(field, locals.Address())
+	}
+	return m.FieldPath(m.Ambient(), field)
+}
+
+// SetAmbient sets a field of Ambient on every path.
+func (m *Machine) SetAmbient(field string, v *sym.Value) {
+	m.write(m.AddressOf(m.Ambient(), field).Cell, logic.True, v)
+}
+
+// MayHoldFresh reports whether a symbol is a context's value under a key that the program gives fresh values.
+func (m *Machine) MayHoldFresh(v *sym.Value) bool {
+	for ; v.Kind == sym.Symbol && v.Source.Parent != nil; v = v.Source.Parent {
+		if name, isValue := strings.CutPrefix(v.Source.Member.Name, "value "); isValue {
+			return v.Source.Parent.Kind != sym.Symbol || slices.ContainsFunc(m.Program.FreshContextKeys(), func(key link.ContextKey) bool {
+				return strings.HasPrefix(name, string(key.Type)) && strings.HasSuffix(name, key.Text)
+			})
+		}
+	}
+	return true
+}

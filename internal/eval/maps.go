@@ -1,0 +1,172 @@
+package eval
+
+import (
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// MapUse is a read, a write or a delete of one key.
+type MapUse struct {
+	Verb     sqltext.Verb
+	Map, Key *sym.Value
+	// Value is what a write stores, and Type the type of what a read returns.
+	Value *sym.Value
+	Type  ir.Type
+}
+
+// useMap returns, for a read, a tuple of the value and whether it is there.
+func (m *Machine) useMap(use MapUse) *sym.Value {
+	if v := m.Library.Map(m, use); v != nil {
+		return v
+	}
+	switch use.Verb {
+	case sqltext.Select:
+		return m.LookUp(use.Map, use.Key)
+	case sqltext.Insert:
+		m.SetEntry(use.Map, use.Key, use.Value)
+	}
+	return sym.Nil
+}
+
+// SetEntry writes to a map.
+func (m *Machine) SetEntry(to, key, value *sym.Value) {
+	for _, alt := range m.Alternatives(to) {
+		if c := m.Target(alt.Value); c != nil {
+			c.Entries = append(c.Entries, sym.Entry{When: m.And(m.since(c), alt.When), Key: key, Value: value})
+			if m.touch(c); m.IsRepeated(c) {
+				c.Filled = m.Loop
+			}
+		}
+	}
+}
+
+// IsRepeated reports whether one pass of the current loop stands for many that all see a cell.
+func (m *Machine) IsRepeated(c *sym.Cell) bool {
+	return m.Loop != nil && !m.Loop.Unrolled && c.BornAt <= m.Loop.Started
+}
+
+// Unlisted is the value that holds a map's other entries; it is nil if they are all in view.
+func Unlisted(v *sym.Value) *sym.Value {
+	switch v.Kind {
+	case sym.Pointer:
+		return v.Cell.Value
+	case sym.Collection:
+		return sym.Nil
+	}
+	return v
+}
+
+// LookUp reads a map. It returns a tuple of the value and whether it is there.
+func (m *Machine) LookUp(from, key *sym.Value) *sym.Value {
+	return m.Transform(from, func(from *sym.Value) *sym.Value {
+		if from.Kind == sym.Box {
+			return m.LookUp(from.Args[0], key)
+		}
+		base := Unlisted(from)
+		value := m.Transform(base, func(base *sym.Value) *sym.Value { return m.Element(base, key) })
+		hits := []logic.Lit{m.Truth(value)}
+		for _, e := range m.Entries(from) {
+			hit := m.And(e.When, m.Equal(key, e.Key))
+			value, hits = sym.Choose(hit, e.Value, value), append(hits, hit)
+		}
+		m.Work(len(hits))
+		return sym.Gather(value, sym.NewBool(m.Any(hits...), key, base))
+	})
+}
+
+// Entries lists the entries of a map that are in view.
+func (m *Machine) Entries(v *sym.Value) (entries []sym.Entry) {
+	if v.Kind == sym.Collection {
+		for i := 0; i < len(v.Args); i += 2 {
+			entries = append(entries, sym.Entry{When: logic.True, Key: v.Args[i], Value: v.Args[i+1]})
+		}
+	}
+	if v.Cell == nil {
+		return entries
+	}
+	return append(entries, v.Cell.Entries...)
+}
+
+// anyEntry is one step of a range over a map or a string: whether there is
+// one, its key and its value.
+func (m *Machine) anyEntry(from *sym.Value) *sym.Value {
+	turn := m.Symbol(sym.FromLoop, "")
+	return m.Transform(from, func(from *sym.Value) *sym.Value {
+		if m.pass != nil && m.pass.Unrolled && from.Kind == sym.Pointer {
+			if round := m.pass.round; round < len(from.Cell.Entries) {
+				e := from.Cell.Entries[round]
+				return sym.Gather(sym.NewBool(logic.True), e.Key, e.Value)
+			}
+			return nil
+		}
+		var steps []*sym.Value
+		for _, e := range m.Entries(from) {
+			steps = append(steps, sym.Gather(sym.NewBool(m.And(e.When, m.Atom())), e.Key, e.Value))
+		}
+		if len(steps) > 0 {
+			steps = []*sym.Value{m.pickedBy(turn, steps)}
+		}
+		if base := m.Representative(Unlisted(from)); base != sym.Nil {
+			steps = append(steps, sym.Gather(sym.NewBool(m.Atom()), sym.Derive(base, turn), m.Element(base, turn)))
+		}
+		if len(steps) == 0 {
+			return sym.Gather(sym.NewBool(logic.False), sym.Nil, sym.Nil)
+		}
+		return m.AnyOf(steps)
+	})
+}
+
+// Pair is a named part of a map, a struct or an ordered document.
+type Pair struct {
+	Name  string
+	Value *sym.Value
+}
+
+// Pairs lists the entries of a map that have constant keys.
+func (m *Machine) Pairs(v *sym.Value) (pairs []Pair) {
+	if v = m.Concrete(v); v.Kind != sym.Pointer && v.Kind != sym.Collection {
+		return nil
+	}
+	for _, e := range m.Entries(v) {
+		if name, ok := e.Key.Constant(); ok && name != "" {
+			pairs = append(pairs, Pair{name, e.Value})
+		}
+	}
+	return pairs
+}
+
+// MayBeStore reports whether a map outlives the messages of a consumer's loop, and so may remember them.
+func (m *Machine) MayBeStore(c *sym.Cell) bool {
+	inMessageLoop := m.Mode == Consumer && m.Loop != nil && m.Loop.Outer == nil
+	return inMessageLoop && c.BornAt <= m.Loop.Started && m.Program.Underlying(c.Type).IsMap()
+}
+
+// NewMap returns an empty map.
+func (m *Machine) NewMap() *sym.Value { return m.allocate(ir.MapOf(ir.AnyType), nil) }
+
+// CondensedEntries joins the entries that no lookup can tell apart: those of one
+// constant key, and those that put data under computed keys.
+func (m *Machine) CondensedEntries(entries []sym.Entry) (joined []sym.Entry) {
+	type group struct {
+		key        string
+		isConstant bool
+	}
+	places := map[group]int{}
+	for _, e := range entries {
+		var g group
+		g.key, g.isConstant = e.Key.Constant()
+		i, ok := places[g]
+		if !ok || !g.isConstant && e.Value.Unboxed().Kind == sym.Function {
+			places[g], joined = len(joined), append(joined, e)
+			continue
+		}
+		earlier, wins := joined[i], e.When
+		if !g.isConstant {
+			wins = m.And(e.When, m.Or(earlier.When.Not(), m.Atom()))
+		}
+		joined[i] = sym.Entry{When: m.Or(earlier.When, e.When), Key: sym.Choose(wins, e.Key, earlier.Key), Value: sym.Choose(wins, e.Value, earlier.Value)}
+	}
+	return joined
+}

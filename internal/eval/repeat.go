@@ -1,0 +1,97 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// One pass through a loop sets only the variables of one branch, but a parser
+// sets one variable on one iteration and another on the next. This file works
+// out what several iterations leave, without running them.
+
+type change struct {
+	cell   *sym.Cell
+	before *sym.Value
+}
+
+// noteCarried records a write to memory that outlives an iteration of the current loop.
+func (m *Machine) noteCarried(c *sym.Cell, v *sym.Value) {
+	if m.Loop == nil || c.BornAt > m.Loop.Started {
+		return
+	}
+	if v.Kind == sym.Sum || v.Kind == sym.Concat || v.Kind == sym.Number || v.Foreign() != nil && m.Program.Underlying(c.Type).IsBasic() {
+		m.Loop.Carries = true
+	}
+	if p := m.pass; p != nil && !p.Unrolled && p.activation.fn == m.at.Frame.Func && !slices.ContainsFunc(p.changed, func(known change) bool { return known.cell == c }) {
+		p.changed = append(p.changed, change{c, c.Value})
+	}
+}
+
+// setting is a value that a pass gives a variable on some of its paths.
+type setting struct {
+	sym.Alternative
+	variable **sym.Value
+}
+
+// repeat lets each branch of the pass have been taken by some other iteration,
+// and returns the phis. Variables that one branch sets stay together.
+func (a *activation) repeat(p *pass, initial, phis []*sym.Value) []*sym.Value {
+	phis = slices.Clone(phis)
+	var settings []setting
+	variables := 0
+	add := func(before *sym.Value, variable **sym.Value) {
+		if values := a.newValues(before, *variable); len(values) > 0 {
+			variables++
+			for _, value := range values {
+				settings = append(settings, setting{value, variable})
+			}
+		}
+	}
+	for i := range phis {
+		add(initial[i], &phis[i])
+	}
+	for _, c := range p.changed {
+		add(c.before, &c.cell.Value)
+	}
+	if variables < 2 || !slices.ContainsFunc(settings, func(s setting) bool { return s.When != settings[0].When }) {
+		return phis
+	}
+	forSomeElement := a.Loosening(p.firstAtom, func(atom logic.Lit) bool { return a.testsElement(a.Describe(atom)) })
+	taken := map[logic.Lit]logic.Lit{}
+	for _, s := range settings {
+		if _, ok := taken[s.When]; !ok {
+			taken[s.When] = a.And(forSomeElement(s.When), a.Atom())
+		}
+		*s.variable = sym.Choose(taken[s.When], s.Value, *s.variable)
+	}
+	return phis
+}
+
+// newValues lists what a pass puts in a variable that it may also leave alone.
+func (a *activation) newValues(before, after *sym.Value) []sym.Alternative {
+	if after == before || after.Kind != sym.Choice {
+		return nil
+	}
+	all := a.Reach(after, func(v *sym.Value) []*sym.Value {
+		if v == before || v.Kind != sym.Choice {
+			return nil
+		}
+		return v.Args
+	})
+	if i := slices.IndexFunc(all, func(alt sym.Alternative) bool { return alt.Value == before }); i >= 0 {
+		return slices.Delete(all, i, i+1)
+	}
+	return nil
+}
+
+// testsElement reports whether an atom is about the data of one iteration, and
+// not about how an operation or a callee fared.
+func (a *activation) testsElement(atom *Atom) bool {
+	isVerdict := func(v *sym.Value) bool {
+		return v.From(sym.FromError) || v.Foreign() != nil && (v.Type == "" || v.Type == ir.BoolType || v.Type == ir.ErrorType)
+	}
+	return atom.Kind == Branch && !slices.ContainsFunc(atom.Operands, isVerdict)
+}

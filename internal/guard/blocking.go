@@ -1,0 +1,267 @@
+package guard
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Of returns the strongest guard that keeps a second run from an operation, or nil.
+func (a *Analysis) Of(op *sym.Op) *Guard {
+	best, ok := a.guards[op]
+	if ok {
+		return best
+	}
+	guards := a.blocking(op)
+	hasRace := slices.ContainsFunc(guards, func(g Guard) bool { return g.Strength == Racy })
+	for _, guard := range guards {
+		// An insert that no schema shows to be unique does not excuse a race before an update.
+		mayBeUnique := guard.Strength == Unreadable && guard.Record != nil
+		if mayBeUnique && hasRace && op.Access != nil && !op.IsInsert() {
+			continue
+		}
+		if best == nil || guard.Strength >= best.Strength {
+			best = &guard
+			best.Backed = slices.ContainsFunc(guards, func(g Guard) bool { return g.Strength != Unreadable })
+		}
+	}
+	a.guards[op] = best
+	return best
+}
+
+// OfFirstWay is Of for the first of the calls that share an operation.
+func (a *Analysis) OfFirstWay(op *sym.Op) *Guard {
+	if op.When == op.WhenFirst {
+		return a.Of(op)
+	}
+	first := *op
+	first.When = op.WhenFirst
+	return a.Of(&first)
+}
+
+// UnguardedWay returns the place of an operation, along a chain of calls that no single check blocks.
+func (a *Analysis) UnguardedWay(op *sym.Op) sym.Place {
+	return a.Way(op, func(taken logic.Lit) bool {
+		return a.Normally(taken) && len(a.blockageOf(taken).outcomes) == 0
+	})
+}
+
+// blocking lists the guards that each keep a second run from an operation.
+func (a *Analysis) blocking(op *sym.Op) (found []Guard) {
+	reached := a.Lasting(op)
+	b := a.blockageOf(reached)
+	blocks := func(g Guard) bool { return b.outcomes[a.InNormalRun(g.Repeat)] && a.Normally(g.Repeat) }
+	var partial []*Check
+	for _, c := range b.checks {
+		switch {
+		case c.Op != nil && c.Op.Index == op.Index:
+		case slices.ContainsFunc(a.outcomesOf(c), func(outcome logic.Lit) bool { return b.outcomes[outcome] }):
+			if guard, ok := a.afterLastWrite(c, op, blocks); ok {
+				if found = append(found, a.weigh(guard, op)); found[len(found)-1].Strength == Atomic {
+					return found
+				}
+			}
+		default:
+			partial = append(partial, c)
+		}
+	}
+	if found = append(found, a.together(a.certainOptions(partial), op)...); len(found) == 0 {
+		return a.unreadState(b.checks, reached)
+	}
+	return found
+}
+
+// afterLastWrite picks a blocking outcome of the last write, which decides what a second run finds.
+func (a *Analysis) afterLastWrite(c *Check, op *sym.Op, blocks func(Guard) bool) (Guard, bool) {
+	var last *option
+	for _, o := range slices.Backward(c.options) {
+		if last == nil && a.recordsWith(o.record, op) && a.recordsWith(o.record, c.Op) {
+			last = &o
+		}
+		if last != nil && o.record == last.record {
+			if guard, ok := o.find(blocks); ok {
+				return guard, true
+			}
+		}
+	}
+	return Guard{}, false
+}
+
+// unreadState finds work that runs only while something unreadable is in one of
+// a few states, which the first run may end. Each driver or shard has its own read.
+func (a *Analysis) unreadState(checks []*Check, reached logic.Lit) []Guard {
+	matches, test := logic.False, (*sym.Op)(nil)
+	for _, c := range checks {
+		if c.anyMatch != logic.False && c.Op != nil && c.Op.Kind != sym.Opaque {
+			matches, test = a.Or(matches, c.anyMatch), c.Op
+		}
+	}
+	if test == nil || a.Normally(reached, matches.Not()) || !a.Normally(test.When, matches.Not()) {
+		return nil
+	}
+	return []Guard{{Test: test, Strength: Unreadable, Repeat: matches.Not(), Guessed: true}}
+}
+
+// blockage is what stands in the way of a condition on a second run.
+type blockage struct {
+	checks   []*Check           // those that it mentions
+	outcomes map[logic.Lit]bool // those of their outcomes that rule it out
+}
+
+func (a *Analysis) blockageOf(condition logic.Lit) blockage {
+	condition = a.InNormalRun(condition)
+	b, ok := a.blockages[condition]
+	if ok {
+		return b
+	}
+	b.checks = a.checksIn(condition)
+	var outcomes []logic.Lit
+	for _, c := range b.checks {
+		outcomes = append(outcomes, a.outcomesOf(c)...)
+	}
+	if slices.Sort(outcomes); len(outcomes) > 0 {
+		b.outcomes = map[logic.Lit]bool{}
+		for _, outcome := range a.Contradicting(condition, slices.Compact(outcomes)) {
+			b.outcomes[outcome] = true
+		}
+	}
+	a.blockages[condition] = b
+	return b
+}
+
+// checksIn lists the checks that a condition mentions, in program order.
+func (a *Analysis) checksIn(condition logic.Lit) (checks []*Check) {
+	for _, atom := range a.Atoms(condition) {
+		checks = append(checks, a.checksOn[atom]...)
+	}
+	slices.SortFunc(checks, func(x, y *Check) int { return x.index - y.index })
+	return slices.Compact(checks)
+}
+
+// ChecksBefore lists the earlier checks that a normal run passes on its way to one.
+func (a *Analysis) ChecksBefore(last *Check) []*Check {
+	return slices.DeleteFunc(a.checksIn(a.InNormalRun(last.Op.WhenFirst)), func(c *Check) bool { return c.Op == nil || c.index >= last.index })
+}
+
+// outcomesOf lists the outcomes that a check may have on a second run, in a normal one.
+func (a *Analysis) outcomesOf(c *Check) []logic.Lit {
+	if c.outcomes == nil {
+		a.ruleOutExpiry(c)
+		seen := map[*Guard]bool{}
+		for _, o := range c.options {
+			if seen[&o.outcomes[0]] {
+				continue
+			}
+			seen[&o.outcomes[0]] = true
+			for _, g := range o.outcomes {
+				c.outcomes = append(c.outcomes, a.InNormalRun(g.Repeat))
+			}
+		}
+		slices.Sort(c.outcomes)
+		c.outcomes = slices.Compact(c.outcomes)
+	}
+	return c.outcomes
+}
+
+// ruleOutExpiry notes that a record which was just made has not expired: the outcome that makes it again is not the one.
+func (a *Analysis) ruleOutExpiry(c *Check) {
+	for _, test := range c.expiry {
+		for _, o := range c.options {
+			if !o.record.IsInsert() {
+				continue
+			}
+			g := &o.outcomes[0]
+			recordsAgain := a.All(o.record.When, g.Test.When, g.Repeat)
+			for _, outcome := range []logic.Lit{test.Holds, test.Holds.Not()} {
+				if !a.Normally(recordsAgain, outcome) && a.Normally(recordsAgain) {
+					g.Repeat = a.And(g.Repeat, outcome)
+				}
+			}
+		}
+	}
+}
+
+// certainOptions gives, of each check that has one, the last option that is certain.
+func (a *Analysis) certainOptions(checks []*Check) (options []Guard) {
+	for _, c := range checks {
+		if option, ok := a.Certain(c); ok {
+			options = append(options, option)
+		}
+	}
+	return options
+}
+
+// Certain returns the last way to change a check's outcome that can be read and that some run takes.
+func (a *Analysis) Certain(c *Check) (Guard, bool) {
+	if c.certain == nil {
+		a.outcomesOf(c)
+		option, _ := c.Last(func(g Guard) bool { return g.IsCertain() && a.recordsWith(g.Record, g.Test) })
+		c.certain = &option
+	}
+	return *c.certain, c.certain.Test != nil
+}
+
+// recordsWith reports whether a run that reaches an operation can also make a record.
+func (a *Analysis) recordsWith(record, op *sym.Op) bool {
+	return record == nil || record == op || a.RunsWith(op, record)
+}
+
+func (a *Analysis) repeatOf(parts []Guard) logic.Lit {
+	repeat := logic.True
+	for _, part := range parts {
+		repeat = a.And(repeat, a.InNormalRun(part.Repeat))
+	}
+	return repeat
+}
+
+// together finds a guard that is made of several tests, as when each path or
+// each implementation has its own. It is as strong as its weakest part.
+func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
+	reached := a.Lasting(op)
+	if len(parts) < 2 || a.Normally(reached, a.repeatOf(parts)) || !a.Normally(a.repeatOf(parts)) {
+		return nil
+	}
+	byStrength := func(x, y Guard) int { return int(x.Strength - y.Strength) }
+	slices.SortStableFunc(parts, byStrength)
+	parts = a.neededParts(parts, reached)
+	if len(parts) == 0 || slices.ContainsFunc(parts, func(g Guard) bool { return !a.recordsWith(g.Record, op) }) {
+		return nil
+	}
+	for i := range parts {
+		parts[i] = a.weigh(parts[i], op)
+	}
+	slices.SortStableFunc(parts, byStrength)
+	weakest := parts[0]
+	for _, part := range parts {
+		weakest.Repeat = a.And(weakest.Repeat, part.Repeat)
+		if part.Record.Index > weakest.Record.Index {
+			weakest.Record = part.Record
+		}
+		// A claim admits one of two concurrent runs; the status behind it only lets a later one resume.
+		isClaim := part.Test == part.Record && part.Strength == Atomic && part.Test.Access != nil
+		if isClaim && weakest.Flaw == Unlocked && part.Test.Access.Table == weakest.Test.Access.Table {
+			weakest.Strength, weakest.Flaw = Atomic, NoFlaw
+		}
+	}
+	return []Guard{weakest}
+}
+
+// neededParts drops the parts without which a condition is still ruled out, earlier ones first.
+func (a *Analysis) neededParts(parts []Guard, reached logic.Lit) (needed []Guard) {
+	later := make([]logic.Lit, len(parts)+1)
+	later[len(parts)] = logic.True
+	for i, part := range slices.Backward(parts) {
+		later[i] = a.And(later[i+1], part.Repeat)
+	}
+	for from := 0; a.Normally(reached); {
+		// Without this part and all before it, the condition can hold.
+		next := from + sort.Search(len(parts)-from, func(i int) bool { return a.Normally(reached, later[from+i+1]) })
+		if next == len(parts) {
+			break
+		}
+		needed, reached, from = append(needed, parts[next]), a.And(reached, parts[next].Repeat), next+1
+	}
+	return needed
+}

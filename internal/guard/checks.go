@@ -1,0 +1,222 @@
+package guard
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Check is a test and the ways in which a first run may change its outcome.
+type Check struct {
+	// Op is nil for the tests of what a library looked up.
+	Op *sym.Op
+	// options lists the writes that may change the outcome, in program order.
+	options []option
+	// atoms are those that its outcome is made of.
+	atoms []logic.Lit
+	// expiry holds the tests that compare the row found with the clock.
+	expiry []*eval.Test
+	// anyMatch is the condition that a value which cannot be read is empty, or equals what it is compared with.
+	anyMatch logic.Lit
+	index    int
+	// outcomes and certain are worked out when they are first needed.
+	outcomes []logic.Lit
+	certain  *Guard
+}
+
+// option is a write with the outcomes that it may leave. Writes of one value share those.
+type option struct {
+	record   *sym.Op
+	outcomes []Guard
+}
+
+func (c *Check) add(record *sym.Op, outcomes ...Guard) {
+	if len(outcomes) > 0 {
+		c.options = append(c.options, option{record, outcomes})
+	}
+}
+
+// find returns the first of the write's outcomes that matches.
+func (o option) find(matches func(Guard) bool) (Guard, bool) {
+	for _, guard := range o.outcomes {
+		if guard.Record = o.record; matches(guard) {
+			return guard, true
+		}
+	}
+	return Guard{}, false
+}
+
+// Last returns a matching guard of the last write that has one.
+func (c *Check) Last(matches func(Guard) bool) (Guard, bool) {
+	for _, o := range slices.Backward(c.options) {
+		if guard, ok := o.find(matches); ok {
+			return guard, true
+		}
+	}
+	return Guard{}, false
+}
+
+// IsChecked reports whether an operation's outcome belongs to a check.
+func (a *Analysis) IsChecked(op *sym.Op) bool { return a.checksOn[op.Exists] != nil }
+
+func (a *Analysis) addCheck(c *Check) {
+	if len(c.options) == 0 {
+		return
+	}
+	c.index, a.Checks = len(a.Checks), append(a.Checks, c)
+	slices.Sort(c.atoms)
+	for _, atom := range slices.Compact(c.atoms) {
+		a.checksOn[atom] = append(a.checksOn[atom], c)
+	}
+}
+
+func (a *Analysis) findChecks() {
+	tests := TestsByOp(a.Trace, func(op *sym.Op) bool {
+		return op == nil || op.Kind != sym.StoreAccess || len(a.writes[op.Access.Table]) > 0
+	})
+	for _, op := range a.Ops {
+		if !a.InCache(op) {
+			a.addChecksOf(op, tests[op])
+		}
+	}
+	unseen := &Check{}
+	a.addEitherWay(unseen, Guard{Strength: Unreadable}, tests[nil].Tests)
+	a.addCheck(unseen)
+}
+
+func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
+	tests := tested.Tests
+	c := &Check{Op: op, atoms: []logic.Lit{op.Exists}}
+	switch {
+	case op.IsWrite():
+		a.addClaim(c)
+	case op.IsRead() && !isKeyedOnFresh(op.Access):
+		a.addLookups(c)
+		c.expiry = slices.DeleteFunc(slices.Clone(tests), func(t *eval.Test) bool { return !comparesWithClock(t) })
+	case op.ReadsProvider():
+		a.addProviderLookup(c, tests)
+	case op.Kind == sym.Publish && op.Exists != logic.False && !op.Key.IsFresh():
+		c.add(op, Guard{Test: op, Strength: Atomic, Repeat: op.Exists})
+	}
+	mayAskStore := op.Kind == sym.Unreadable || op.Kind == sym.Opaque && op.Value.From(sym.FromDelivery|sym.FromParam)
+	if op.Kind == sym.StoreAccess && !isKeyedOnFresh(op.Access) {
+		a.addColumnChecks(op, tested)
+	} else if mayAskStore {
+		a.addEitherWay(c, Guard{Test: op, Strength: Unreadable}, tests)
+	}
+	a.addCheck(c)
+}
+
+func comparesWithClock(t *eval.Test) bool {
+	return t.Subject.IsFresh() || t.Against != nil && t.Against.IsFresh()
+}
+
+func (a *Analysis) addClaim(c *Check) {
+	op := c.Op
+	claim := Guard{Test: op, Record: op, Strength: Atomic, Repeat: op.Exists.Not()}
+	switch {
+	case op.IsInsert():
+		if !a.CanFind(op) || a.isReleased(op) {
+			return
+		}
+		if claim.Repeat = op.Exists; a.Tables.UniquenessOf(op) == UnknownKeys {
+			claim.Strength = Unreadable
+		}
+	case isKeyedOnFresh(op.Access), op.IsUpdate() && !GuardsItself(op.Access):
+		return
+	}
+	c.add(op, claim)
+}
+
+// isReleased recognises a claim that is only a lock: a run that succeeds deletes it.
+func (a *Analysis) isReleased(claim *sym.Op) bool {
+	released := logic.False
+	for _, op := range a.writes[claim.Access.Table] {
+		if op.IsDelete() && claim.MayPrecede(op) {
+			released = a.Or(released, op.When)
+		}
+	}
+	for _, op := range a.byKind[sym.Unreadable] {
+		if claim.Access.Keyed && claim.MayPrecede(op) {
+			released = a.Or(released, op.When)
+		}
+	}
+	return released != logic.False && !a.Normally(claim.When, claim.Exists.Not(), a.Returns, a.Refused.Not(), released.Not())
+}
+
+// addLookups finds the writes after which a lookup finds its row, or no longer does.
+func (a *Analysis) addLookups(c *Check) {
+	read := c.Op.Access
+	for _, write := range a.writes[read.Table] {
+		guard := Guard{Test: c.Op, Record: write, Strength: Racy, Repeat: c.Op.Exists}
+		switch {
+		case write.Precedes(c.Op) && a.Entails(c.Op.When, write.When):
+			continue // it reads what this same run wrote
+		case write.IsDelete() || write.IsUpdate() && excludes(write.Access, read.Where):
+			guard.Repeat = c.Op.Exists.Not()
+		case write.IsInsert() && !MayFind(read, write.Access), write.IsUpdate() && !includes(write.Access, read.Where):
+			continue
+		}
+		c.add(guard.Record, guard)
+	}
+}
+
+func (a *Analysis) addEitherWay(c *Check, guard Guard, tests []*eval.Test) {
+	for _, test := range tests {
+		if guard.Strength == Unreadable && test.Subject.Type != ir.ErrorType {
+			c.anyMatch = a.Or(c.anyMatch, test.Holds)
+		}
+		c.atoms = append(c.atoms, a.Atoms(test.Holds)...)
+	}
+	c.add(guard.Record, a.eitherWay(guard, tests)...)
+}
+
+// eitherWay lists both outcomes of tests whose result on a repeat cannot be worked out.
+func (a *Analysis) eitherWay(guard Guard, tests []*eval.Test) (outcomes []Guard) {
+	base := cmp.Or(guard.Repeat, logic.True)
+	guard.Guessed = true
+	for _, test := range tests {
+		// An opaque call that fails, or returns nothing, stops the work on the first run too.
+		testsFailure := test.Against == nil && guard.Strength == Unreadable && !a.isFlag(test.Subject)
+		for _, truth := range []bool{true, false} {
+			if !testsFailure || truth == (test.Subject.Type == ir.ErrorType) {
+				guard.Repeat = a.And(base, test.Holds.Is(truth))
+				outcomes = append(outcomes, guard)
+			}
+		}
+	}
+	return outcomes
+}
+
+func (a *Analysis) isFlag(v *sym.Value) bool {
+	typ := a.Program.Underlying(v.Type)
+	return typ == ir.BoolType || typ.IsInteger()
+}
+
+// addProviderLookup lets a read of the provider's records guard a create of the same kind.
+func (a *Analysis) addProviderLookup(c *Check, tests []*eval.Test) {
+	for _, create := range a.byKind[sym.ProviderCall] {
+		request := create.Request
+		needsGuard := create.WritesProvider() && request.Class != catalog.Harmless && !request.TakesKey
+		if needsGuard && create.Provider == c.Op.Provider && c.Op.MayPrecede(create) && canShow(c.Op.Request, request) {
+			guard := Guard{Test: c.Op, Record: create, Strength: Racy, Repeat: c.Op.Exists}
+			c.add(guard.Record, guard)
+			a.addEitherWay(c, guard, tests)
+		}
+	}
+}
+
+// canShow reports whether a read can show what a create makes. Money that is moved
+// on an object, such as a subscription, shows among other records, so for it any list will do.
+func canShow(read, create *sym.Request) bool {
+	resource := func(r *sym.Request) string { return path.Base(strings.TrimRight(r.Call, "/*")) }
+	actsOnObject := create.Class == catalog.Money && strings.Contains(create.Call, "*/")
+	return resource(read) == resource(create) || actsOnObject && !strings.HasSuffix(read.Call, "*")
+}

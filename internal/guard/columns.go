@@ -1,0 +1,116 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file finds the checks that read a column, test it in Go and then change it.
+
+func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
+	for _, column := range tested.columns {
+		c, tests := &Check{Op: read}, tested.byColumn[column]
+		// Writes of one value differ only in their record.
+		outcomes := map[*sym.Value][]Guard{}
+		for _, write := range a.writesOf(read.Access.Table, column) {
+			if !read.MayPrecede(write.op) {
+				continue
+			}
+			value := write.value
+			isCompared := func(test *eval.Test) bool { return test.Subject == value || test.Against == value }
+			if !value.IsConstant() && !slices.ContainsFunc(tests, isCompared) && !slices.ContainsFunc(tests, comparesWithText) {
+				value = anything
+			}
+			if _, ok := outcomes[value]; !ok {
+				outcomes[value] = a.outcomesAfter(read, value, tests)
+			}
+			c.add(write.op, outcomes[value]...)
+		}
+		if a.Work(len(c.options)); len(c.options) > 0 {
+			for _, test := range tests {
+				c.atoms = append(c.atoms, a.Atoms(test.Holds)...)
+			}
+			a.addCheck(c)
+		}
+	}
+}
+
+// anything stands for the written values of which the tests can tell only that they are not empty.
+var anything = &sym.Value{Kind: sym.Symbol, Source: &sym.Source{}}
+
+// comparesWithText recognises a test against a composed value, which a written one may equal without being it.
+func comparesWithText(test *eval.Test) bool {
+	isComposed := func(v *sym.Value) bool {
+		return v != nil && (v.Kind == sym.Concat || v.Kind == sym.Derived || v.Kind == sym.Box)
+	}
+	return !test.Ordered && (test.Subject.Stored() != nil && isComposed(test.Against) || test.Against != nil && test.Against.Stored() != nil && isComposed(test.Subject))
+}
+
+type tableColumn struct{ table, column string }
+
+// columnWrite is a value that an operation may give a column. Equal constants are one value.
+type columnWrite struct {
+	op    *sym.Op
+	value *sym.Value
+}
+
+func (a *Analysis) writesOf(table, column string) []columnWrite {
+	writes, ok := a.columnWrites[tableColumn{table, column}]
+	if ok {
+		return writes
+	}
+	var constants []*sym.Value
+	for _, op := range a.writes[table] {
+		set := changes(op.Access, column)
+		if set == nil || set.Additive {
+			continue
+		}
+		for _, value := range a.Leaves(set.Value.Unboxed()) {
+			if writesBack(op.Access, sym.Assignment{Column: column, Value: value}) {
+				continue
+			}
+			if i := slices.IndexFunc(constants, func(known *sym.Value) bool { return sym.Same(known, value) }); i >= 0 {
+				value = constants[i]
+			} else if value.IsConstant() {
+				constants = append(constants, value)
+			}
+			writes = append(writes, columnWrite{op, value})
+		}
+	}
+	a.columnWrites[tableColumn{table, column}] = writes
+	return writes
+}
+
+// outcomesAfter lists the outcomes that a column's tests may have once a value is written to it.
+func (a *Analysis) outcomesAfter(read *sym.Op, written *sym.Value, tests []*eval.Test) (outcomes []Guard) {
+	guard := Guard{Test: read, Strength: Racy, Repeat: read.Exists}
+	var undecided []*eval.Test
+	for _, test := range tests {
+		if result := testAfter(test, written); result == cannotTell {
+			undecided = append(undecided, test)
+		} else {
+			guard.Repeat = a.And(guard.Repeat, test.Holds.Is(result == holds))
+		}
+	}
+	if len(undecided) < len(tests) {
+		outcomes = append(outcomes, guard)
+	}
+	return append(outcomes, a.eitherWay(guard, undecided)...)
+}
+
+func testAfter(test *eval.Test, written *sym.Value) outcome {
+	subject, against := test.Subject, test.Against
+	if against != nil && subject.Stored() == nil {
+		subject, against = against, subject
+	}
+	switch {
+	case subject.Stored() == nil || test.Ordered:
+		return cannotTell
+	case against == nil:
+		return outcomeOf(written.IsEmpty() || written.IsNull() || equalValues(written, sym.NewBool(logic.False)) == holds)
+	}
+	return equalValues(written, against)
+}

@@ -1,0 +1,169 @@
+package guard
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/library/orm"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file says what a single store operation does when it is repeated.
+
+func assigned(set []sym.Assignment, column string) *sym.Assignment {
+	for i, a := range slices.Backward(set) {
+		if orm.SameColumn(a.Column, column) {
+			return &set[i]
+		}
+	}
+	return nil
+}
+
+// changes returns what a write assigns to a column, unless it writes back what it read.
+func changes(a *sym.Access, column string) *sym.Assignment {
+	set := cmp.Or(assigned(a.ConflictSet, column), assigned(a.Set, column))
+	if set == nil || writesBack(a, *set) {
+		return nil
+	}
+	return set
+}
+
+func writesBack(a *sym.Access, set sym.Assignment) bool {
+	stored := set.Value.Stored()
+	return stored != nil && orm.SameColumn(stored.Column, set.Column) && stored.Op.Access != nil && stored.Op.Access.Table == a.Table
+}
+
+// outcome is a three-valued truth.
+type outcome int
+
+const (
+	cannotTell outcome = iota
+	holds
+	fails
+)
+
+func outcomeOf(truth bool) outcome {
+	if truth {
+		return holds
+	}
+	return fails
+}
+
+// equalValues compares a written value with one that it is tested against.
+func equalValues(written, against *sym.Value) outcome {
+	w, writtenKnown := written.Constant()
+	a, againstKnown := against.Constant()
+	switch {
+	case sym.Same(written, against) || written.IsNull() && against.IsNull():
+		return holds
+	case writtenKnown && againstKnown:
+		return outcomeOf(canonical(w) == canonical(a))
+	case against.IsNull() || against.IsEmpty():
+		return fails // what is written is taken to be something
+	}
+	return cannotTell
+}
+
+// canonical makes SQL's and Go's spellings of a truth value agree.
+func canonical(constant string) string {
+	switch constant {
+	case "true", "t":
+		return "1"
+	case "false", "f", "0":
+		return ""
+	}
+	return constant
+}
+
+// afterWriting says whether a row meets a condition once a value is written to its column.
+func afterWriting(c sym.Condition, set *sym.Assignment) outcome {
+	comparesWithIt := len(c.Values) == 1 && sym.Same(set.Value, c.Values[0])
+	isOrder := c.Operator == sqltext.Less || c.Operator == sqltext.Greater
+	switch {
+	case set.Additive && (c.Operator != sqltext.NotEqual || !comparesWithIt):
+		return cannotTell
+	case isOrder && comparesWithIt && !c.Inclusive:
+		return fails
+	case c.Operator != sqltext.Equal && c.Operator != sqltext.NotEqual:
+		return cannotTell
+	}
+	// A transition from one computed state to another is taken to move the row.
+	equal := slices.ContainsFunc(c.Values, func(v *sym.Value) bool {
+		return equalValues(set.Value, v) == holds || c.Operator == sqltext.NotEqual && set.Value.MayBe(v)
+	})
+	return outcomeOf(equal == (c.Operator == sqltext.Equal))
+}
+
+// excludes reports whether a write leaves rows that no longer meet the conditions.
+func excludes(write *sym.Access, where []sym.Condition) bool {
+	return slices.ContainsFunc(where, func(c sym.Condition) bool {
+		set := changes(write, c.Column)
+		return !c.Loose && set != nil && afterWriting(c, set) == fails && !comparesWithStored(c)
+	})
+}
+
+// includes reports whether a write makes rows meet one of the conditions.
+func includes(write *sym.Access, where []sym.Condition) bool {
+	return slices.ContainsFunc(where, func(c sym.Condition) bool {
+		set := changes(write, c.Column)
+		return set != nil && afterWriting(c, set) == holds
+	})
+}
+
+// comparesWithStored recognises optimistic locking: a repeat reads the new
+// value first, so the condition holds again.
+func comparesWithStored(c sym.Condition) bool {
+	isColumn := func(part *sym.Value) bool {
+		stored := part.Stored()
+		return stored != nil && orm.SameColumn(stored.Column, c.Column)
+	}
+	return slices.ContainsFunc(c.Values, func(v *sym.Value) bool { return v.From(sym.FromStore) && v.Contains(sym.FromStore, isColumn) })
+}
+
+// GuardsItself reports whether a second run of an update or upsert matches no row.
+func GuardsItself(a *sym.Access) bool {
+	return excludes(a, a.Where) || excludes(&sym.Access{Table: a.Table, Set: a.ConflictSet}, a.ConflictWhere)
+}
+
+// CountsRevisions recognises the save of a row that was read, whose only sum is
+// a fixed step that the store adds.
+func CountsRevisions(a *sym.Access) bool {
+	addsAmount := func(set sym.Assignment) bool { return set.Additive && !set.Value.OnlyFrom(sym.FromUnknown) }
+	isSaved := func(set sym.Assignment) bool {
+		return set.Value.Contains(sym.FromStore, func(part *sym.Value) bool {
+			return writesBack(a, sym.Assignment{Column: set.Column, Value: part})
+		})
+	}
+	return !slices.ContainsFunc(a.Set, addsAmount) && slices.ContainsFunc(a.Set, isSaved)
+}
+
+// MayFind reports whether a lookup can find the row that an insert makes.
+func MayFind(read, insert *sym.Access) bool {
+	keyed := len(read.Where) == 0
+	for _, c := range read.Where {
+		set := assigned(insert.Set, c.Column)
+		if set == nil || c.Operator != sqltext.Equal || c.Loose {
+			keyed = keyed || set != nil || insert.SetsMore
+			continue
+		}
+		if set.Value.IsFresh() || len(c.Values) == 1 && equalValues(set.Value, c.Values[0]) == fails {
+			return false
+		}
+		keyed = true
+	}
+	return keyed
+}
+
+// isKeyedOnFresh reports whether a lookup or claim is keyed on a value that a repeat will not have.
+func isKeyedOnFresh(a *sym.Access) bool {
+	return slices.ContainsFunc(a.Where, func(c sym.Condition) bool {
+		return c.Operator == sqltext.Equal && !c.Loose && slices.ContainsFunc(c.Values, (*sym.Value).IsFresh)
+	})
+}
+
+// MayBeCache reports whether an operation reads or overwrites a key, and neither claims it nor adds to it.
+func MayBeCache(op *sym.Op) bool {
+	a := op.Access
+	return a != nil && a.KeyValue && a.Conflict != sqltext.Ignore && !sym.AnyAdditive(a.Set) && !sym.AnyAdditive(a.ConflictSet)
+}

@@ -1,0 +1,71 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+func answer(m *eval.Machine, status *sym.Value) { m.Emit(&sym.Op{Kind: sym.Answer, Value: status}) }
+
+// AnswerOK sends the status that writing a body implies.
+func AnswerOK(m *eval.Machine) { answer(m, sym.NewNumber(http.StatusOK)) }
+
+// Conclude works out when a delivery is accepted and when it is refused. Only the first status counts.
+func Conclude(t *effect.Trace) {
+	isRequest := t.Program.TakesRequest(t.Root)
+	answered := logic.False
+	for _, op := range t.Ops {
+		// A goroutine is too late to answer a request, but may acknowledge a message.
+		if op.Kind == sym.Answer && (!op.Async || !isRequest) {
+			first := t.And(op.When, answered.Not())
+			t.Accepted = t.Or(t.Accepted, t.And(first, statusIs(t, op.Value, true)))
+			t.Refused = t.Or(t.Refused, t.And(first, statusIs(t, op.Value, false)))
+			answered = t.Or(answered, op.When)
+		}
+	}
+	accepted, refused := answerByResult(t, isRequest)
+	silent := t.And(t.Returns, answered.Not())
+	t.Accepted, t.Refused = t.Or(t.Accepted, t.And(silent, accepted)), t.Or(t.Refused, t.And(silent, refused))
+}
+
+func statusIs(t *effect.Trace, status *sym.Value, success bool) logic.Lit {
+	return t.Decide(status, func(v *sym.Value) logic.Lit {
+		n, known := v.Integer()
+		return logic.Of(known && (n == 0 || n/100 == 2) == success)
+	})
+}
+
+// answerByResult is what the root's return says where no status was sent.
+func answerByResult(t *effect.Trace, isRequest bool) (accepted, refused logic.Lit) {
+	fn := t.Root
+	var response *catalog.Type
+	if len(fn.Results) > 0 && t.Program.Means(fn.Type(fn.Results[0]), catalog.Response) {
+		response = t.Program.Meaning(fn.Type(fn.Results[0]))
+	}
+	acknowledgesByCall := !isRequest && len(fn.Results) == 0 && (t.Has(sym.Answer) || t.Program.ParamMeaning(fn, catalog.Message) == nil)
+	switch accepted = logic.True; {
+	case t.Mode == eval.Consumer:
+		accepted = logic.False // only an acknowledgement counts
+	case t.Routed || fn.ReturnsError():
+		err := t.Results[len(t.Results)-1]
+		if accepted, refused = t.Empty(err), t.Truth(err); !isRequest {
+			refused = t.And(refused, t.HasMeaning(err, catalog.FinalError).Not())
+		}
+	case acknowledgesByCall || len(fn.Results) > 0 && response == nil:
+		accepted = logic.False // the answer cannot be read
+	}
+	if response == nil {
+		return accepted, refused
+	}
+	status := t.FieldPath(t.Results[0], response.Text)
+	if !isRequest {
+		// The field lists the messages that failed.
+		status = sym.Choose(t.Empty(status), sym.NewNumber(http.StatusOK), sym.NewNumber(http.StatusInternalServerError))
+	}
+	return t.And(accepted, statusIs(t, status, true)), t.Or(refused, statusIs(t, status, false))
+}

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/library/orm"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Conclude reads what depends on values from other functions: whether a write
+// builds on the stored value, and how long a record counts.
+func Conclude(t *effect.Trace) {
+	// Only a trace shows whether a map in memory is keyed on the delivery.
+	t.Drop(func(op *sym.Op) bool {
+		return op.InMemory && op.Access != nil && !keyOf(op.Access).From(sym.FromDelivery|sym.FromProvider)
+	})
+	keys, summands := map[string][]*sym.Op{}, sym.Summands{}
+	for _, op := range t.Ops {
+		if op.Kind == sym.Expire {
+			for _, set := range keys[op.Text] {
+				set.Lifetime = op.Lifetime
+			}
+		}
+		if op.Kind != sym.StoreAccess {
+			continue
+		}
+		a := op.Access
+		markAdditive(a.Set, op.InMemory, summands)
+		markAdditive(a.ConflictSet, op.InMemory, summands)
+		if op.Lifetime = max(op.Lifetime, window(a.Where)); op.IsInsert() && a.Keyed {
+			keys[a.Table] = append(keys[a.Table], op)
+		}
+	}
+}
+
+func markAdditive(set []sym.Assignment, inMemory bool, summands sym.Summands) {
+	for i, a := range set {
+		buildsOn := func(column string) bool { return orm.SameColumn(column, a.Column) || column == sym.ValueColumn }
+		// In memory a step of one keeps a statistic, not a balance.
+		isTally := inMemory && a.Value.Kind == sym.Sum && a.Value.Args[len(a.Value.Args)-1].Text == "1"
+		set[i].Additive = a.Additive || !isTally && slices.ContainsFunc(summands.Of(a.Value), buildsOn)
+	}
+}
+
+// window is how far back a lookup sees, when its cut-off is the clock less a constant.
+func window(where []sym.Condition) time.Duration {
+	for _, c := range where {
+		if c.Operator == sqltext.Greater && len(c.Values) == 1 && c.Values[0].Offset() < 0 {
+			return -c.Values[0].Offset()
+		}
+	}
+	return 0
+}
+
+func keyOf(a *sym.Access) *sym.Value {
+	if a.Verb == sqltext.Insert {
+		return a.Set[0].Value
+	}
+	return a.Where[0].Values[0]
+}

@@ -1,0 +1,149 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/library/outcome"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// query gathers what the steps of a chain say. Its Call is the step that runs it.
+type query struct {
+	*eval.Call
+	*Models
+	access sym.Access
+	verb   catalog.Verb
+	model  *sym.Value
+	row    *sym.Value // the struct that is written
+	into   []*sym.Value
+	// sql holds the text of a statement, and then its arguments.
+	sql      []*sym.Value
+	needsRow bool
+	unique   bool
+	lifetime time.Duration
+}
+
+func (s *Models) runQuery(c *eval.Call) *sym.Value {
+	q := &query{Call: c, Models: s}
+	c.RunHook(c.At(c.Entry.Model))
+	steps, root := c.Chain(c.Receiver)
+	for _, arg := range c.AllArgs() {
+		if options, _ := c.Chain(arg); len(options) > 0 && options[0].Entry.Does == catalog.Query {
+			steps = append(steps, options...)
+		}
+	}
+	for _, step := range append(steps, c) {
+		q.apply(step)
+	}
+	op := &sym.Op{Tx: TransactionOf(c), InMemory: c.Entry.Has(catalog.Memory), NeedsRow: q.needsRow}
+	switch {
+	case q.sql != nil:
+		op = q.runSQL(op)
+	case c.Entry.Key != "":
+		op = q.runKeyed(op, root)
+	default:
+		op = q.runBuilt(op, root)
+	}
+	if q.row != nil && op.IsInsert() {
+		q.fillGeneratedKey(op)
+	}
+	if c.Entry.Has(catalog.Queued) {
+		op.Fails = logic.False // whatever sends the queue returns the error
+	}
+	outcome.Fill(c.Machine, op, q.into)
+	return outcome.Results(c, op)
+}
+
+func (q *query) apply(step *eval.Call) {
+	f := step.Entry
+	// A step with a Text counts only if its Value holds that text.
+	if f.Text != "" && !strings.Contains(strings.ToLower(q.Spell(step.At(f.Value))), strings.ToLower(f.Text)) {
+		if f.Key != "" {
+			q.verb, q.access.Conflict = f.Verb, sqltext.Overwrite
+		}
+		return
+	}
+	q.applyTraits(f)
+	q.lifetime = max(q.lifetime, q.Duration(step.At(f.Expiry)))
+	if f.Verb == catalog.Increment && f.Column != "" {
+		q.access.Set = append(q.access.Set, sym.Assignment{Column: q.Spell(step.At(f.Column)), Value: operandsOf(step), Additive: true})
+	} else if f.Verb != "" && (f.Verb != catalog.Read || q.verb == "") {
+		q.verb = f.Verb
+	}
+	q.applySQL(step)
+	q.applyTable(step)
+	if into := step.From(f.Into); len(into) > 0 {
+		// Variadic arguments are further targets only where they are neither conditions nor parameters.
+		if q.into = into[:1]; step.Variadic && f.Where == "" && f.SQL == "" {
+			q.into = into
+		}
+	}
+	if f.Key == "" && f.Text == "" {
+		for _, clause := range step.From(f.Value) {
+			q.applyClause(clause)
+		}
+	}
+	q.applyWhere(step)
+	q.applySet(step)
+}
+
+func (q *query) applyTraits(f *catalog.Function) {
+	a := &q.access
+	q.needsRow, q.unique = q.needsRow || f.Has(catalog.One), q.unique || f.Has(catalog.UniqueIndex)
+	a.Locks, a.FakeLock = a.Locks || f.Has(catalog.Locks), a.FakeLock || f.Has(catalog.FakeLock)
+	if f.Has(catalog.Ignores) {
+		a.Conflict = sqltext.Ignore
+	} else if f.Has(catalog.Overwrites) {
+		a.Conflict = sqltext.Overwrite
+	}
+}
+
+func (q *query) applySQL(step *eval.Call) {
+	args := step.From(step.Entry.SQL)
+	if len(args) == 0 {
+		return
+	}
+	if start, _ := step.Entry.SQL.Split(); start == catalog.AtReceiver {
+		args = slices.DeleteFunc(args, q.IsContext)
+		// A prepared statement has the text of the step that made it, which came earlier.
+		if q.sql != nil {
+			args[0] = q.sql[0]
+		}
+		q.sql = args
+	} else if q.Concrete(args[0]).Builder == nil {
+		q.sql = args
+	}
+}
+
+func (q *query) applyTable(step *eval.Call) {
+	f, a := step.Entry, &q.access
+	if tables := step.From(f.Table); len(tables) > 0 {
+		names := operands(q.Machine, tables[0])
+		a.Table = cmp.Or(tableName(q.Spell(names[len(names)-1])), a.Table)
+	}
+	if start, _ := f.Model.Split(); start == catalog.AtResult {
+		a.Table = cmp.Or(a.Table, q.Program.ORM.Table(step.Results.First()))
+	} else if models := step.From(f.Model); len(models) > 0 && q.model == nil {
+		q.model = models[0]
+	}
+}
+
+func tableName(s string) string {
+	s, _, _ = strings.Cut(strings.TrimSpace(s), " ")
+	return strings.ToLower(strings.Trim(s[strings.LastIndexByte(s, '.')+1:], "\"`"+sqltext.Hole))
+}
+
+// unless runs an insert when a lookup found nothing.
+func (q *query) unless(lookup *sym.Op, insert *sym.Access, op *sym.Op) *sym.Op {
+	emit(q.Machine, insert, op)
+	op.When, op.Returned = q.And(op.When, lookup.Exists.Not()), q.And(op.Returned, lookup.Exists.Not())
+	lookup.Fails = logic.False // the caller sees one error, the insert's
+	return op
+}

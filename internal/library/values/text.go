@@ -1,0 +1,124 @@
+package values
+
+import (
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/server"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// recased changes the letter case of a value's constant alternatives, if the function does.
+func recased(c *eval.Call, v *sym.Value) *sym.Value {
+	if c.Entry.Text == "" {
+		return v
+	}
+	recase := strings.ToLower
+	if c.Entry.Text == "upper" {
+		recase = strings.ToUpper
+	}
+	return c.Transform(v, func(v *sym.Value) *sym.Value {
+		if v.Kind != sym.Text {
+			return v
+		}
+		return sym.NewText(recase(v.Text))
+	})
+}
+
+// output returns text, or adds it to what the call's writer holds.
+func output(c *eval.Call, v *sym.Value) *sym.Value {
+	if c.Entry.Into == "" {
+		return c.Returning(v)
+	}
+	writer := c.At(c.Entry.Into)
+	switch w := c.Concrete(writer); {
+	case server.IsResponseWriter(w):
+		server.AnswerOK(c.Machine)
+	case w.Kind == sym.Pointer || w.IsDerived():
+		c.Store(writer, sym.Concatenate(c.Snapshot(writer), v))
+	}
+	return c.AnyResults()
+}
+
+func format(c *eval.Call) *sym.Value {
+	args := c.From(c.Entry.Value)
+	if len(args) == 0 {
+		return sym.Nil
+	}
+	layout := c.Spell(args[0])
+	literals, operands := link.SplitFormat(layout), args[1:]
+	parts := []*sym.Value{sym.NewText(literals[0])}
+	if strings.Contains(layout, sqltext.Hole) {
+		parts = append(parts, c.Snapshot(args[0]))
+	}
+	for i := range max(len(literals)-1, len(operands)) {
+		if i < len(operands) {
+			parts = append(parts, asText(c.Machine, operands[i]))
+		}
+		if i+1 < len(literals) {
+			parts = append(parts, sym.NewText(literals[i+1]))
+		}
+	}
+	return sym.Concatenate(parts...)
+}
+
+// AsURL spells a url.URL that was put together field by field.
+func AsURL(m *eval.Machine, v *sym.Value) *sym.Value {
+	url := m.Representative(m.Open(v))
+	if url.Kind != sym.Record {
+		return v
+	}
+	host := url.Fields["Host"]
+	if host == nil {
+		host = url.Args[0] // it was parsed, and only its path was changed
+	}
+	if url.Fields["Path"] == nil {
+		return host
+	}
+	return sym.Concatenate(host, sym.NewText("/"), url.Fields["Path"])
+}
+
+// asText is a value as package fmt prints it.
+func asText(m *eval.Machine, v *sym.Value) *sym.Value {
+	if method := m.Program.Method(v.Type, "String"); v.Kind == sym.Box && method != nil && method.Params == "" && method.Results == ir.StringType {
+		return m.CallMethod(v, method, nil, sym.Signature{Results: ir.StringType})
+	}
+	if v = m.Snapshot(v).Unboxed(); v.Kind == sym.Number {
+		return sym.NewText(v.Text)
+	}
+	return v
+}
+
+func join(c *eval.Call) *sym.Value {
+	f := c.Entry
+	if f.Key != "" {
+		values, all := c.Elements(c.At(f.Value))
+		joined := joinAll(c.Machine, values, c.At(f.Key), all)
+		return sym.Choose(c.Empty(c.LengthOf(c.At(f.Value))), sym.NewText(""), joined)
+	}
+	values := c.From(f.Value)
+	if start, _ := f.Value.Split(); start == catalog.AtReceiver && f.Into == "" {
+		values[0] = AsURL(c.Machine, values[0])
+	} else if f.Into != "" && !c.Variadic {
+		values = []*sym.Value{c.At(f.Value)}
+	}
+	return joinAll(c.Machine, values, sym.NewText(f.Text), true)
+}
+
+func joinAll(m *eval.Machine, values []*sym.Value, separator *sym.Value, all bool) *sym.Value {
+	var parts []*sym.Value
+	for i, v := range values {
+		if i > 0 {
+			parts = append(parts, separator)
+		}
+		parts = append(parts, asText(m, v))
+	}
+	if !all && (len(parts) == 0 || parts[len(parts)-1].Origins == 0) {
+		parts = append(parts, m.Symbol(sym.FromUnknown, ""))
+	}
+	return sym.Concatenate(parts...)
+}

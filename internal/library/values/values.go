@@ -1,0 +1,187 @@
+// Package values models the library functions that only make a value: text,
+// times, errors, contexts, maps and encodings.
+package values
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/server"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Roles holds the models by role.
+var Roles = map[catalog.Role]eval.Model{
+	catalog.Fresh:    fresh,
+	catalog.Same:     same,
+	catalog.GetField: same,
+	catalog.SetField: setField,
+	catalog.Pointer:  func(c *eval.Call) *sym.Value { return c.NewCell(c.Results, c.At(c.Entry.Value)).Address() },
+	catalog.Deref:    func(c *eval.Call) *sym.Value { return c.Load(c.At(c.Entry.Value)) },
+	catalog.Format:   func(c *eval.Call) *sym.Value { return output(c, format(c)) },
+	catalog.Join:     func(c *eval.Call) *sym.Value { return output(c, join(c)) },
+	catalog.URL:      func(c *eval.Call) *sym.Value { return AsURL(c.Machine, c.At(c.Entry.Value)) },
+	catalog.FirstSet: firstSet,
+	catalog.Sum:      func(c *eval.Call) *sym.Value { return c.Returning(sym.Compose(sym.Sum, c.Data()...)) },
+	catalog.Coarsen:  coarsen,
+	catalog.IsZero:   func(c *eval.Call) *sym.Value { return sym.NewBool(c.Empty(c.At(c.Entry.Value)), c.At(c.Entry.Value)) },
+	catalog.MapSet:   mapSet,
+	catalog.MapGet:   mapGet,
+	catalog.Decode:   decode,
+	catalog.Encode:   encode,
+	catalog.Signs:    func(c *eval.Call) *sym.Value { return c.Derive(c.Results, append(c.Data(), c.Symbol(sym.FromMAC, ""))) },
+	catalog.Compare:  compare,
+	catalog.Contains: contains,
+
+	catalog.Background: func(*eval.Call) *sym.Value { return sym.NewScope(sym.Nil, sym.Nil, sym.Nil) },
+	catalog.WithValue: func(c *eval.Call) *sym.Value {
+		return sym.NewScope(c.At(c.Entry.Into), sym.NewText(c.KeyName(c.At(c.Entry.Key))), c.At(c.Entry.Value))
+	},
+	catalog.ValueOf: func(c *eval.Call) *sym.Value {
+		return c.ContextValue(c.At(c.Entry.Value), c.KeyName(c.At(c.Entry.Key)))
+	},
+
+	catalog.NewError: newError,
+	catalog.Wrap:     wrap,
+	catalog.ErrorIs:  errorIs,
+	catalog.ErrorAs:  errorAs,
+}
+
+func fresh(c *eval.Call) *sym.Value {
+	v := c.FreshFrom(c.Entry)
+	c.Store(c.At(c.Entry.Into), v)
+	return c.Returning(v)
+}
+
+func same(c *eval.Call) *sym.Value {
+	if c.Entry.Into != "" {
+		return c.Address(c.Entry.Into)
+	}
+	return c.Returning(recased(c, c.At(c.Entry.Value)))
+}
+
+func setField(c *eval.Call) *sym.Value {
+	start, fields := c.Entry.Into.Split()
+	if start != catalog.AtResult {
+		c.Store(c.Address(c.Entry.Into), c.At(c.Entry.Value))
+		return sym.Nil
+	}
+	copied := c.NewCell(c.Results, c.Load(c.At("recv"))).Address()
+	c.Store(c.AddressOf(copied, fields), c.At(c.Entry.Value))
+	return copied
+}
+
+func firstSet(c *eval.Call) *sym.Value {
+	first := sym.Nil
+	for _, v := range slices.Backward(c.AllArgs()) {
+		first = sym.Choose(c.Truth(v), v, first)
+	}
+	return first
+}
+
+func coarsen(c *eval.Call) *sym.Value {
+	if c.Entry.Value != "" && !cutsToDay(c.At(c.Entry.Value)) {
+		return nil
+	}
+	return c.Make(func(ir.Type) *sym.Value { return c.Coarsened(c.Snapshot(c.At("recv"))) })
+}
+
+// cutsToDay reports whether a duration or a time layout drops the time of day.
+func cutsToDay(v *sym.Value) bool {
+	if n, ok := v.Integer(); ok {
+		return time.Duration(n) >= 24*time.Hour
+	}
+	layout, ok := v.Constant()
+	morning := time.Date(2001, 2, 3, 4, 5, 6, 7e8, time.UTC)
+	return ok && morning.Format(layout) == morning.Add(13*time.Hour+7*time.Minute+11100*time.Millisecond).Format(layout)
+}
+
+// mapAt returns the map that a Ref points at, making it if it is a nil field.
+func mapAt(c *eval.Call, ref catalog.Ref) *sym.Value {
+	if c.Entry.Has(catalog.Local) {
+		return c.Locals()
+	}
+	if _, fields := ref.Split(); fields != "" && c.At(ref) == sym.Nil {
+		c.Store(c.Address(ref), c.NewMap())
+	}
+	return c.At(ref)
+}
+
+func mapKey(c *eval.Call) *sym.Value {
+	key := c.At(c.Entry.Key)
+	if name, ok := key.Constant(); ok && c.Entry.Has(catalog.Headers) {
+		return sym.NewText(strings.ToLower(name))
+	}
+	return key
+}
+
+// mapSet adds an entry, or with no Key all the entries of another map.
+func mapSet(c *eval.Call) *sym.Value {
+	to := mapAt(c, c.Entry.Into)
+	if c.Entry.Key != "" {
+		c.SetEntry(to, mapKey(c), c.At(c.Entry.Value))
+		return sym.Nil
+	}
+	for _, from := range c.Alternatives(c.At(c.Entry.Value)) {
+		entries := c.Entries(from.Value)
+		if rest := c.Representative(eval.Unlisted(from.Value)); rest != sym.Nil {
+			entries = append(entries, sym.Entry{When: logic.True, Key: rest, Value: c.Element(rest, nil)})
+		}
+		for _, e := range entries {
+			c.Under(c.And(from.When, e.When), func() { c.SetEntry(to, e.Key, e.Value) })
+		}
+	}
+	return sym.Nil
+}
+
+func mapGet(c *eval.Call) *sym.Value {
+	from, key := mapAt(c, c.Entry.Value), mapKey(c)
+	if values := c.From(c.Entry.Set); len(values) > 0 {
+		c.SetEntry(from, key, values[0])
+		return values[0]
+	}
+	if name, ok := key.Constant(); ok && c.Entry.Has(catalog.Headers) && c.Snapshot(from).From(sym.FromRequest) {
+		return server.Header(c.Machine, name)
+	}
+	switch found := c.LookUp(from, key); {
+	case c.Results != ir.BoolType && c.Results.Last() == ir.BoolType:
+		return found
+	case c.Results == ir.StringType:
+		return c.Transform(found.Result(0), (*sym.Value).Unboxed)
+	default:
+		return found.Result(0)
+	}
+}
+
+func compare(c *eval.Call) *sym.Value {
+	a, b := recased(c, c.Snapshot(c.Arg(0))), recased(c, c.Snapshot(c.Arg(1)))
+	if c.Results == ir.BoolType {
+		return sym.NewBool(c.Equal(a, b), a, b)
+	}
+	return sym.Choose(c.Equal(a, b), sym.NewNumber(1), sym.NewNumber(0))
+}
+
+func contains(c *eval.Call) *sym.Value {
+	whole, part := c.Narrow(c.Arg(0)), c.Snapshot(c.Arg(1))
+	if phrase, ok := part.Constant(); ok && whole.From(sym.FromError) {
+		return sym.NewBool(c.ErrorMentions(whole, phrase), whole)
+	}
+	isSignatureList := whole.From(sym.FromMAC) != part.From(sym.FromMAC)
+	if c.Representative(whole).Kind != sym.Pointer && !isSignatureList {
+		return c.Derive(ir.BoolType, []*sym.Value{c.Snapshot(whole), part})
+	}
+	items, all := c.Items(whole)
+	holds := logic.False
+	if !all && !part.From(sym.FromMAC) {
+		holds = c.Atom()
+	}
+	for _, item := range items {
+		holds = c.Or(holds, c.And(item.When, c.Equal(part, c.Snapshot(item.Value))))
+	}
+	return sym.NewBool(holds, c.Snapshot(whole), part)
+}

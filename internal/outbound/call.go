@@ -1,0 +1,150 @@
+// Package outbound judges the calls that one trace makes to other services:
+// where the idempotency key comes from, or what guards a call that takes none.
+package outbound
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Defect is what is wrong with a call.
+type Defect int
+
+// The defects.
+const (
+	Sound      Defect = iota
+	Keyless           // no key on some path
+	MayLackKey        // the key is a request header that may be absent
+	Fresh             // the key holds a fresh value; see Call.Mint
+	Constant          // the key is constant and the params are not
+	LoopWide          // the key is the same across a loop whose params change
+	Shared            // the key was already sent with Call.Other
+	TooLong           // the key's constant parts pass the provider's limit
+	Unguarded         // the provider takes no key, and nothing guards the call
+	RawCard           // card data that is not constant
+)
+
+func (d Defect) String() string {
+	return [...]string{"sound", "keyless", "may-lack-key", "fresh", "constant", "loop-wide", "shared", "too-long", "unguarded", "raw-card"}[d]
+}
+
+// Call is an outbound write, as reached from Root.
+type Call struct {
+	// Op is only an outline once the call is judged, as are Other and Guard's.
+	*sym.Op
+	Root   *ir.Func
+	Defect Defect
+	// At is the line at fault.
+	At sym.Place
+	// Sometimes means that some paths do send a key.
+	Sometimes bool
+	// Mint is the fresh value in the key, or the header that it is.
+	Mint Mint
+	// Cover says how far the fresh key protects; Reach what runs the call again.
+	Cover Cover
+	Reach Reach
+	Other *sym.Op
+	Guard *guard.Guard
+	// SendsHeader means that the program sets a key header that this provider ignores.
+	SendsHeader bool
+	// KeySource says in a few words where the key comes from, and KeyIsUnseen
+	// that this is code which is not in view.
+	KeySource   string
+	KeyIsUnseen bool
+	// MetadataKey names the metadata entry that calls itself the idempotency key.
+	MetadataKey string
+	Repair      *finding.Repair
+	// MayUseEventID means that an event's ID would mend it, if it is a webhook's only write to the provider.
+	MayUseEventID bool
+	// ReturnURLs are where the buyer's browser is sent afterwards.
+	ReturnURLs []string
+
+	// Open means that callers may change the verdict, and Provisional that they supply the endpoint itself.
+	Open, Provisional bool
+	// NeedsWholeTrace means that a partial trace could not settle the verdict.
+	NeedsWholeTrace bool
+	// ReturnsByParam means that a caller supplies a return URL.
+	ReturnsByParam bool
+	// NeedsMiddleware means that a route's middleware may change the verdict.
+	NeedsMiddleware bool
+}
+
+// Mint is where a value in a key is made.
+type Mint struct {
+	sym.Place
+	Name string
+}
+
+func mintOf(v *sym.Value) Mint {
+	return Mint{v.Source.Place, cmp.Or(v.Source.Text, "the retry counter")}
+}
+
+// Cover is what a fresh key still protects against.
+type Cover int
+
+// The covers.
+const (
+	Nothing Cover = iota
+	OneRun        // it is minted before a retry loop, or stored first
+	OneDay        // it is the clock cut to a day or more
+)
+
+// Reach is the most insistent caller of a function.
+type Reach int
+
+// The reaches.
+const (
+	Unprompted  Reach = iota
+	ByRequest         // an HTTP or RPC handler
+	Redelivered       // a webhook or a job
+)
+
+func (c *Call) keySource() string {
+	if c.NoKey == logic.True {
+		return "none"
+	}
+	var sources []string
+	if c.Defect == Fresh {
+		sources = append(sources, c.Mint.Name)
+	}
+	for _, origin := range []struct {
+		sym.Origin
+		name string
+	}{
+		{sym.FromEvent | sym.FromPayload, "the event"},
+		{sym.FromHeader, "a request header"},
+		{sym.FromRequest, "the request"},
+		{sym.FromStore, "a stored row"},
+		{sym.FromProvider, "the provider's answer"},
+		{sym.FromParam, "the arguments of " + link.Short(c.Root.ID)},
+		{sym.FromContext, "the context"},
+		{sym.FromOpaque, "code that is not in view"},
+	} {
+		if c.Key.From(origin.Origin) {
+			sources = append(sources, origin.name)
+		}
+	}
+	switch {
+	case len(sources) > 0:
+		return strings.Join(sources, " and ")
+	case c.Key.Origins != 0:
+		return "a library or a package-level variable"
+	}
+	return "a constant"
+}
+
+func (c *Call) keyIsUnseen() bool {
+	if c.Kind != sym.ProviderCall || c.Defect != Sound || c.Request.Class == catalog.Harmless {
+		return false
+	}
+	isBareParameter := c.Key.Origins == sym.FromParam && c.Key.ConstantLength() == 0
+	return isBareParameter || c.Key.From(sym.FromOpaque|sym.FromContext)
+}

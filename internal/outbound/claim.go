@@ -1,0 +1,140 @@
+package outbound
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file finds an application's own idempotency check that is keyed on a fresh value.
+
+func isOwnClaim(op *sym.Op) bool {
+	a := op.Access
+	handlesConflict := op.IsInsert() && (a.Conflict == sqltext.Ignore || op.ConflictTested)
+	return !op.InMemory && op.Loop == nil && (handlesConflict || op.IsRead() && a.Counts())
+}
+
+func (j *Judge) judgeClaim(c *Call, leftOpen bool) {
+	keys := slices.DeleteFunc(j.keysOf(c.Op), func(key *sym.Value) bool { return !key.IsFresh() && !j.callersMayMint(key) })
+	if len(keys) == 0 {
+		return
+	}
+	if j.Partial {
+		// A caller's key is followed first. What the claim skips is asked once the key is fresh.
+		c.Open = leftOpen || j.returnsOutcome(c.Op)
+		c.NeedsWholeTrace = slices.ContainsFunc(keys, (*sym.Value).IsFresh) || !c.Open
+		return
+	}
+	if !j.skipsEffect(c.Op) {
+		c.Open = j.returnsOutcome(c.Op)
+		return
+	}
+	for _, key := range keys {
+		c.Open = c.Open || key.From(sym.FromParam)
+		if !j.isAlwaysFresh(key, c.Op) || j.namesNewRow(key, c.Op) {
+			continue
+		}
+		if j.findFresh(c, key); c.Defect == Fresh && c.Cover == Nothing {
+			c.Open = false
+			return
+		}
+		c.Defect = Sound
+	}
+}
+
+// keysOf lists the values that a lookup asks for, or on which an insert is meant
+// to conflict. It is empty if some stable key would catch a repeat anyway.
+func (j *Judge) keysOf(op *sym.Op) (values []*sym.Value) {
+	a := op.Access
+	if op.IsRead() {
+		for _, condition := range a.Where {
+			if condition.Operator == sqltext.Equal {
+				values = append(values, condition.Values...)
+			}
+		}
+		return values
+	}
+	columns := a.ConflictColumns
+	if len(columns) == 0 {
+		columns = slices.Concat(j.Tables.Table(a.Table).Unique...)
+	}
+	for _, set := range a.Set {
+		if slices.Contains(columns, set.Column) || len(a.Set) == 1 {
+			values = append(values, set.Value)
+		}
+	}
+	if slices.ContainsFunc(values, (*sym.Value).IsFresh) && j.Tables.UniquenessOf(op) != guard.NeverConflicts {
+		return nil
+	}
+	return values
+}
+
+// isAlwaysFresh leaves out a key that only one of several sources mints, such as a fake beside a provider.
+func (j *Judge) isAlwaysFresh(key *sym.Value, claim *sym.Op) bool {
+	fresh := logic.False
+	for _, input := range j.Inputs(key, sym.FromFresh) {
+		fresh = j.Or(fresh, input.When)
+	}
+	return fresh != logic.False && !j.Possible(j.And(claim.When, fresh.Not()), j.Normal)
+}
+
+// namesNewRow recognises an ID that is minted for a row, and is then returned or stored as a reference to it.
+func (j *Judge) namesNewRow(key *sym.Value, claim *sym.Op) bool {
+	if !claim.IsInsert() || !key.OnlyFrom(sym.FromFresh|sym.FromUnknown|sym.FromGlobal) {
+		return false
+	}
+	mint := j.Inputs(key, sym.FromFresh)[0].Value
+	isReference := func(op *sym.Op) bool {
+		return op.IsWrite() && op.Access.Table != claim.Access.Table && stores(op, mint)
+	}
+	return sym.Derive(j.Results...).Holds(mint) || j.First(isReference) != nil
+}
+
+// skipsEffect reports whether finding the key there ends the run quietly, short of an effect.
+func (j *Judge) skipsEffect(claim *sym.Op) bool {
+	normal := j.Assuming(j.Normal)
+	isSkipped := func(op *sym.Op) bool {
+		if !claim.MayPrecede(op) || !isWorkBeside(op, claim) {
+			return false
+		}
+		reached := normal(op.WhenFirst)
+		return slices.Contains(j.Atoms(reached), claim.Exists) && !j.Possible(j.And(reached, claim.Exists), nil) && j.Possible(reached, nil)
+	}
+	return j.Possible(normal(j.All(claim.WhenFirst, claim.Exists, j.Succeeds, j.answersWithError().Not())), nil) && j.First(isSkipped) != nil
+}
+
+func (j *Judge) answersWithError() (when logic.Lit) {
+	for _, op := range j.Ops {
+		if op.Kind == sym.Answer {
+			if status, _ := op.Value.Integer(); status >= http.StatusBadRequest {
+				when = j.Or(when, op.When)
+			}
+		}
+	}
+	return when
+}
+
+func isWorkBeside(op, claim *sym.Op) bool {
+	switch op.Kind {
+	case sym.Post:
+		return op.Request != nil && op.Request.Class == catalog.Duplicate
+	case sym.StoreAccess:
+		return op.Access.Table != claim.Access.Table && (op.IsInsert() || sym.AnyAdditive(op.Access.Set))
+	}
+	return op.Kind == sym.Mail || op.WritesProvider()
+}
+
+// returnsOutcome reports whether the root's callers can tell that the claim found its key.
+func (j *Judge) returnsOutcome(claim *sym.Op) bool {
+	normal := j.Assuming(j.Normal)
+	dependsOnIt := func(v *sym.Value) bool {
+		isCondition := v.Kind == sym.Choice || v.Kind == sym.Bool
+		return isCondition && slices.Contains(j.Atoms(normal(v.Cond)), claim.Exists.Positive())
+	}
+	return sym.Derive(j.Results...).Contains(0, dependsOnIt)
+}

@@ -1,0 +1,56 @@
+package outbound
+
+import (
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// findCollision looks for different operations under one key.
+func (j *Judge) findCollision(c *Call) {
+	sent := j.And(c.When, c.NoKey.Not())
+	if limit := c.Provider.KeyLimit; limit > 0 && c.Key.ConstantLength() > limit {
+		c.Defect = TooLong
+		return
+	}
+	c.Other = j.First(func(other *sym.Op) bool {
+		return other.Index < c.Index && sharesKey(other, c.Op) && j.Possible(j.And(sent, other.When), j.Normal)
+	})
+	isCarried := c.Loop != nil && c.Loop.Carries
+	switch {
+	case c.Other != nil:
+		c.Defect = Shared
+	case j.isLoopWide(c, sent):
+		c.Defect = LoopWide
+	case c.Key.IsFixed() && !isCarried && !c.Value.OnlyFrom(sym.FromGlobal|sym.FromContext|sym.FromUnknown):
+		c.Defect = Constant
+	}
+}
+
+func sharesKey(other, call *sym.Op) bool {
+	if other.Kind != sym.ProviderCall || other.Provider != call.Provider || !isPost(other) || !sym.Same(other.Key, call.Key) {
+		return false
+	}
+	return other.Request.Call != call.Request.Call || !sym.Same(other.Value, call.Value)
+}
+
+func (j *Judge) isLoopWide(c *Call, sent logic.Lit) bool {
+	onlyParamsVary := func(loop *sym.Loop) bool {
+		return loop != nil && !loop.Carries && c.Value.VariesIn(loop) && !c.Key.VariesIn(loop)
+	}
+	for loop := c.Loop; loop != nil; loop = loop.Outer {
+		// The rounds of an unrolled loop are separate operations, unless another loop filled its list.
+		if (!loop.Unrolled && onlyParamsVary(loop) || onlyParamsVary(loop.Filled)) && j.sendsAgain(c, sent, loop) {
+			return true
+		}
+	}
+	return false
+}
+
+func (j *Judge) sendsAgain(c *Call, sent logic.Lit, loop *sym.Loop) bool {
+	goesOn := j.And(sent, loop.Continues)
+	if loop.Unrolled || j.Possible(goesOn, j.Normal) {
+		return true
+	}
+	// It may try something else after a failure.
+	return !loop.Helper && c.Value.VariesBesides(c.Key, loop) && j.Possible(goesOn, j.Failing(c.Op))
+}

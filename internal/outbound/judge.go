@@ -1,0 +1,198 @@
+package outbound
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Judge decides about the calls of one trace.
+type Judge struct {
+	*effect.Trace
+	Tables *guard.Tables
+	// ByHand means that the program writes requests of its own that may go to a provider, or carry a key.
+	ByHand bool
+	// Partial means that the trace has only the operations on the way to the calls; see effect.Focus.
+	Partial  bool
+	analysis *guard.Analysis
+}
+
+func (j *Judge) guards() *guard.Analysis {
+	if j.analysis == nil {
+		j.analysis = guard.New(j.Trace, j.Tables)
+	}
+	return j.analysis
+}
+
+// Concerns reports whether an operation is one to judge.
+func (j *Judge) Concerns(op *sym.Op) bool {
+	switch op.Kind {
+	case sym.ProviderCall:
+		return op.WritesProvider() || isProvisional(op)
+	case sym.Post, sym.Mail:
+		return op.NoKey != logic.True || j.ByHand && isProvisional(op) && j.mayGoToProvider(op)
+	case sym.StoreAccess:
+		return isOwnClaim(op)
+	}
+	return op.Kind == sym.CardData
+}
+
+func isParameter(v *sym.Value) bool {
+	return v.Kind == sym.Symbol && v.Source.LeftToCallers && v.Type == ir.StringType
+}
+
+// isProvisional reports whether callers supply a part of the URL.
+func isProvisional(op *sym.Op) bool {
+	return op.Request != nil && op.Request.Target.From(sym.FromParam)
+}
+
+// mayGoToProvider reports whether callers could give a request a provider's address.
+func (j *Judge) mayGoToProvider(op *sym.Op) bool {
+	target := op.Request.Target
+	namesHost := func(part *sym.Value) bool {
+		text, ok := part.Constant()
+		return ok && strings.Contains(text, "://") && strings.Contains(text, ".")
+	}
+	usesProvider := func(p *catalog.Provider) bool { return j.Program.PackageUses(op.Place.Frame.Func.Package, p) }
+	mayHoldHost := func(part *sym.Value) bool {
+		return part.Kind == sym.Symbol && (j.Program.Open || slices.ContainsFunc(j.Wired(part).Texts, j.Program.NamesAnyHost))
+	}
+	if target.Contains(0, namesHost) {
+		return false
+	}
+	return target.Contains(sym.FromParam, mayHoldHost) || slices.ContainsFunc(j.Program.Catalog.Providers(), usesProvider)
+}
+
+// Call judges an operation. The result does not keep the trace in memory.
+// LeftOpen means that a function further in has judged it and needs its callers.
+func (j *Judge) Call(op *sym.Op, leftOpen bool) *Call {
+	c := &Call{Op: op, Root: j.Root}
+	switch op.Kind {
+	case sym.CardData:
+		if c.Open = op.Value.From(sym.FromParam); !op.Value.OnlyFrom(sym.FromGlobal | sym.FromLoop) {
+			c.Defect = RawCard
+		}
+	case sym.StoreAccess:
+		j.judgeClaim(c, leftOpen)
+	default:
+		j.judgeRequest(c)
+		j.describe(c)
+	}
+	if c.Guard != nil {
+		c.Guard = &guard.Guard{Test: c.Guard.Test.Outline(), Strength: c.Guard.Strength}
+	}
+	c.Op, c.Other = op.Outline(), c.Other.Outline()
+	return c
+}
+
+func (j *Judge) judgeRequest(c *Call) {
+	switch {
+	case c.Request != nil && c.Request.Class == catalog.Reads:
+	case c.Kind != sym.ProviderCall:
+		j.findFresh(c, c.Key)
+	case c.Request.TakesKey:
+		j.judgeKey(c)
+	case c.Request.Class == catalog.Money || c.Request.Class == catalog.Duplicate:
+		if j.Partial {
+			c.Defect = Unguarded
+		} else if c.Guard = j.guards().Of(c.Op); c.Guard == nil {
+			c.Defect = Unguarded
+		}
+	}
+	importerMayKnowMore := j.Guessed && c.Key.From(sym.FromParam) || c.Defect == Fresh && c.Cover == OneRun
+	neverHasKey := c.Defect == Keyless && c.NoKey == logic.True && c.Request.Unneeded == logic.False
+	c.NeedsWholeTrace = j.Partial && c.Defect != Sound && !neverHasKey
+	if c.Kind == sym.ProviderCall {
+		c.Open = j.restsOnCallers(c) || isProvisional(c.Op)
+	} else {
+		c.Open = c.Defect == Sound && (c.Key.Contains(sym.FromParam, isParameter) || j.callersMayMint(c.Key)) || j.ByHand && isProvisional(c.Op) && j.mayGoToProvider(c.Op)
+	}
+	c.Open = c.Open || j.Program.Open && importerMayKnowMore
+}
+
+func (j *Judge) restsOnCallers(c *Call) bool {
+	switch c.Defect {
+	case Sound:
+		return j.takesFromCallers(c.Key)
+	case Keyless:
+		return c.NoKey != logic.True || c.Request.Unneeded != logic.False
+	case Constant:
+		return c.Value.From(sym.FromParam)
+	}
+	return c.Defect == MayLackKey || c.Defect == Unguarded
+}
+
+// takesFromCallers reports whether callers supply a part of a key that could spoil it.
+// A context's value that is never fresh cannot, beside other material.
+func (j *Judge) takesFromCallers(key *sym.Value) bool {
+	const fromCallers = sym.FromParam | sym.FromContext
+	if j.Program.Open || key.OnlyFrom(fromCallers|sym.FromGlobal|sym.FromUnknown) {
+		return key.From(fromCallers)
+	}
+	return slices.ContainsFunc(j.Inputs(key, fromCallers), func(input sym.Alternative) bool {
+		return !input.Value.From(sym.FromContext) || j.MayHoldFresh(input.Value)
+	})
+}
+
+// describe notes what is still wanted of a call's values.
+func (j *Judge) describe(c *Call) {
+	c.KeySource, c.KeyIsUnseen = c.keySource(), c.keyIsUnseen()
+	c.NeedsMiddleware = c.Key.From(sym.FromContext) && j.takesFromCallers(c.Key) || c.Defect == MayLackKey || c.Defect == Unguarded
+	if r := c.Request; r != nil {
+		c.Provisional, c.SendsHeader = isProvisional(c.Op), r.Header != nil && !r.Header.IsEmpty()
+		c.ReturnURLs, c.ReturnsByParam = r.ReturnURLs, r.ReturnsByParam
+	}
+	if c.Defect == Keyless {
+		j.findRepair(c)
+	}
+}
+
+func (j *Judge) judgeKey(c *Call) {
+	if j.findFresh(c, c.Key); c.Defect == Fresh && c.Cover == Nothing {
+		return
+	}
+	if c.Request.Class != catalog.Harmless {
+		j.findMissing(c)
+	}
+	if c.NoKey != logic.True && (c.Defect == Sound || c.Defect == Fresh) && isPost(c.Op) {
+		j.findCollision(c)
+	}
+}
+
+func isPost(op *sym.Op) bool { return strings.HasPrefix(op.Request.Call, "POST ") }
+
+// findMissing looks for a path with no key. What callers, stores and events
+// supply is taken to be there; a request header may not be.
+func (j *Judge) findMissing(c *Call) {
+	material := map[*sym.Value]bool{}
+	for part := range c.Key.Walk(0) {
+		material[part] = true
+	}
+	var header *sym.Value
+	mayBeAbsent := func(headers bool) bool {
+		return j.Possible(j.All(c.When, c.NoKey, c.Request.Unneeded.Not()), func(atom logic.Lit) logic.Lit {
+			described := j.Describe(atom)
+			if described.Kind != eval.Empty || !material[described.Value] {
+				return j.Normal(atom)
+			}
+			if v := described.Value; headers && v.Origins == sym.FromHeader && v.Source != nil {
+				header = v
+				return atom
+			}
+			return logic.False
+		})
+	}
+	switch {
+	case mayBeAbsent(false):
+		c.Defect, c.Sometimes = Keyless, j.Possible(j.And(c.When, c.NoKey.Not()), nil)
+	case mayBeAbsent(true):
+		c.Defect, c.Mint = MayLackKey, mintOf(header)
+	}
+}

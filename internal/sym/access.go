@@ -1,0 +1,102 @@
+package sym
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/library/orm"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+)
+
+// Access is a read or write of a store.
+type Access struct {
+	Verb  sqltext.Verb
+	Table string
+	Set   []Assignment
+	// SetsMore means that it writes columns that could not be listed.
+	SetsMore bool
+	Where    []Condition
+	// Conflict is what an insert does about an existing row.
+	Conflict        sqltext.Action
+	ConflictColumns []string
+	ConflictSet     []Assignment
+	ConflictWhere   []Condition
+	// Generated is a column that the library leaves to the store when it is empty.
+	Generated string
+	// PrimaryKey is the column that no row leaves empty, if one is known.
+	PrimaryKey string
+	// Identity is a column that the store keeps unique, whatever the schema says.
+	Identity string
+	// Keyed means that the store itself keeps keys unique, as a map does.
+	Keyed bool
+	// KeyValue marks a key-value store, which may be only a cache.
+	KeyValue bool
+	// Locks marks a read that locks its rows; FakeLock one that only seems to.
+	Locks, FakeLock bool
+	Outputs         []sqltext.Output
+}
+
+// The columns of a key-value store.
+const (
+	KeyColumn   = "key"
+	ValueColumn = "value"
+)
+
+// Assignment gives a column a value.
+type Assignment struct {
+	Column string
+	Value  *Value
+	// Additive means that the new value builds on the stored one.
+	Additive bool
+}
+
+// Condition compares a column.
+type Condition struct {
+	Column   string
+	Operator sqltext.Operator
+	Values   []*Value
+	// Loose means that rows may match without it.
+	Loose bool
+	// Inclusive makes Less and Greater hold for equal values too.
+	Inclusive bool
+}
+
+// Counts reports whether a read asks only whether, or how many, rows match.
+func (a *Access) Counts() bool {
+	return len(a.Outputs) == 1 && a.Outputs[0].Kind >= sqltext.Count && a.Outputs[0].Kind != sqltext.Aggregate
+}
+
+// AnyAdditive reports whether some assignment builds on the stored value.
+func AnyAdditive(set []Assignment) bool {
+	return slices.ContainsFunc(set, func(a Assignment) bool { return a.Additive })
+}
+
+// IsRead reports whether an operation reads a store.
+func (op *Op) IsRead() bool { return op.Kind == StoreAccess && op.Access.Verb == sqltext.Select }
+
+// IsWrite reports whether an operation changes a store.
+func (op *Op) IsWrite() bool { return op.Kind == StoreAccess && op.Access.Verb != sqltext.Select }
+
+// IsInsert reports whether an operation adds a row or sets a key.
+func (op *Op) IsInsert() bool { return op.Kind == StoreAccess && op.Access.Verb == sqltext.Insert }
+
+// IsUpdate reports whether an operation changes rows that are there.
+func (op *Op) IsUpdate() bool { return op.Kind == StoreAccess && op.Access.Verb == sqltext.Update }
+
+// IsDelete reports whether an operation removes rows.
+func (op *Op) IsDelete() bool { return op.Kind == StoreAccess && op.Access.Verb == sqltext.Delete }
+
+// IsKey reports whether a column is the table's primary key.
+func (a *Access) IsKey(column string) bool { return orm.SameColumn(column, a.PrimaryKey) }
+
+// OnlyReads reports whether an operation changes nothing that lasts: it reads without a lock, or fills a cache.
+func (op *Op) OnlyReads() bool {
+	switch op.Kind {
+	case StoreAccess:
+		fillsCache := op.Access.KeyValue && op.Access.Conflict == sqltext.Overwrite && len(op.Access.ConflictSet) == 0
+		return op.IsRead() && !op.Access.Locks || fillsCache
+	case ProviderCall, Post:
+		return op.Request != nil && op.Request.Class == catalog.Reads
+	}
+	return op.Kind == NoChange || op.Kind == Wait || op.Kind == Expire
+}

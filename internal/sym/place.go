@@ -1,0 +1,67 @@
+package sym
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/logic"
+)
+
+// Frame is one activation of a function.
+type Frame struct {
+	Func *ir.Func
+	// Caller is where it was called. Its Frame is nil for the outermost function.
+	Caller Place
+	Depth  int
+	// Detached means that a library holds the function and may call it at any time.
+	Detached bool
+	// Middleware means that a router runs it, or a caller, on the way to a handler.
+	Middleware bool
+}
+
+// Place is an instruction in a frame.
+type Place struct {
+	Frame *Frame
+	Instr *ir.Instr
+}
+
+// Site forgets which activation it was.
+func (p Place) Site() link.Site { return link.Site{Func: p.Frame.Func, Instr: p.Instr} }
+
+// Path lists the calls from the outermost function down to the place itself.
+func (p Place) Path() (path []Place) {
+	for ; p.Frame != nil; p = p.Frame.Caller {
+		path = append(path, p)
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// Loop is one run of a loop, or of a retry helper.
+type Loop struct {
+	Outer *Loop
+	// Helper marks a library's retry helper.
+	Helper bool
+	// Continues is the condition under which there is another iteration.
+	Continues logic.Lit
+	// Carries means that it changes text or memory from one iteration to the
+	// next, which a single pass does not show.
+	Carries bool
+	// Unrolled means that it ran once for each element of a known list. Filled
+	// is the loop that appended them, if one did.
+	Unrolled bool
+	Filled   *Loop
+	// Started is the time when it began, as in Cell.BornAt.
+	Started int
+}
+
+// Within reports whether the loop is outer, or nested in it.
+func (l *Loop) Within(outer *Loop) bool {
+	for ; l != nil; l = l.Outer {
+		if l == outer {
+			return true
+		}
+	}
+	return false
+}
