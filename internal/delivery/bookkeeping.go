@@ -34,7 +34,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 		verdict = b.countsOwnRuns(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
-			(b.followsWork(effect) || b.reportsFailures(effect.Op)) && !b.stores.DecidedOn(effect.Access.Table)
+			(b.followsWork(effect) || b.isLogger(effect.Op)) && !b.stores.DecidedOn(effect.Access.Table)
 	}
 	b.verdicts[effect] = verdict
 	return verdict
@@ -63,10 +63,10 @@ func (b *bookkeeper) followsWork(effect *Effect) bool {
 	return !b.Normally(effect.WhenFirst, b.worked[index].Not())
 }
 
-// reportsFailures recognises a logger: the same statement also runs where the delivery only goes wrong.
-func (b *bookkeeper) reportsFailures(op *sym.Op) bool {
+// isLogger recognises a logger: the same statement also runs in middleware, or where the delivery only goes wrong.
+func (b *bookkeeper) isLogger(op *sym.Op) bool {
 	return slices.ContainsFunc(b.WritesTo(op.Access.Table), func(same *sym.Op) bool {
-		return same.Place.Instr == op.Place.Instr && b.onlyReportsRefusal(same) && b.Possible(same.When, nil)
+		return same.Place.Instr == op.Place.Instr && (!b.IsWork(same) || b.onlyReportsRefusal(same)) && b.Possible(same.When, nil)
 	})
 }
 
@@ -86,7 +86,7 @@ func (b *bookkeeper) isAmount(v *sym.Value) bool {
 	case sym.Choice:
 		return slices.ContainsFunc(b.Leaves(v), b.isAmount)
 	case sym.Number:
-		return !v.IsEmpty()
+		return !v.IsEmpty() && v.Text != "1" // stores with no booleans keep a flag so
 	}
 	isNumber := v.Kind == sym.Sum || b.Program.Underlying(v.Type.Deref()).IsNumeric()
 	return isNumber && v.Origins != sym.FromFresh && !b.isIdentifier(v)

@@ -237,7 +237,8 @@ func (d *describer) fieldsToSpell(typ ir.Type, layers []*sym.Value) (names []str
 	spelled := map[string]bool{}
 	for _, layer := range layers {
 		for name, v := range layer.Fields {
-			if !isData[name] || !d.allLeaves(v, d.isUnspelled) {
+			// What the caller passed goes back to it as it is, since it may know the text.
+			if !isData[name] || v.IsInput() || !d.allLeaves(v, d.isUnspelled) {
 				spelled[name] = true
 			} else {
 				omitsData = true

@@ -46,7 +46,7 @@ func (a *activation) shareKeyOf(c *call, callee *activation) shareKey {
 
 func (a *activation) settingOf(c *call) setting {
 	s := a.setting
-	s.discarded, s.async, s.detached = s.discarded || c.discardsFailure, s.async || c.async, s.detached && !c.resumed || c.detached
+	s.discarded, s.async, s.detached = s.discarded || c.discardsFailure, s.async || c.async && !a.isAwaitedMiddleware(c), s.detached && !c.resumed || c.detached
 	// A key is judged against every loop around its call. For a delivery the call site says enough.
 	s.inLoop = !a.Mode.Delivers() && (s.inLoop || c.loop != nil && c.loop != a.summary.callersLoop)
 	// However many ways lead through the middleware, they end in one run of the handler.
@@ -56,6 +56,12 @@ func (a *activation) settingOf(c *call) setting {
 		}
 	}
 	return s
+}
+
+// isAwaitedMiddleware recognises middleware that runs the rest of the chain in a goroutine and waits for it, as for a timeout.
+func (a *activation) isAwaitedMiddleware(c *call) bool {
+	waits := func(op *sym.Op) bool { return op.Kind == sym.Wait && !op.Async }
+	return c.at.Frame != nil && a.frame(c.at.Frame).Middleware && slices.ContainsFunc(a.summary.Ops[c.after:], waits)
 }
 
 // steeringOf fingerprints what a call passes that can change a verdict inside
