@@ -37,6 +37,8 @@ type activation struct {
 	// expanded and numbered say which passes have been here.
 	expanded, numbered  bool
 	isRunning, isShared bool
+
+	crossing map[*sym.Value]bool // values under translation, and whether each has led back to itself
 }
 
 type way struct {

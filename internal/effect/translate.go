@@ -174,7 +174,7 @@ func (a *activation) symbol(v *sym.Value) *sym.Value {
 				return unknown
 			}
 		}
-		return other.value(actual)
+		return a.cross(v, other, actual)
 	case source.Shared != "":
 		return a.m.Shared(source.Shared, func() *sym.Value { return a.copyOf(v) })
 	case source.Parent == nil:
@@ -185,6 +185,19 @@ func (a *activation) symbol(v *sym.Value) *sym.Value {
 		return a.m.Field(parent, source.Member, v.Type)
 	}
 	return a.m.Transform(parent, func(parent *sym.Value) *sym.Value { return a.element(parent, key, v) })
+}
+
+// cross translates what stands for v on the other side of a slot. An operation's
+// data may lead back to v once. A value that leads back again depends on itself,
+// and is unknown.
+func (a *activation) cross(v *sym.Value, other *activation, actual *sym.Value) *sym.Value {
+	hasLedBack, isUnderWay := a.crossing[v]
+	if hasLedBack {
+		return a.m.Symbol(v.Origins, v.Type)
+	}
+	keep(&a.crossing, v, isUnderWay)
+	defer delete(a.crossing, v)
+	return other.value(actual)
 }
 
 // element selects again what like was selected from its parent.
