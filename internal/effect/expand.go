@@ -38,7 +38,10 @@ type activation struct {
 	expanded, numbered  bool
 	isRunning, isShared bool
 
-	crossing map[*sym.Value]bool // values under translation, and whether each has led back to itself
+	// isBlurred means that a partial trace takes its values, and leaves all its conditions open.
+	isBlurred bool
+	// awaited holds the inputs that are being translated.
+	awaited map[*sym.Value]bool
 }
 
 type way struct {
@@ -200,11 +203,13 @@ func (a *activation) callee(index int) *activation {
 	}
 	c := a.summary.calls[index]
 	callee := &activation{expansion: a.expansion, summary: c.callee, way: way{a, c}}
-	isExpanded := (c.comesBack || c.callee.acts()) && a.isInFocus(c.callee)
+	isExpanded := (c.comesBack || c.callee.acts()) && a.isInFocus(c.callee) && !a.isBlurred
 	if a.m.Work(8); isExpanded {
 		callee.setting, callee.path = a.settingOf(c), a.m.And(a.path, a.condition(c.when))
+	} else {
+		callee.isBlurred = a.blurs(c)
 	}
-	if c.callee.forks() || c.comesBack {
+	if isExpanded && (c.callee.forks() || c.comesBack) {
 		key := a.shareKeyOf(c, callee)
 		if a.shared[key] == nil {
 			a.shared[key] = callee

@@ -37,16 +37,24 @@ func (x *expansion) isInFocus(s *Summary) bool {
 		!x.focus.Skips(s.Func) && slices.ContainsFunc(s.calls, leadsThere))
 }
 
-// outOfFocus returns what stands for a condition or an error that a call outside the focus gives, and nil for any other result.
-func (a *activation) outOfFocus(callee *Summary, output *sym.Value) *sym.Value {
+// blurs reports whether the conditions of a call that is not expanded are left
+// open. A helper that only reads an error or a flag keeps them.
+func (a *activation) blurs(c *call) bool {
+	return a.focus != nil && (a.isBlurred || c.callee.acts() || len(c.steering) == 0)
+}
+
+// output translates a result. A blurred test still rests on what the function was handed.
+func (a *activation) output(v *sym.Value) *sym.Value {
 	switch {
-	case a.focus == nil || !callee.acts() || a.isInFocus(callee):
-	case output.Kind == sym.Bool:
+	case !a.isBlurred:
+	case v.Kind == sym.Bool && a.focus.MarksChanges && !a.summary.acts():
+		return sym.NewBool(a.m.Truth(sym.Derive(a.caller.all(a.call.actuals)...)))
+	case v.Kind == sym.Bool:
 		return sym.NewBool(a.m.Atom())
-	case output.Origins == sym.FromError:
+	case v.Origins == sym.FromError:
 		return a.m.Symbol(sym.FromError, ir.ErrorType)
 	}
-	return nil
+	return a.value(v)
 }
 
 func (a *activation) markChange(c *call) {

@@ -43,6 +43,9 @@ func (a *activation) condition(l logic.Lit) logic.Lit {
 }
 
 func (a *activation) newCondition(l logic.Lit) logic.Lit {
+	if a.isBlurred {
+		return a.m.Atom()
+	}
 	if left, _ := a.summary.Inputs(l); left != logic.False {
 		return a.m.Copy(a.summary.Circuit, l, a.condition)
 	}
@@ -165,16 +168,11 @@ func (a *activation) symbol(v *sym.Value) *sym.Value {
 		return compute(a.m, operands)
 	}
 	switch {
-	case v.IsInput() && a.call.comesBack:
-		return a.m.Symbol(v.Origins, v.Type)
+	case v.IsInput():
+		return a.input(v)
 	case source.Foreign != nil:
-		other, actual := a.across(source.Foreign.Call, source.Foreign.Slot)
-		if source.Foreign.Call > 0 {
-			if unknown := a.outOfFocus(other.summary, actual); unknown != nil {
-				return unknown
-			}
-		}
-		return a.cross(v, other, actual)
+		callee, output := a.across(source.Foreign.Call, source.Foreign.Slot)
+		return callee.output(output)
 	case source.Shared != "":
 		return a.m.Shared(source.Shared, func() *sym.Value { return a.copyOf(v) })
 	case source.Parent == nil:
@@ -187,17 +185,18 @@ func (a *activation) symbol(v *sym.Value) *sym.Value {
 	return a.m.Transform(parent, func(parent *sym.Value) *sym.Value { return a.element(parent, key, v) })
 }
 
-// cross translates what stands for v on the other side of a slot. An operation's
-// data may lead back to v once. A value that leads back again depends on itself,
-// and is unknown.
-func (a *activation) cross(v *sym.Value, other *activation, actual *sym.Value) *sym.Value {
-	hasLedBack, isUnderWay := a.crossing[v]
-	if hasLedBack {
+// input translates what the caller passed. A shared activation has the arguments
+// of one call, which inside recursion may come from another call that shares it.
+// Such an argument depends on itself, and is unknown.
+func (a *activation) input(v *sym.Value) *sym.Value {
+	if a.call.comesBack || a.awaited[v] {
 		return a.m.Symbol(v.Origins, v.Type)
 	}
-	keep(&a.crossing, v, isUnderWay)
-	defer delete(a.crossing, v)
-	return other.value(actual)
+	if a.isShared {
+		keep(&a.awaited, v, true)
+		defer delete(a.awaited, v)
+	}
+	return a.caller.value(a.call.actuals[v.Source.Foreign.Slot])
 }
 
 // element selects again what like was selected from its parent.

@@ -56,11 +56,10 @@ func (p *Program) sortedWithout(funcs []*ir.Func, self *ir.Func) []*ir.Func {
 func (p *Program) findValueCallers() map[string][]*ir.Func {
 	callers := map[string][]*ir.Func{}
 	for _, s := range p.valueCalls {
-		callee := s.Args()[0]
-		if source := holder(s.Func, callee); source >= 0 && int(source) < len(s.Func.Params) {
+		if callsParameter(s) {
 			continue
 		}
-		for _, f := range p.Behaviour(Node{Func: s.Func, Operand: callee}).Funcs {
+		for _, f := range p.Behaviour(Node{Func: s.Func, Operand: s.Args()[0]}).Funcs {
 			callers[f.ID()] = append(callers[f.ID()], s.Func)
 		}
 	}

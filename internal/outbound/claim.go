@@ -27,7 +27,7 @@ func (j *Judge) judgeClaim(c *Call, leftOpen bool) {
 	if j.Partial {
 		// A caller's key is followed first. What the claim skips is asked once the key is fresh.
 		c.Open = leftOpen || j.returnsOutcome(c.Op)
-		c.NeedsWholeTrace = slices.ContainsFunc(keys, (*sym.Value).IsFresh) || !c.Open
+		c.NeedsWholeTrace = slices.ContainsFunc(keys, func(key *sym.Value) bool { return j.isAlwaysFresh(key, c.Op) }) || !c.Open
 		return
 	}
 	if !j.skipsEffect(c.Op) {
