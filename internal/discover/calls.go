@@ -6,10 +6,10 @@ import (
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/outbound"
-	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -36,7 +36,9 @@ type judgement struct {
 
 type callSearch struct {
 	*Model
-	lane            lane
+	// forClaims serves the functions that only pass a key on to the program's own claims.
+	lane, forClaims lane
+	callsOut        map[*ir.Func]bool
 	judged          map[way][]*judgement
 	chains          map[chain]*chain
 	byChain         map[*chain][]*judgement
@@ -56,16 +58,22 @@ type callSearch struct {
 }
 
 func newCallSearch(m *Model) *callSearch {
-	return &callSearch{
+	s := &callSearch{
 		Model: m, lane: newLane(m.forCallers), judged: map[way][]*judgement{}, extended: map[way]bool{},
 		chains: map[chain]*chain{}, byChain: map[*chain][]*judgement{},
 		isSeed: map[*ir.Func]bool{}, visited: map[*ir.Func]bool{}, unguarded: map[*judgement]bool{},
-		leftBy: map[*ir.Func][]*judgement{}, awaited: map[*ir.Func][]*judgement{},
+		leftBy: map[*ir.Func][]*judgement{}, awaited: map[*ir.Func][]*judgement{}, callsOut: map[*ir.Func]bool{},
 	}
+	s.forClaims = newLane(&effect.Analyser{Code: m.code, Library: m.models, Mode: eval.Caller, Treat: s.treatForClaims})
+	return s
 }
 
 func (s *callSearch) run() {
-	seeds := s.seeds()
+	seeds := s.senders()
+	for _, fn := range seeds {
+		s.callsOut[fn] = true
+	}
+	seeds = s.Sorted(append(seeds, s.claimants()...))
 	for _, fn := range seeds {
 		s.isSeed[fn] = true
 	}
@@ -89,19 +97,18 @@ func writesToProvider(f *catalog.Function) bool {
 	return f != nil && f.Does == catalog.Calls && !strings.HasPrefix(f.Call, "GET ")
 }
 
-func (s *callSearch) seeds() []*ir.Func {
-	seeds := s.Users(func(f *catalog.Function) bool {
+// senders lists the functions that may write to a provider, or send a key elsewhere.
+func (s *callSearch) senders() []*ir.Func {
+	senders := s.Users(func(f *catalog.Function) bool {
 		takesKey := (f.Does == catalog.Mail || f.Does == catalog.Effect) && f.Key != ""
-		claims := f.Does == catalog.Claim || f.Does == catalog.Query && f.Has(catalog.Runs) && f.Has(catalog.Ignores) && f.Key != "" && !f.Has(catalog.Memory)
-		return writesToProvider(f) || f.Does == catalog.CardData || takesKey || claims
+		return writesToProvider(f) || f.Does == catalog.CardData || takesKey
 	})
 	s.namesKeyHeader = len(s.Mentioning(func(text string) bool { return strings.EqualFold(text, catalog.KeyHeader) })) > 0
-	if s.byHand = s.namesKeyHeader || len(s.Mentioning(s.NamesAnyHost)) > 0; s.byHand {
-		seeds = append(seeds, s.Doing(catalog.Send)...)
+	s.byHand = s.namesKeyHeader || len(s.Mentioning(s.NamesAnyHost)) > 0
+	if s.byHand {
+		return append(senders, s.Doing(catalog.Send)...)
 	}
-	return s.Sorted(append(seeds, s.Mentioning(func(text string) bool {
-		return sqltext.MayClaim(text) || s.Catalog.IsConflictCode(text)
-	})...))
+	return senders
 }
 
 func (s *callSearch) visit(fn *ir.Func) {
@@ -123,7 +130,8 @@ func (s *callSearch) visit(fn *ir.Func) {
 // judgeRoot judges the calls that a root reaches. Most keys are shown to be sound,
 // or to be missing, by a partial trace. Only the other verdicts need the whole one.
 func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
-	evaluated := s.evaluate(s.lane, root)
+	l := s.laneFor(root.Func)
+	evaluated := s.evaluate(l, root)
 	t := s.expandTowards(evaluated, s.focusOn(root.Func))
 	if t == nil || root.Routed && s.Open && t.Guessed {
 		return nil, false
@@ -132,6 +140,9 @@ func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
 	judge.Partial = true
 	found = s.judgeAll(judge, judge.Concerns)
 	if slices.ContainsFunc(found, func(j *judgement) bool { return j.NeedsWholeTrace }) {
+		if l != s.lane {
+			evaluated = s.evaluate(s.lane, root)
+		}
 		if t = s.expand(evaluated); t == nil {
 			return nil, false
 		}
@@ -147,18 +158,19 @@ func (s *callSearch) judgeOf(t *effect.Trace) *outbound.Judge {
 
 // focusOn follows the calls that were left open, and those that no function further in has judged.
 func (s *callSearch) focusOn(root *ir.Func) effect.Focus {
-	takesCode := func(fn *ir.Func) bool {
-		return slices.ContainsFunc(fn.Params, func(t ir.Text) bool { return s.Underlying(fn.Type(t)) == ir.FuncType })
-	}
 	return effect.Focus{
 		Wants: func(op *sym.Op) bool {
 			return op.WritesProvider() && s.judged[way{op.Place.Instr, op.Place.Instr}] == nil
 		},
 		Follows: func(fn *ir.Func) bool { return fn == root || slices.ContainsFunc(s.leftBy[fn], s.isOpen) },
 		Skips: func(fn *ir.Func) bool {
-			return s.visited[fn] && !takesCode(fn) && !fn.IsLiteral() && !s.TakesRequest(fn)
+			return s.visited[fn] && !s.takesCode(fn) && !fn.IsLiteral() && !s.TakesRequest(fn)
 		},
 	}
+}
+
+func (m *Model) takesCode(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Params, func(t ir.Text) bool { return m.Underlying(fn.Type(t)) == ir.FuncType })
 }
 
 // judgeUnreached judges the provider calls in a function that its trace did not

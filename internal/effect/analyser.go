@@ -18,6 +18,8 @@ const (
 	Summarise Treatment = iota
 	// Inline evaluates the function inside its caller.
 	Inline
+	// Outline gives results that are some function of the arguments, and no operations.
+	Outline
 	// Skip gives unknown results.
 	Skip
 )

@@ -2,6 +2,7 @@ package effect
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -98,18 +99,27 @@ func (d *describer) classOfPointer(v *sym.Value) class {
 }
 
 func (d *describer) choice(v *sym.Value) *form {
+	// Beside a computed text, a constant one says no more, unless it is a statement or an address.
+	leaves := d.m.Leaves(v)
+	mayBeAnyText := slices.ContainsFunc(leaves, func(leaf *sym.Value) bool { return isComputedText(leaf) || leaf.IsDerived() })
+	classOf := func(leaf *sym.Value) class {
+		if mayBeAnyText && leaf.Kind == sym.Text && leaf.Text != "" && !strings.ContainsAny(leaf.Text, " /") {
+			return class{}
+		}
+		return d.classOf(leaf)
+	}
 	// A result's error keeps its nil apart, so that the caller's test of it also decides the other results.
 	isPlain := func(leaf *sym.Value) bool {
-		c := d.classOf(leaf)
+		c := classOf(leaf)
 		return c == class{} || c == nilClass && (!d.isForResults() || !v.From(sym.FromError))
 	}
-	if !slices.ContainsFunc(d.m.Leaves(v), func(leaf *sym.Value) bool { return !isPlain(leaf) }) {
+	if !slices.ContainsFunc(leaves, func(leaf *sym.Value) bool { return !isPlain(leaf) }) {
 		return d.placeholder(v)
 	}
 	var classes []class
 	members := map[class][]sym.Alternative{}
 	for _, alt := range d.m.Alternatives(v) {
-		c := d.classOf(alt.Value)
+		c := classOf(alt.Value)
 		if members[c] == nil {
 			classes = append(classes, c)
 		}

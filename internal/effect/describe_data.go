@@ -136,9 +136,9 @@ func (d *describer) holdsOnlyData(typ ir.Type) bool {
 		return false
 	case underlying.IsList() || underlying.IsMap():
 		held := program.Underlying(underlying.Elem())
-		return held.IsBasic() || held.IsList() && program.Underlying(held.Elem()).IsBasic() || d.m.HoldsRows(typ)
+		return held.IsBasic() || underlying.IsMap() && held == ir.AnyType || held.IsList() && program.Underlying(held.Elem()).IsBasic() || d.m.HoldsRows(typ)
 	}
-	return typ.IsPointer() && (program.Underlying(typ.Deref()).IsBasic() || d.isLibraryValue(typ.Deref()) && program.Catalog.IsPure(typ.Package()))
+	return typ.IsPointer() && (program.Underlying(typ.Deref()).IsBasic() || d.isLibraryValue(typ.Deref()) && (program.Catalog.IsPure(typ.Package()) || typ.Deref() == timeType))
 }
 
 func isWithoutContents(v *sym.Value) bool { return v.Kind != sym.Pointer && !v.IsChanged() }

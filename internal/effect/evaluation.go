@@ -76,7 +76,7 @@ func (e *evaluation) Call(fn *ir.Func, args []*sym.Value) *sym.Value {
 		defer func() { e.inTrivial = false }()
 		e.inTrivial = true
 		return e.enter(fn, args)
-	case treatment == Summarise && e.m.OnlyComputes(fn, args):
+	case treatment == Outline, treatment == Summarise && e.m.OnlyComputes(fn, args):
 		return e.m.Compute(fn, args)
 	case treatment == Inline || e.servesLiteral(fn, args):
 		return e.Inline(fn, args)

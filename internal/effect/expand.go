@@ -14,6 +14,7 @@ type expansion struct {
 	shared  map[shareKey]*activation
 	focus   *Focus
 	inFocus map[*Summary]bool
+	makeups map[*sym.Value]*makeup
 	// running counts the activations of each summary that are being expanded.
 	running map[*Summary]int
 	// unsettled holds the work that must wait until all the calls are known.

@@ -33,8 +33,8 @@ func (e *evaluation) export(results []*sym.Value) {
 	d, s := &describer{m: e.m, inputs: e.inputs, opens: true}, e.summary
 	s.returns = d.unchanged(sym.NewBool(e.m.Path))
 	if len(s.Func.Results) > 0 && len(results) == len(s.Func.Results) {
-		for i, result := range results {
-			s.results = append(s.results, e.describeResult(d, result, s.Func.Type(s.Func.Results[i])))
+		for _, result := range results {
+			s.results = append(s.results, d.describe(result))
 		}
 	}
 	// Describing may ask the caller more, which adds to both lists.
@@ -122,40 +122,4 @@ func (b *builder) write(writes []write) {
 			m.Disturb(target, value)
 		}
 	}
-}
-
-// describeResult describes one result. Arithmetic that only combines the results of
-// several helpers becomes a flat formula, or a chain of such functions would double at each level.
-func (e *evaluation) describeResult(d *describer, v *sym.Value, typ ir.Type) *form {
-	v = e.m.Narrow(v)
-	isArithmetic := e.Code.Underlying(typ).IsNumeric() && (v.Kind == sym.Sum || v.Kind == sym.Derived && v.Builder == nil)
-	if !isArithmetic || len(e.m.Ops) > 0 || e.summary.actingCalls > 0 || len(e.summary.calls) < 2 {
-		return d.describe(v)
-	}
-	var terms, factors []*sym.Value
-	seen, origins := map[*sym.Value]bool{}, map[sym.Origin]bool{}
-	var collect func(v *sym.Value, isTerm bool)
-	collect = func(v *sym.Value, isTerm bool) {
-		switch keepsIdentity := v.Owner().IsInput() || v.From(sym.FromStore|sym.FromProvider); {
-		case seen[v] || v.IsConstant():
-		case v.Kind == sym.Sum || v.Kind == sym.Derived:
-			seen[v] = true
-			for _, arg := range v.Args {
-				collect(arg, isTerm && v.Kind == sym.Sum)
-			}
-		case !keepsIdentity && origins[v.Origins]:
-		case isTerm:
-			terms, seen[v], origins[v.Origins] = append(terms, v), true, true
-		default:
-			factors, seen[v], origins[v.Origins] = append(factors, v), true, true
-		}
-	}
-	collect(v, true)
-	rest := d.composite(&sym.Value{Kind: sym.Derived, Type: typ, Text: e.summary.Func.ID}, factors)
-	sum := d.composite(&sym.Value{Kind: sym.Sum}, terms)
-	if len(terms) == 0 {
-		return rest
-	}
-	sum.parts = append(sum.parts, rest)
-	return sum
 }

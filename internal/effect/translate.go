@@ -19,7 +19,7 @@ type translations struct {
 	loops      map[*sym.Loop]*sym.Loop
 }
 
-func keep[K, V comparable](m *map[K]V, key K, value V) V {
+func keep[K comparable, V any](m *map[K]V, key K, value V) V {
 	if *m == nil {
 		*m = map[K]V{}
 	}

@@ -22,7 +22,7 @@ func (m *Machine) OnlyComputes(fn *ir.Func, args []*sym.Value) bool {
 	})
 }
 
-// Compute is the call of an algorithm. Its results, and whatever is blank in the
+// Compute is a call that is not followed. Its results, and whatever is blank in the
 // memory that it is handed, become some function of its arguments.
 func (m *Machine) Compute(fn *ir.Func, args []*sym.Value) *sym.Value {
 	args = slices.DeleteFunc(slices.Clone(args), func(arg *sym.Value) bool { return arg == nil })

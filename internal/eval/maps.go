@@ -126,7 +126,10 @@ type Pair struct {
 
 // Pairs lists the entries of a map that have constant keys.
 func (m *Machine) Pairs(v *sym.Value) (pairs []Pair) {
-	if v = m.Concrete(v); v.Kind != sym.Pointer && v.Kind != sym.Collection {
+	if v = m.Concrete(v); v.IsInput() && m.Program.Underlying(v.Type).IsMap() {
+		v = m.Concrete(m.Open(v)) // a map in a field is passed as data
+	}
+	if v.Kind != sym.Pointer && v.Kind != sym.Collection {
 		return nil
 	}
 	for _, e := range m.Entries(v) {

@@ -130,7 +130,7 @@ func (p *Program) IsAlgorithm(fn *ir.Func) bool {
 		isError := func(t ir.Type) bool { return t == ir.ErrorType || p.Method(t, "Error") != nil }
 		isStructure := func(t ir.Type) bool {
 			held := p.Underlying(t.Base()).Elem().Base()
-			return p.Own(held) && p.Decl(held) != nil && !p.Underlying(held).IsBasic()
+			return held == ir.AnyType || p.Own(held) && p.Decl(held) != nil && !p.Underlying(held).IsBasic()
 		}
 		isCode := func(t ir.Type) bool { return p.Underlying(t) == ir.FuncType || p.HandlerMethod(t) != nil }
 		isText := func(t ir.Type) bool { return p.Underlying(t) == ir.StringType }

@@ -141,6 +141,9 @@ func (s search) node(n Node, via *entered) {
 		return
 	}
 	s.seen[key] = true
+	if s.purpose == forFreshness && n.Owner != "" && !s.mayHoldKey(n.Member) {
+		return
+	}
 	if n.Func != nil {
 		s.operand(n.Func, n.Operand, via)
 		return
@@ -152,6 +155,13 @@ func (s search) node(n Node, via *entered) {
 	for _, stored := range s.stores[n.Member] {
 		s.node(stored, nil)
 	}
+}
+
+// mayHoldKey reports whether a field can carry a minted key from one function to
+// another. A number there is a row's ID, and a map or an interface holds all sorts.
+func (s search) mayHoldKey(field ir.Member) bool {
+	typ := s.Underlying(s.Field(field).Type.Deref())
+	return !typ.IsNumeric() && !typ.IsMap() && typ != ir.BoolType && typ != ir.AnyType
 }
 
 func (s search) each(fn *ir.Func, operands []ir.Operand, via *entered) {

@@ -1,0 +1,55 @@
+package discover
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file follows the keys of the program's own claims. Any busy function may
+// lead to one, so its callers are evaluated no further than the key needs.
+
+// claimants lists the functions that may claim a key in a store.
+func (m *Model) claimants() []*ir.Func {
+	claims := func(f *catalog.Function) bool {
+		setsIfAbsent := f.Does == catalog.Query && f.Has(catalog.Runs) && f.Has(catalog.Ignores) && f.Key != ""
+		return f.Does == catalog.Claim || setsIfAbsent && !f.Has(catalog.Memory)
+	}
+	mayClaim := func(text string) bool { return sqltext.MayClaim(text) || m.Catalog.IsConflictCode(text) }
+	return append(m.Users(claims), m.Mentioning(mayClaim)...)
+}
+
+func (s *callSearch) laneFor(root *ir.Func) lane {
+	isRequest := func(j *judgement) bool { return j.Kind != sym.StoreAccess }
+	if s.callsOut[root] || len(s.awaited[root]) == 0 || slices.ContainsFunc(s.awaited[root], isRequest) {
+		return s.lane
+	}
+	return s.forClaims
+}
+
+// treatForClaims leaves out the other work of a claim's callers.
+func (s *callSearch) treatForClaims(fn *ir.Func) effect.Treatment {
+	isOnTheWay := len(s.leftBy[fn]) > 0 || fn.IsLiteral() || s.takesCode(fn) || s.TakesRequest(fn) && len(s.routesThrough(fn)) > 0
+	if isOnTheWay || s.mayMakeKey(fn) {
+		return effect.Summarise
+	}
+	return effect.Outline
+}
+
+// mayMakeKey reports whether a function may mint a key or pass one on. What a store or a service returns is not fresh.
+func (m *Model) mayMakeKey(fn *ir.Func) bool {
+	if m.TakesRequest(fn) {
+		return m.Underlying(fn.ResultType()) == ir.StringType
+	}
+	mayHoldKey := func(result ir.Text) bool {
+		typ := m.Underlying(fn.Type(result))
+		return typ == ir.StringType || typ == eval.ContextType || m.Own(typ)
+	}
+	reach := m.ReachOf(fn)
+	return !reach.Acts && (reach.Mints || slices.ContainsFunc(fn.Results, mayHoldKey))
+}
