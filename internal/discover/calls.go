@@ -37,16 +37,17 @@ type judgement struct {
 type callSearch struct {
 	*Model
 	// forClaims serves the functions that only pass a key on to the program's own claims.
-	lane, forClaims lane
-	callsOut        map[*ir.Func]bool
-	judged          map[way][]*judgement
-	chains          map[chain]*chain
-	byChain         map[*chain][]*judgement
-	isSeed, visited map[*ir.Func]bool
+	lane, forClaims           lane
+	judged                    map[way][]*judgement
+	chains                    map[chain]*chain
+	byChain                   map[*chain][]*judgement
+	callsOut, isSeed, visited map[*ir.Func]bool
 	// leftBy holds the judgements that each function left open, and awaited those that its callees did.
 	leftBy, awaited map[*ir.Func][]*judgement
 	// unguarded holds the origins of the calls that some chain of callers leaves unguarded.
 	unguarded map[*judgement]bool
+	// skipping holds the answers of skipsWorkIn.
+	skipping map[way]bool
 	// extended holds the ways that some caller's trace went on from.
 	extended      map[way]bool
 	open, settled []*judgement
@@ -62,7 +63,7 @@ func newCallSearch(m *Model) *callSearch {
 		Model: m, lane: newLane(m.forCallers), judged: map[way][]*judgement{}, extended: map[way]bool{},
 		chains: map[chain]*chain{}, byChain: map[*chain][]*judgement{},
 		isSeed: map[*ir.Func]bool{}, visited: map[*ir.Func]bool{}, unguarded: map[*judgement]bool{},
-		leftBy: map[*ir.Func][]*judgement{}, awaited: map[*ir.Func][]*judgement{}, callsOut: map[*ir.Func]bool{},
+		leftBy: map[*ir.Func][]*judgement{}, awaited: map[*ir.Func][]*judgement{}, callsOut: map[*ir.Func]bool{}, skipping: map[way]bool{},
 	}
 	s.forClaims = newLane(&effect.Analyser{Code: m.code, Library: m.models, Mode: eval.Caller, Treat: s.treatForClaims})
 	return s
@@ -139,16 +140,20 @@ func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
 	judge := s.judgeOf(t)
 	judge.Partial = true
 	found = s.judgeAll(judge, judge.Concerns)
-	if slices.ContainsFunc(found, func(j *judgement) bool { return j.NeedsWholeTrace }) {
-		if l != s.lane {
-			evaluated = s.evaluate(s.lane, root)
-		}
-		if t = s.expand(evaluated); t == nil {
-			return nil, false
-		}
-		judge = s.judgeOf(t)
-		found = s.judgeAll(judge, judge.Concerns)
+	unsettled := slices.DeleteFunc(slices.Clone(found), func(j *judgement) bool { return !j.NeedsWholeTrace })
+	if len(unsettled) == 0 {
+		return found, true
 	}
+	skipsWork := l == s.forClaims && !slices.ContainsFunc(unsettled, func(j *judgement) bool { return !s.skipsWorkIn(j.inner) })
+	if l == s.forClaims && !skipsWork {
+		evaluated = s.evaluate(s.lane, root)
+	}
+	if t = s.expand(evaluated); t == nil {
+		return nil, false
+	}
+	judge = s.judgeOf(t)
+	judge.ClaimsSkipWork = skipsWork
+	found = s.judgeAll(judge, judge.Concerns)
 	return found, true
 }
 

@@ -53,3 +53,23 @@ func (m *Model) mayMakeKey(fn *ir.Func) bool {
 	reach := m.ReachOf(fn)
 	return !reach.Acts && (reach.Mints || slices.ContainsFunc(fn.Results, mayHoldKey))
 }
+
+// skipsWorkIn reports whether a claim is seen to turn a repeat away in the function
+// that left it open. The innermost functions are asked first, since their traces are small.
+func (s *callSearch) skipsWorkIn(j *judgement) bool {
+	if j == nil || j.Kind != sym.StoreAccess {
+		return false
+	}
+	skips, ok := s.skipping[j.way]
+	if ok {
+		return skips
+	}
+	if skips = s.skipsWorkIn(j.inner); !skips {
+		if t := s.trace(s.lane, rootAt(j.Root, nil)); t != nil {
+			judge := s.judgeOf(t)
+			skips = t.First(func(op *sym.Op) bool { return op.Place.Instr == j.Place.Instr && judge.SkipsWork(op) }) != nil
+		}
+	}
+	s.skipping[j.way] = skips
+	return skips
+}

@@ -18,7 +18,7 @@ const (
 	Summarise Treatment = iota
 	// Inline evaluates the function inside its caller.
 	Inline
-	// Outline gives results that are some function of the arguments, and no operations.
+	// Outline gives results that are some function of the arguments, and at most one opaque operation.
 	Outline
 	// Skip gives unknown results.
 	Skip

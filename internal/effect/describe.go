@@ -240,7 +240,7 @@ func (d *describer) addResultTraits(f *form, v, like *sym.Value) {
 		if !leaf.NonEmpty && leaf.Kind != sym.Fault {
 			f.flags &^= nonEmpty
 		}
-		f.flags |= when(isComputedText(leaf) && d.m.Program.Underlying(leaf.Type) == ir.StringType, derived)
+		f.flags |= when(leaf.IsComputed() && d.m.Program.Underlying(leaf.Type) == ir.StringType, derived)
 	}
 	if like.Kind != sym.Symbol {
 		return

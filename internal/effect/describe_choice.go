@@ -101,7 +101,7 @@ func (d *describer) classOfPointer(v *sym.Value) class {
 func (d *describer) choice(v *sym.Value) *form {
 	// Beside a computed text, a constant one says no more, unless it is a statement or an address.
 	leaves := d.m.Leaves(v)
-	mayBeAnyText := slices.ContainsFunc(leaves, func(leaf *sym.Value) bool { return isComputedText(leaf) || leaf.IsDerived() })
+	mayBeAnyText := slices.ContainsFunc(leaves, func(leaf *sym.Value) bool { return leaf.IsComputed() || leaf.IsDerived() })
 	classOf := func(leaf *sym.Value) class {
 		if mayBeAnyText && leaf.Kind == sym.Text && leaf.Text != "" && !strings.ContainsAny(leaf.Text, " /") {
 			return class{}

@@ -12,7 +12,7 @@ import (
 // alone, once for each, so that a trace need not go down those calls.
 
 // tracked are the origins for which it matters on which paths a value has them.
-const tracked = sym.FromFresh | sym.FromContext | sym.FromHeader | sym.FromError | sym.FromLoop | sym.FromMAC
+const tracked = sym.FromFresh | sym.FromContext | sym.FromHeader | sym.FromError | sym.FromMAC
 
 // makeup is what a summary's value is made from.
 type makeup struct {
@@ -28,7 +28,7 @@ func (x *expansion) makeupOf(s *Summary, v *sym.Value) *makeup {
 	if known := x.makeups[v]; known != nil {
 		return known
 	}
-	made := keep(&x.makeups, v, &makeup{isComputed: isComputedText(v) || v.Kind == sym.Sum, isSum: v.Kind == sym.Sum})
+	made := keep(&x.makeups, v, &makeup{isComputed: v.IsComputed(), isSum: v.Kind == sym.Sum})
 	switch foreign := v.Foreign(); {
 	case v.Owner().IsInput():
 		made.inputs, made.terms = []*sym.Value{v}, []*sym.Value{v}
@@ -70,12 +70,6 @@ func union(a, b []*sym.Value) []*sym.Value {
 	return a
 }
 
-// isComputedText recognises what a library, or a lookup by a computed key, gives.
-func isComputedText(v *sym.Value) bool {
-	isElement := v.Kind == sym.Symbol && v.Source.Key != nil && !v.Source.Key.IsConstant()
-	return v.Kind == sym.Derived || isElement
-}
-
 // flat gives a result as some function of the inputs that it is made from. It
 // returns nil where a verdict may need more, or going down costs no more.
 func (a *activation) flat(v *sym.Value) *sym.Value {
@@ -93,7 +87,7 @@ func (a *activation) flat(v *sym.Value) *sym.Value {
 		return nil
 	}
 	out.Type, out.Text = v.Type, a.summary.Func.ID+strconv.Itoa(slices.Index(a.summary.outputs, v))
-	out.Origins |= v.Origins &^ (sym.FromParam | sym.FromEvent | sym.FromPayload) // those only stand for the origins of its inputs
+	out.Origins |= v.Origins &^ (sym.FromParam | sym.FromEvent | sym.FromPayload | sym.FromLoop) // its inputs have those, if they are true
 	if a.summary.acts() {
 		out.Loop = a.caller.loop(a.call.loop)
 	}

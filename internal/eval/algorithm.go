@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -28,6 +29,9 @@ func (m *Machine) Compute(fn *ir.Func, args []*sym.Value) *sym.Value {
 	args = slices.DeleteFunc(slices.Clone(args), func(arg *sym.Value) bool { return arg == nil })
 	call := &Call{m, &sym.Step{ID: fn.ID, Args: args, Signature: sym.Signature{Results: fn.ResultType()}}}
 	from := append(call.Data(), m.Symbol(sym.FromUnknown, ""))
+	if m.Program.ReachOf(fn).Acts {
+		m.Emit(&sym.Op{Kind: sym.Opaque, Text: link.Short(fn.ID), Value: sym.Derive(from...)})
+	}
 	for _, arg := range args {
 		m.Disturb(arg, sym.Derive(from...))
 	}

@@ -129,10 +129,16 @@ func (m *Machine) Equal(a, b *sym.Value) logic.Lit {
 		return m.Empty(a)
 	case m.meansGone(a) || m.meansGone(b):
 		return logic.False
-	case b.Kind == sym.Choice:
+	case b.Kind == sym.Choice || m.isComparedWhole(a):
 		return m.undecided(isEqual, a, b, Branch)
 	}
 	return m.Decide(a, func(a *sym.Value) logic.Lit { return m.equalLeaves(a, b) })
+}
+
+// isComparedWhole recognises a choice that may be anything. Comparing its
+// alternatives one by one would decide nothing, and a trace may give it thousands.
+func (m *Machine) isComparedWhole(v *sym.Value) bool {
+	return m.seesAll() && v.MayBeComputed && !v.From(sym.FromError|sym.FromMAC)
 }
 
 func (m *Machine) equalLeaves(a, b *sym.Value) logic.Lit {
@@ -209,7 +215,7 @@ func (m *Machine) less(a, b *sym.Value, kind AtomKind) logic.Lit {
 	if !a.From(sym.FromLoop) {
 		kind = Branch
 	}
-	if a.Kind == sym.Choice && b.Kind == sym.Choice {
+	if a.Kind == sym.Choice && b.Kind == sym.Choice || m.isComparedWhole(a) || m.isComparedWhole(b) {
 		return m.undecided(isLess, a, b, kind)
 	}
 	isPositiveIfSet := func(v *sym.Value) bool { return v.Kind == sym.Length || v.NonEmpty && v.Foreign() == nil }

@@ -99,7 +99,7 @@ func (c *copier) copyParts(v *sym.Value) *sym.Value {
 	case v.Kind == sym.Concat:
 		return sym.Concatenate(args...)
 	}
-	return &sym.Value{Kind: v.Kind, Origins: origins, Cond: v.Cond, Type: v.Type, Tx: v.Tx, Args: args, Fields: fields}
+	return &sym.Value{Kind: v.Kind, Origins: origins, MayBeComputed: v.MayBeComputed, Cond: v.Cond, Type: v.Type, Tx: v.Tx, Args: args, Fields: fields}
 }
 
 // Spell is a value's text, with what the wiring shows of its unknown parts and

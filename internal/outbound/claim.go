@@ -30,7 +30,7 @@ func (j *Judge) judgeClaim(c *Call, leftOpen bool) {
 		c.NeedsWholeTrace = slices.ContainsFunc(keys, func(key *sym.Value) bool { return j.isAlwaysFresh(key, c.Op) }) || !c.Open
 		return
 	}
-	if !j.skipsEffect(c.Op) {
+	if !j.ClaimsSkipWork && !j.SkipsWork(c.Op) {
 		c.Open = j.returnsOutcome(c.Op)
 		return
 	}
@@ -90,13 +90,13 @@ func (j *Judge) namesNewRow(key *sym.Value, claim *sym.Op) bool {
 	}
 	mint := j.Inputs(key, sym.FromFresh)[0].Value
 	isReference := func(op *sym.Op) bool {
-		return op.IsWrite() && op.Access.Table != claim.Access.Table && stores(op, mint)
+		return (op.Kind == sym.Opaque || op.IsWrite() && op.Access.Table != claim.Access.Table) && stores(op, mint)
 	}
 	return sym.Derive(j.Results...).Holds(mint) || j.First(isReference) != nil
 }
 
-// skipsEffect reports whether finding the key there ends the run quietly, short of an effect.
-func (j *Judge) skipsEffect(claim *sym.Op) bool {
+// SkipsWork reports whether finding the key there ends the run quietly, short of an effect.
+func (j *Judge) SkipsWork(claim *sym.Op) bool {
 	normal := j.Assuming(j.Normal)
 	isSkipped := func(op *sym.Op) bool {
 		if !claim.MayPrecede(op) || !isWorkBeside(op, claim) {

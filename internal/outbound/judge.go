@@ -20,8 +20,10 @@ type Judge struct {
 	// ByHand means that the program writes requests of its own that may go to a provider, or carry a key.
 	ByHand bool
 	// Partial means that the trace has only the operations on the way to the calls; see effect.Focus.
-	Partial  bool
-	analysis *guard.Analysis
+	Partial bool
+	// ClaimsSkipWork means that the claims were seen to turn a repeat away further in.
+	ClaimsSkipWork bool
+	analysis       *guard.Analysis
 }
 
 func (j *Judge) guards() *guard.Analysis {

@@ -72,6 +72,13 @@ func (v *Value) Holds(part *Value) bool {
 	return v.Contains(part.Origins, func(p *Value) bool { return p == part })
 }
 
+// IsComputed reports whether a value, on some path, is what arithmetic, a library
+// or a lookup by a computed key gives. It may then be anything.
+func (v *Value) IsComputed() bool {
+	isElement := v.Kind == Symbol && v.Source.Key != nil && !v.Source.Key.IsConstant()
+	return v.MayBeComputed || (v.Kind == Derived || v.Kind == Sum || isElement) && !v.From(FromError|FromMAC)
+}
+
 // IsFresh reports whether a repeat will not have the same value.
 func (v *Value) IsFresh() bool { return v.From(FromFresh) }
 

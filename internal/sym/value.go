@@ -51,10 +51,12 @@ type Value struct {
 	Flattened bool
 	// Wraps marks a library's result that holds a function or a handler.
 	Wraps bool
-	Cond  logic.Lit
-	Text  string
-	Type  ir.Type
-	Args  []*Value
+	// MayBeComputed marks a choice with an alternative that IsComputed.
+	MayBeComputed bool
+	Cond          logic.Lit
+	Text          string
+	Type          ir.Type
+	Args          []*Value
 	// Fields holds the written fields of a record.
 	Fields map[string]*Value
 	// Cell is where a pointer points. Any other value gets one when it is used
@@ -166,6 +168,7 @@ func Choose(cond logic.Lit, a, b *Value) *Value {
 		return Gather(results...)
 	}
 	v := Compose(Choice, a, b)
+	v.MayBeComputed = a.IsComputed() || b.IsComputed()
 	if v.Cond, v.Tx = cond, a.Tx; v.Tx == nil {
 		v.Tx = b.Tx
 	}
