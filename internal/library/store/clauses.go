@@ -111,10 +111,12 @@ func (q *query) applySet(step *eval.Call) {
 	if len(args) == 0 {
 		return
 	}
+	if step.Entry.Column != "" {
+		a.Set = append(a.Set, assignment(q.Machine, q.Spell(step.At(step.Entry.Column)), args[0]))
+		return
+	}
 	fragment, isText := args[0].Constant()
 	switch pairs := pairsOf(q.Machine, args[0]); {
-	case step.Entry.Column != "":
-		a.Set = append(a.Set, assignment(q.Machine, q.Spell(step.At(step.Entry.Column)), args[0]))
 	case isText && strings.Contains(fragment, "="):
 		a.Set = append(a.Set, assignments(q.Machine, sqltext.ParseSet(fragment), args[1:])...)
 	case isText && len(args) > 1:
