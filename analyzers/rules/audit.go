@@ -21,7 +21,7 @@ func Audit(p *link.Program) (audit.Report, []ir.Failure) {
 	m, result := check(p, budget.Default, func(e *delivery.Entry) {
 		report.Entries = append(report.Entries, auditEntry(e))
 		for _, effect := range e.Effects {
-			if effect.Kind == delivery.Opaque {
+			if effect.Kind == delivery.Opaque && effect.IsOrdinary() {
 				report.Unresolved = append(report.Unresolved, step(effect.Place, "%s, in %s", named(effect.Op), e.Name()))
 			}
 		}
@@ -104,8 +104,11 @@ func auditEntry(e *delivery.Entry) audit.Entry {
 		}
 	}
 	for _, effect := range e.Effects {
-		out := audit.Effect{Step: step(effect.Place, "%s", strings.TrimPrefix(does(effect), "runs the ")), Repeatable: effect.Kind.Repeatable()}
-		out.Uncertain = effect.Kind.NeedsGuard() && !out.Repeatable
+		if !effect.IsReachable() {
+			continue
+		}
+		out := audit.Effect{Step: step(effect.Place, "%s", strings.TrimPrefix(does(effect), "runs the ")), Repeatable: effect.Kind.Repeatable() && effect.IsOrdinary()}
+		out.Uncertain = effect.NeedsGuard() && !out.Repeatable
 		out.Text = strings.TrimPrefix(out.Text, "runs ")
 		if g := e.Of(effect.Op); g != nil && g.Test != nil {
 			out.Guard = &audit.Guard{Step: step(g.Test.Place, "%s", strings.TrimPrefix(named(g.Test), "the ")), Strength: g.Strength.String()}

@@ -123,8 +123,11 @@ func (p *program) checkFlow(t *testing.T, f finding.Finding) {
 	}
 	for i, s := range slices.Backward(f.Flow) {
 		isLast := i == len(f.Flow)-1
-		if !isLast && !strings.HasPrefix(s.Text, "calls ") && s.Text != "the request is built" {
+		if !isLast && !strings.HasPrefix(s.Text, "calls ") && !strings.HasSuffix(s.Text, "from here") && s.Text != "the request is built" {
 			break
+		}
+		if isLast && f.Rule == "lost-event" && f.Flow[1].Position == f.Position {
+			return // a mark is placed ahead of the work that it loses
 		}
 		// unverified-webhook is placed where the check belongs, ahead of the harm.
 		if s.File == f.File && s.Line == f.Line || isLast && f.Rule == "unverified-webhook" && strings.HasSuffix(s.Text, "acts on the event") {

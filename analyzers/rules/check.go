@@ -32,15 +32,31 @@ func Check(p *link.Program) Result {
 func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (*discover.Model, Result) {
 	var (
 		found []finding.Finding
-		mu    sync.Mutex
+		// unplaced holds the findings of the jobs that are on the payment path only if it enqueues them.
+		unplaced = map[*ir.Func][]finding.Finding{}
+		mu       sync.Mutex
 	)
 	m := discover.Build(p, limits, func(m *discover.Model, e *delivery.Entry) {
 		ofEntry := judgeEntry(m, e)
 		mu.Lock()
 		defer mu.Unlock()
-		found = append(found, ofEntry...)
+		switch {
+		case e.IsPayment():
+			found = append(found, onPaymentPath(ofEntry)...)
+		case e.IsWebhook():
+			found = append(found, ofEntry...)
+		default:
+			unplaced[e.Root] = append(unplaced[e.Root], ofEntry...)
+		}
 		visit(e)
 	})
+	for root, ofJob := range unplaced {
+		dependsOnPath := slices.ContainsFunc(ofJob, func(f finding.Finding) bool { return f.Level != f.LevelOnPath })
+		if dependsOnPath && m.IsEnqueuedByPayment(root) {
+			ofJob = onPaymentPath(ofJob)
+		}
+		found = append(found, ofJob...)
+	}
 	result := Result{Findings: distinct(append(found, judgeProgram(m)...)), Failures: m.Failures()}
 	for _, c := range m.Calls {
 		if c.Provider != nil && c.Request != nil {
@@ -56,6 +72,13 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 		result.Jobs = append(result.Jobs, j.Position())
 	}
 	return m, result
+}
+
+func onPaymentPath(findings []finding.Finding) []finding.Finding {
+	for i, f := range findings {
+		findings[i].Level = cmp.Or(f.LevelOnPath, f.Level)
+	}
+	return findings
 }
 
 func judgeEntry(m *discover.Model, e *delivery.Entry) (found []finding.Finding) {
@@ -86,24 +109,21 @@ func judgeProgram(m *discover.Model) (found []finding.Finding) {
 	return found
 }
 
-// sign puts the rule's ID on findings. Its warnings on one line are mended together, so one stands for them.
-func (r Rule) sign(findings ...finding.Finding) (signed []finding.Finding) {
-	taken := map[finding.Position]bool{}
-	for _, f := range findings {
-		if f.Level == finding.Error || !taken[f.Position] {
-			f.Rule, taken[f.Position] = r.ID, true
-			signed = append(signed, f)
-		}
+// sign puts the rule's ID on findings.
+func (r Rule) sign(findings ...finding.Finding) []finding.Finding {
+	for i := range findings {
+		findings[i].Rule = r.ID
 	}
-	return signed
+	return findings
 }
 
-// distinct sorts findings. One defect may be reached in several ways; the most
-// serious stands for them, whichever was found first.
+// distinct sorts findings, and keeps one for each defect and each call by which
+// an entry reaches it. Those stay apart until ignore comments have been applied.
 func distinct(findings []finding.Finding) []finding.Finding {
-	byPlace := func(a, b finding.Step) int { return a.Compare(b.Position) }
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
-		return cmp.Or(finding.Compare(a, b), b.Level.Rank()-a.Level.Rank(), slices.CompareFunc(a.Flow, b.Flow, byPlace), cmp.Compare(a.Problem, b.Problem))
-	})
-	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
+	byCall := func(a, b finding.Entry) int { return cmp.Or(a.Compare(b.Position), a.Call.Compare(b.Call)) }
+	sameWay := func(a, b finding.Finding) int {
+		return cmp.Or(finding.Compare(a, b), slices.CompareFunc(a.Entries, b.Entries, byCall))
+	}
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Or(sameWay(a, b), finding.ByWeight(a, b)) })
+	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return sameWay(a, b) == 0 })
 }

@@ -45,19 +45,28 @@ func onCall(c *outbound.Call, harm string, causes ...finding.Step) finding.Findi
 	return at(c.At, subjectOf(c.Op), append(causes, towards(c.Op, c.Place, from, harm)...))
 }
 
-// onEntry starts a finding about an operation of a webhook or job.
-func onEntry(e *delivery.Entry, op *sym.Op, harm string, causes ...finding.Step) finding.Finding {
-	return onEntryAt(e, op, op.Place, harm, causes...)
+// onEffect starts a finding on the line that has an effect, along one way to it.
+func onEffect(e *delivery.Entry, effect *delivery.Effect, way sym.Place, harm string, causes ...finding.Step) finding.Finding {
+	return alongWay(e, effect.Op, way, e.SiteOf(effect.Op, way), harm, causes)
 }
 
-// onUnguarded is onEntry for an effect that several calls may reach, of which it shows one with no guard.
-func onUnguarded(e *delivery.Entry, effect *delivery.Effect) finding.Finding {
-	return onEntryAt(e, effect.Op, e.UnguardedWay(effect.Op), does(effect)+" each time")
+// onEntry starts a finding at a line, about an operation of a webhook or job.
+func onEntry(e *delivery.Entry, op *sym.Op, line sym.Place, harm string, causes ...finding.Step) finding.Finding {
+	return alongWay(e, op, op.Place, line, harm, causes)
 }
 
-func onEntryAt(e *delivery.Entry, op *sym.Op, place sym.Place, harm string, causes ...finding.Step) finding.Finding {
-	blamed := place.Blamed()
-	return at(blamed, subjectOf(op), slices.Concat([]finding.Step{arrival(e)}, causes, towards(op, place, blamed.Frame.Depth, harm)))
+func alongWay(e *delivery.Entry, op *sym.Op, way, line sym.Place, harm string, causes []finding.Step) finding.Finding {
+	call := way.Blamed()
+	flow := slices.Concat([]finding.Step{arrival(e)}, causes, towards(op, way, call.Frame.Depth, harm))
+	if !slices.ContainsFunc(flow, func(s finding.Step) bool { return s.Position == position(line) }) {
+		flow = slices.Insert(flow, 1+len(causes), step(line, "the way starts from here"))
+	}
+	f := at(line, subjectOf(op), flow)
+	f.Entries = []finding.Entry{{
+		Position: arrival(e).Position, Function: ir.Declared(e.Root.ID), Name: e.Name(), Events: e.EventTypes(op.When),
+		Call: position(call), Caller: ir.Declared(call.Frame.Func.ID),
+	}}
+	return f
 }
 
 func arrival(e *delivery.Entry) finding.Step {

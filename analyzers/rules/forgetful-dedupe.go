@@ -21,8 +21,8 @@ var forgetfulDedupe = Rule{
 				cause = fmt.Sprintf("forgets after %s while %s retries for %dh", span(g.Lifetime), e.SenderName(), e.Provider.RetryHours)
 				when, remedy = "after that", "keep the record for longer than the retries last"
 			}
-			f := onEntry(e, effect.Op, does(effect)+" again", step(g.Test.Place, "this guard %s", cause))
-			found = append(found, *worded(f, finding.Warning, remedy, "the only guard in %s %s, so a redelivery %s %s again", e.Name(), cause, when, does(effect)))
+			f := onEffect(e, effect, effect.Place, does(effect)+" again", step(e.SiteOf(g.Test, g.Test.Place), "this guard %s", cause))
+			found = append(found, ofRare(effect).give(f, remedy, "the only guard %s, so a redelivery %s %s again", cause, when, does(effect)))
 		}
 		return found
 	},

@@ -25,6 +25,11 @@ type loss struct {
 	kind lossKind
 	// work is what fails, and marker what says that it is done.
 	work, marker *sym.Op
+	// at is the line that has to change: the mark, the call whose error is dropped, or the go statement.
+	at sym.Place
+	// repeats is an effect, at or before the failure, that a retry would have again.
+	repeats      *sym.Op
+	addsToNumber bool
 }
 
 type lossSearch struct {
@@ -33,40 +38,101 @@ type lossSearch struct {
 	work   []*delivery.Effect
 	workOf map[*sym.Op]*delivery.Effect
 	losses []loss
-	// reported is the condition of the branches that have a loss.
-	reported logic.Lit
+	// reported holds the lines that have a loss, each for one of the handler's own calls.
+	reported map[defect]bool
+	// unretried holds the operations whose loss a mark or a goroutine explains.
+	unretried map[*ir.Instr]bool
 }
 
-// lossesOf lists the ways in which an entry loses a delivery, one for each branch.
+// lossesOf lists the ways in which an entry loses a delivery.
 func lossesOf(e *delivery.Entry) []loss {
-	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}}
+	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: map[defect]bool{}, unretried: map[*ir.Instr]bool{}}
 	for _, effect := range e.Effects {
 		if isStoredWork(effect) {
 			s.work, s.workOf[effect.Op] = append(s.work, effect), effect
 		}
 	}
-	for _, effect := range e.Effects {
-		if effect.Async && s.isNew(effect.Op) && s.isDetached(effect) && !effect.IsBookkeeping() {
-			s.add(loss{kind: detached, work: effect.Op})
-		}
-	}
 	for _, effect := range s.work {
-		if marker := s.markedBefore(effect); marker != nil && !effect.IsBookkeeping() {
-			s.add(loss{markedFirst, effect.Op, marker})
-		}
+		s.findDetached(effect)
+		s.findMarkedFirst(effect)
+	}
+	// A write names a loss better than a read does, and as long as reads come and go.
+	for _, effect := range s.work {
+		s.findSwallowed(effect.Op)
 	}
 	for _, op := range e.Ops {
-		if s.canLose(op) && s.isNew(op) && s.swallows(op) && (s.workOf[op] == nil || !s.workOf[op].IsBookkeeping()) {
-			s.add(loss{kind: swallowed, work: op})
+		if s.workOf[op] == nil {
+			s.findSwallowed(op)
 		}
 	}
 	return s.losses
 }
 
-func (s *lossSearch) isNew(op *sym.Op) bool { return !s.Normally(op.When, s.reported) }
+func (s *lossSearch) isNew(line sym.Place, op *sym.Op) bool {
+	return !s.reported[defect{line: line.Instr, branch: op.Place.Blamed().Instr}]
+}
 
 func (s *lossSearch) add(l loss) {
-	s.losses, s.reported = append(s.losses, l), s.Or(s.reported, l.work.When)
+	s.reported[defect{line: l.at.Instr, branch: l.work.Place.Blamed().Instr}] = true
+	isLostToo := func(w *delivery.Effect) bool {
+		return w.Kind == delivery.Increment && (w.Op == l.work || !l.work.IsWrite() && l.work.MayPrecede(w.Op) && s.RunsWith(l.work, w.Op)) && !w.IsBookkeeping()
+	}
+	l.addsToNumber, l.repeats = slices.ContainsFunc(s.work, isLostToo), s.repeatedByRetry(l)
+	s.losses = append(s.losses, l)
+}
+
+func (s *lossSearch) findDetached(effect *delivery.Effect) {
+	if !effect.Async {
+		return
+	}
+	path := effect.Place.Path()
+	line := effect.Place.Blamed()
+	if i := slices.IndexFunc(path, func(p sym.Place) bool { return p.Instr.Flags&ir.Go != 0 && !p.Frame.Middleware }); i >= 0 {
+		line = path[i]
+	}
+	if s.isNew(line, effect.Op) && s.isDetached(effect) && !effect.IsBookkeeping() {
+		s.add(loss{kind: detached, work: effect.Op, at: line})
+	}
+}
+
+func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
+	g := s.markBefore(effect)
+	if g == nil {
+		return
+	}
+	line := s.SiteOf(g.Record, g.Record.Place)
+	if !s.isNew(line, effect.Op) {
+		s.unretried[effect.Place.Instr] = true
+	} else if s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
+		s.unretried[effect.Place.Instr] = true
+		s.add(loss{kind: markedFirst, work: effect.Op, marker: g.Record, at: line})
+	}
+}
+
+func (s *lossSearch) findSwallowed(op *sym.Op) {
+	if !s.canLose(op) || s.unretried[op.Place.Instr] || !s.IfFails(op, s.acceptedAfter(op)) {
+		return
+	}
+	line := s.Dropping(op, func(succeeds logic.Lit) bool { return s.IfFails(op, succeeds) })
+	if s.isNew(line, op) && (s.workOf[op] == nil || !s.workOf[op].IsBookkeeping()) && s.swallows(op) {
+		s.add(loss{kind: swallowed, work: op, at: line})
+	}
+}
+
+// repeatedByRetry returns work that is done by the time of a failure, and that a retry would do again. A
+// provider's call that fails may have been carried out all the same.
+func (s *lossSearch) repeatedByRetry(l loss) *sym.Op {
+	for _, effect := range s.Effects {
+		if effect.Op != l.work && !effect.MayPrecede(l.work) || s.ShareTransaction(effect.Op, l.work) {
+			continue
+		}
+		paysAgain := effect.Kind == delivery.Provider && effect.Request.Class == catalog.Money && (effect.NoKey == logic.True || effect.Key.IsFresh())
+		addsAgain := effect.Op != l.work && l.marker == nil && effect.Kind.Repeatable()
+		if (paysAgain || addsAgain) && s.RunsWith(l.work, effect.Op) && (paysAgain || effect.IsUnguarded() && !effect.IsBookkeeping()) {
+			return effect.Op
+		}
+	}
+	return nil
 }
 
 func isStoredWork(e *delivery.Effect) bool {
@@ -76,19 +142,14 @@ func isStoredWork(e *delivery.Effect) bool {
 
 // movesValue reports whether an effect is work that nobody would call best effort.
 func movesValue(e *delivery.Effect) bool {
-	return e.Kind == delivery.Increment && !e.Access.Keyed || e.Kind == delivery.Provider && e.Request.Class == catalog.Money
+	return e.Kind == delivery.Increment && !e.Access.Keyed && e.IsOrdinary() || e.Kind == delivery.Provider && e.Request.Class == catalog.Money
 }
 
 // doneBesides is the condition under which some work other than one operation and its marker is stored.
 func (s *lossSearch) doneBesides(except, marker *sym.Op) logic.Lit {
-	return s.done(except, func(effect *delivery.Effect) bool { return effect.Op != marker })
-}
-
-// done is the condition under which some wanted work is stored in a run that reaches another operation.
-func (s *lossSearch) done(except *sym.Op, wanted func(*delivery.Effect) bool) logic.Lit {
 	var done []logic.Lit
 	for _, effect := range s.Effects {
-		if effect.Op == except || !wanted(effect) || s.Excludes(except.WhenFirst, effect.When) {
+		if effect.Op == except || effect.Op == marker || s.Excludes(except.WhenFirst, effect.When) {
 			continue
 		}
 		// The work of a job may be the message or request that it sends.
@@ -114,13 +175,13 @@ func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
 	return s.Normally(effect.WhenFirst, s.Accepted, s.doneBesides(effect.Op, nil).Not())
 }
 
-// markedBefore returns the record that keeps a redelivery from work that failed.
-func (s *lossSearch) markedBefore(effect *delivery.Effect) *sym.Op {
-	if effect.Kind == delivery.Record || guard.MayBeCache(effect.Op) || s.inBatch(effect.Op) || !s.isNew(effect.Op) {
+// markBefore returns the guard whose record is stored, for good, before an effect.
+func (s *lossSearch) markBefore(effect *delivery.Effect) *guard.Guard {
+	if effect.Kind == delivery.Record || guard.MayBeCache(effect.Op) || s.inBatch(effect.Op) {
 		return nil
 	}
 	writesFirst := func(other *delivery.Effect) bool {
-		return other.IsWrite() && other.Precedes(effect.Op) && !s.Excludes(effect.WhenFirst, other.When)
+		return other.IsWrite() && other.Precedes(effect.Op) && !s.ShareTransaction(other.Op, effect.Op) && !s.Excludes(effect.WhenFirst, other.When)
 	}
 	if !slices.ContainsFunc(s.Effects, writesFirst) {
 		return nil
@@ -129,26 +190,36 @@ func (s *lossSearch) markedBefore(effect *delivery.Effect) *sym.Op {
 	if g == nil || g.Record == nil || !g.IsCertain() || !g.Record.IsWrite() {
 		return nil
 	}
-	marker := g.Record
-	if !marker.Precedes(effect.Op) || s.ShareTransaction(marker, effect.Op) || keepsStatusOf(effect, marker) {
+	if !g.Record.Precedes(effect.Op) || s.ShareTransaction(g.Record, effect.Op) || keepsStatusOf(effect, g.Record) {
 		return nil
 	}
+	return g
+}
+
+// isLostBehind reports whether a guard's record keeps a redelivery from work that failed.
+func (s *lossSearch) isLostBehind(effect *delivery.Effect, g *guard.Guard) bool {
+	marker := g.Record
 	lost := s.All(effect.WhenFirst, s.Lasting(marker), s.releasedAfter(effect.Op, g).Not())
-	if !s.IfFails(effect.Op, lost) {
-		return nil
+	if !s.IfFails(effect.Op, lost) || s.duplicateFinishes(effect, g) {
+		return false
 	}
 	if movesValue(effect) || s.IfFails(effect.Op, lost, s.Refused) {
-		return marker
+		return true
 	}
 	// A step whose failure the code shrugs off, after other work is stored, is best effort.
 	var notWork *sym.Op
 	if w := s.workOf[marker]; w != nil && (w.Kind == delivery.Record || marker.Access.Keyed) {
 		notWork = marker
 	}
-	if s.IfFails(effect.Op, lost, s.doneBesides(effect.Op, notWork).Not()) {
-		return marker
-	}
-	return nil
+	return s.IfFails(effect.Op, lost, s.doneBesides(effect.Op, notWork).Not())
+}
+
+// duplicateFinishes reports whether the branch for a duplicate does the same work.
+func (s *lossSearch) duplicateFinishes(effect *delivery.Effect, g *guard.Guard) bool {
+	return slices.ContainsFunc(s.work, func(same *delivery.Effect) bool {
+		return same != effect && subjectOf(same.Op) == subjectOf(effect.Op) && s.RunsWith(g.Test, same.Op) &&
+			!s.RunsWith(effect.Op, same.Op) && s.Normally(g.Test.WhenFirst, g.Repeat, same.When)
+	})
 }
 
 // keepsStatusOf recognises a later update in the marker's table, which keeps its
@@ -194,23 +265,39 @@ func (s *lossSearch) canLose(op *sym.Op) bool {
 	return !isCache && s.IsWork(op) && !s.inBatch(op)
 }
 
-// swallows reports whether the failure of an operation leaves work undone and is answered with a 2xx.
-func (s *lossSearch) swallows(op *sym.Op) bool {
+// acceptedAfter is the condition under which a delivery that reaches an operation is answered with a 2xx.
+func (s *lossSearch) acceptedAfter(op *sym.Op) logic.Lit {
 	accepted := s.All(op.WhenFirst, s.Received, s.Accepted)
-	if op.Kind != sym.Commit {
-		// A failed statement fails the commit, whose own error is judged in turn.
-		accepted = s.And(accepted, s.Committed(op).Not())
+	if op.Kind == sym.Commit {
+		return accepted
 	}
-	if !s.IfFails(op, accepted) || s.isRetried(op) {
+	// A failed statement fails the commit, whose own error is judged in turn.
+	return s.And(accepted, s.Committed(op).Not())
+}
+
+// onlyNotesCall recognises a write of what a provider answered. The work was the call, which a retry would repeat.
+func (s *lossSearch) onlyNotesCall(op *sym.Op) bool {
+	isAnswer := func(v *sym.Value) bool { return v.Source != nil && v.Source.Op != nil && v.Source.Op.WritesProvider() }
+	return op.IsUpdate() && !slices.ContainsFunc(op.Access.Set, func(set sym.Assignment) bool {
+		return set.Value.Origins != sym.FromFresh && !set.Value.Contains(sym.FromProvider, isAnswer)
+	})
+}
+
+// swallows reports whether the failure of an operation, which may be answered with a 2xx, leaves work undone.
+func (s *lossSearch) swallows(op *sym.Op) bool {
+	accepted := s.acceptedAfter(op)
+	if s.isRetried(op) || op.Origins()&sym.FromProvider != 0 && s.onlyNotesCall(op) {
 		return false
 	}
 	if w := s.workOf[op]; w != nil && movesValue(w) {
 		return s.IfFails(op, accepted, s.recordedAfter(op).Not())
 	}
-	// Later work does not make up for a write, unless it is done instead. Earlier work makes it a follow-up.
-	done := s.doneBesides(op, nil)
+	// No other work makes up for a write, unless it is done instead.
+	var done logic.Lit
 	if w := s.workOf[op]; w != nil && w.Kind != delivery.Record && op.IsWrite() && !op.Access.KeyValue {
-		done = s.Or(s.done(op, func(other *delivery.Effect) bool { return other.MayPrecede(op) }), s.recordedAfter(op))
+		done = s.recordedAfter(op)
+	} else {
+		done = s.doneBesides(op, nil)
 	}
 	undone := s.And(accepted, done.Not())
 	if !s.IfFails(op, undone) {

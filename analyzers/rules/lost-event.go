@@ -4,6 +4,7 @@ import (
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/sym"
 )
 
 var lostEvent = Rule{
@@ -14,21 +15,45 @@ var lostEvent = Rule{
 		if e.Once {
 			return nil
 		}
-		for _, loss := range lossesOf(e) {
-			work := named(loss.work)
-			switch loss.kind {
-			case markedFirst:
-				f := onEntry(e, loss.work, work+" may fail", step(loss.marker.Place, "%s marks the delivery done", named(loss.marker)))
-				found = append(found, *worded(f, finding.Warning, "put both in one transaction, or release the mark when the work fails",
-					"%s marks the delivery done before %s, so if that fails the retry is skipped as a duplicate", named(loss.marker), work))
-			case swallowed:
-				found = append(found, *worded(onEntry(e, loss.work, work+" may fail"), finding.Warning, "answer with an error so that the delivery is retried",
-					"%s reports success when %s fails, so %s never retries and the work stays undone", e.Name(), work, e.SenderName()))
-			case detached:
-				found = append(found, *worded(onEntry(e, loss.work, work+" runs after the answer"), finding.Warning, "do the work, or store the event, before answering",
-					"%s answers with nothing stored and leaves %s to a goroutine, so a crash or a failure loses the event", e.Name(), work))
+		for _, l := range lossesOf(e) {
+			rated := warnOnPath
+			if l.addsToNumber {
+				rated = alwaysWarning
 			}
+			found = append(found, wordLoss(e, l, rated))
 		}
 		return found
 	},
+}
+
+func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
+	work := named(l.work)
+	switch l.kind {
+	case markedFirst:
+		f := onEntry(e, l.work, l.at, work+" may fail", step(l.at, "%s marks the delivery done", named(l.marker)))
+		f.Subject = subjectOf(l.marker)
+		failing := called(e.SiteOf(l.work, l.work.Place), l.work)
+		return rated.give(f, releaseOf(l), "once %s is stored a retry is skipped as a duplicate, so when %s fails after it, that work is never done", called(l.at, l.marker), failing)
+	case detached:
+		return rated.give(onEntry(e, l.work, l.at, work+" runs after the answer"), "do the work, or store the event, before answering",
+			"%s runs in a goroutine after an answer with nothing stored, so a crash or a failure loses the event", work)
+	}
+	remedy := "return the error, so that the delivery is retried"
+	if l.repeats != nil {
+		remedy = "give " + named(l.repeats) + " a key or a guard first, since a retry would repeat it, and only then return the error"
+	}
+	return rated.give(onEntry(e, l.work, l.at, work+" may fail"), remedy,
+		"when %s fails, the error is dropped and %s sees success, so the work is never done", called(l.at, l.work), e.SenderName())
+}
+
+// releaseOf advises how a mark can give way to a retry. Only writes to one database can share a transaction.
+func releaseOf(l loss) string {
+	remedy := "undo the mark when the work fails"
+	if isRow := func(op *sym.Op) bool { return op.Access != nil && !op.Access.KeyValue }; isRow(l.marker) && isRow(l.work) {
+		remedy = "put the mark and the work in one transaction"
+	}
+	if l.repeats != nil {
+		remedy = "give " + named(l.repeats) + " a key or a guard of its own, and " + remedy
+	}
+	return remedy + ", and return the error"
 }

@@ -1,10 +1,14 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 )
 
 var racyDedupe = Rule{
@@ -14,20 +18,45 @@ var racyDedupe = Rule{
 	entry: func(_ *discover.Model, e *delivery.Entry) (found []finding.Finding) {
 		for _, effect := range weaklyGuarded(e, guard.Racy) {
 			g := effect.Guard()
-			cause, remedy := named(g.Test)+" takes no lock", "claim the work with a conditional update or a unique insert, and test its row count"
-			switch g.Flaw {
-			case guard.IgnoredLock:
-				cause, remedy = "the lock option on "+named(g.Test)+" is one that this version of the library ignores", "lock the row with a locking clause"
-			case guard.NotUnique:
-				cause, remedy = "no unique key stands behind "+named(g.Record), "add a unique index and test the insert's conflict"
-			case guard.Untested:
-				cause, remedy = "the conflict of "+named(g.Record)+" is not tested", "skip the work when the insert adds no row"
-			case guard.FailsOpen:
-				cause, remedy = "the work goes on when "+named(g.Test)+" fails", "answer with an error when the check fails"
-			}
-			f := onEntry(e, effect.Op, does(effect)+" in both", step(g.Test.Place, "two deliveries both pass %s", named(g.Test)))
-			found = append(found, *worded(f, finding.Warning, remedy, "%s, so each of two concurrent deliveries to %s %s", cause, e.Name(), does(effect)))
+			cause, remedy := explainRace(g)
+			f := onEffect(e, effect, effect.Place, does(effect)+" in both", step(e.SiteOf(g.Test, g.Test.Place), "two deliveries both pass %s", named(g.Test)))
+			found = append(found, ofRare(effect).give(f, remedy, "%s, so each of two concurrent deliveries %s", cause, does(effect)))
 		}
 		return found
 	},
+}
+
+func explainRace(g *guard.Guard) (cause, remedy string) {
+	unlocked := named(g.Test) + " before it takes no lock"
+	switch {
+	case g.Flaw == guard.IgnoredLock:
+		return "the lock option on " + named(g.Test) + " is one that this version of the library ignores", "lock the row with a locking clause"
+	case g.Flaw == guard.NotUnique:
+		return "no unique key stands behind " + named(g.Record), "add " + indexFor(g) + ", and skip the work when the insert conflicts"
+	case g.Flaw == guard.Untested:
+		return "the conflict of " + named(g.Record) + " is not tested", "skip the work when the insert adds no row"
+	case g.Flaw == guard.FailsOpen:
+		return "the work goes on when " + named(g.Test) + " fails", "answer with an error when the check fails"
+	case g.Record.Access == nil:
+		return unlocked, "hold a lock from the lookup until the call has returned"
+	case g.Record.Access.KeyValue:
+		return unlocked, "set the key only if it is absent, before the work, and delete it if the work fails"
+	case g.Record.IsInsert():
+		return unlocked, "run " + named(g.Record) + " first, in the work's transaction, with " + indexFor(g) + ", and stop when it conflicts"
+	}
+	return unlocked, "make " + named(g.Record) + " conditional on the old state, run it first in the work's transaction, and stop when it changes no row"
+}
+
+// indexFor names the index under which a record refuses what its lookup would find.
+func indexFor(g *guard.Guard) string {
+	var columns []string
+	for _, c := range g.Test.Access.Where {
+		if c.Operator == sqltext.Equal && !c.Loose && c.Column != "" && !slices.Contains(columns, c.Column) {
+			columns = append(columns, c.Column)
+		}
+	}
+	if len(columns) == 0 {
+		return "a unique index on what the lookup matches"
+	}
+	return "a unique index on " + g.Test.Access.Table + " (" + strings.Join(columns, ", ") + ")"
 }

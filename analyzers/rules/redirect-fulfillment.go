@@ -19,7 +19,8 @@ var redirectFulfillment = Rule{
 			if effect == nil || slices.ContainsFunc(m.Sweeps(), func(s discover.Sweep) bool { return s.Writes && s.Fetch.Provider == r.Call.Provider }) {
 				continue
 			}
-			f := onEntry(r.Entry, effect.Op, named(effect.Op)+" runs only here")
+			f := onEntry(r.Entry, effect.Op, effect.Place.Blamed(), named(effect.Op)+" runs only here")
+			f.Entries = nil // the message names the page
 			f.Flow = slices.Insert(f.Flow, 0, step(r.Call.Place, "%s sends the buyer back to %s", r.Call.Provider.Name, r.URL))
 			found = append(found, *worded(f, finding.Warning, "fulfil from a "+r.Call.Provider.Name+" webhook as well",
 				"only the return to %s reaches %s, with no webhook or sweep behind it, so a buyer who closes the tab pays and gets nothing", r.URL, named(effect.Op)))
@@ -32,7 +33,7 @@ var redirectFulfillment = Rule{
 func firstFulfillment(e *delivery.Entry) *delivery.Effect {
 	for _, effect := range e.Effects {
 		stores := effect.IsWrite() && !effect.InMemory && !guard.MayBeCache(effect.Op)
-		if (stores || effect.Kind.Repeatable()) && !effect.Place.Frame.Middleware && !effect.IsBookkeeping() {
+		if !effect.Place.Frame.Middleware && (stores && effect.IsReachable() || effect.Kind.Repeatable() && effect.IsOrdinary()) && !effect.IsBookkeeping() {
 			return effect
 		}
 	}

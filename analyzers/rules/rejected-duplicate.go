@@ -19,8 +19,9 @@ var rejectedDuplicate = Rule{
 			return nil
 		}
 		for _, g := range rejectedDuplicates(e) {
-			found = append(found, *worded(onEntry(e, g.Test, named(g.Test)+" meets the duplicate"), finding.Warning, "recognise the duplicate and answer it with success",
-				"%s answers with an error when %s meets a duplicate, so %s keeps retrying work that is done", e.Name(), named(g.Test), e.SenderName()))
+			f := onEntry(e, g.Test, e.SiteOf(g.Test, g.Test.Place), named(g.Test)+" meets the duplicate")
+			found = append(found, warnOnPath.give(f, "recognise the duplicate and answer it with success",
+				"a duplicate at %s is answered with an error, so %s keeps retrying work that is done", named(g.Test), e.SenderName()))
 		}
 		return found
 	},
@@ -31,9 +32,9 @@ func rejectedDuplicates(e *delivery.Entry) (rejected []guard.Guard) {
 	if e.Refused == logic.False {
 		return nil
 	}
-	reported := logic.False
+	reported, known := logic.False, newDefects(e)
 	for _, c := range e.Checks {
-		if c.Op == nil || c.Op.Async || !e.IsWork(c.Op) {
+		if c.Op == nil || c.Op.Async || !e.IsWork(c.Op) || known.has(c.Op) {
 			continue
 		}
 		g, ok := e.Certain(c)
@@ -46,6 +47,7 @@ func rejectedDuplicates(e *delivery.Entry) (rejected []guard.Guard) {
 		duplicate := e.All(c.Op.WhenFirst, e.Received, g.Repeat, secondRunBefore(e, c))
 		if !e.Normally(duplicate, e.Refused.Not()) && e.Normally(duplicate) && !isLookedUpBefore(e, c.Op) {
 			rejected, reported = append(rejected, g), e.Or(reported, c.Op.When)
+			known.add(c.Op)
 		}
 	}
 	return rejected

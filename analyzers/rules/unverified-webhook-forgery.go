@@ -25,7 +25,7 @@ func forgeryOf(e *delivery.Entry) *forgery {
 	if e.Signal == nil {
 		return nil
 	}
-	if len(e.Effects) == 0 && check == nil && e.First((*sym.Op).ReadsProvider) == nil {
+	if !e.HasEffects() && check == nil && e.First((*sym.Op).ReadsProvider) == nil {
 		return &forgery{}
 	}
 	verified, checked := verification(e)

@@ -9,8 +9,6 @@ import (
 	"github.com/idemlint/idemlint/internal/guard"
 )
 
-const claimFirst = "claim the event ID with a unique insert in the work's transaction, and answer a duplicate with 2xx"
-
 var webhookDedupe = Rule{
 	ID:      "webhook-dedupe",
 	Summary: "A webhook handler repeats its work when an event is delivered again",
@@ -19,49 +17,69 @@ var webhookDedupe = Rule{
 		if !e.IsWebhook() {
 			return nil
 		}
-		for _, effect := range e.Distinct(func(effect *delivery.Effect) bool { return effect.IsUnguarded() && !effect.IsBookkeeping() }) {
-			found = append(found, *worded(onUnguarded(e, effect), finding.Error, claimFirst,
-				"%s has no guard before it %s, so each redelivery from %s does so again", e.Name(), does(effect), e.SenderName()))
-		}
-		if len(found) > 0 || m.Open {
+		found = repeated(e, "each redelivery from "+e.SenderName())
+		if m.Open || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.LevelOnPath != finding.Note }) {
 			return found
 		}
-		for _, effect := range e.Effects {
-			if doubt := doubtAbout(m, effect); doubt != "" && !effect.IsBookkeeping() {
-				return append(found, *worded(onEntry(e, effect.Op, does(effect)+" each time"), finding.Warning, claimFirst,
-					"%s %s and %s, so a redelivery from %s may repeat the work", e.Name(), does(effect), doubt, e.SenderName()))
-			}
+		found = append(found, doubted(m, e)...)
+		if len(found) > 0 || e.Signal == nil || e.Guarded() {
+			return found
 		}
-		if i := slices.IndexFunc(e.Effects, (*delivery.Effect).IsUnguarded); i >= 0 {
-			return append(found, *worded(onUnguarded(e, e.Effects[i]), finding.Note, claimFirst,
-				"%s has no guard before it %s, so each redelivery from %s repeats that bookkeeping", e.Name(), does(e.Effects[i]), e.SenderName()))
+		f := onEntry(e, e.Signal, e.Signal.Place.Blamed(), "the event is taken with no guard")
+		f.Subject = "handler"
+		if !e.HasEffects() {
+			return append(found, warnOnPath.give(f, claimFirst(e), "the handler has no guard and no effect yet, so work added to it will run on every redelivery from %s", e.SenderName()))
 		}
-		if e.Signal == nil || e.Guarded() {
-			return nil
-		}
-		f := at(e.Signal.Place.Blamed(), "handler", []finding.Step{arrival(e), step(e.Signal.Place, "the event is taken with no guard")})
-		if len(e.Effects) == 0 {
-			return append(found, *worded(f, finding.Warning, claimFirst, "%s has no guard and no effect yet, so work added to it will run on every redelivery from %s", e.Name(), e.SenderName()))
-		}
-		return append(found, *worded(f, finding.Note, "add a guard before any work that is not", "%s has no guard, so a redelivery from %s runs it again, though all that it does is safe to repeat", e.Name(), e.SenderName()))
+		return append(found, onlyNote.give(f, "add a guard before any work that is not",
+			"the handler has no guard, so a redelivery from %s runs it again, though all that it does is safe to repeat", e.SenderName()))
 	},
 }
 
-// doubtAbout says why an effect is not shown to be safe, or returns "".
-func doubtAbout(m *discover.Model, effect *delivery.Effect) string {
-	switch {
-	case effect.Guard() != nil && (effect.Guard().Strength != guard.Unreadable || effect.Guard().Backed):
-		return ""
-	case effect.Guard() != nil && effect.Guard().Test != nil && effect.Guard().Test.Access != nil:
-		return "no schema shows a unique key behind " + named(effect.Guard().Test) + " before it"
-	case effect.Guard() != nil:
-		return "the check before it cannot be read"
-	case effect.Kind == delivery.Opaque:
-		return "neither a guard nor that code is in view"
-	case effect.Kind == delivery.MaybeInsert:
-		return "neither a guard nor a unique key is in view"
-	case effect.Kind == delivery.HandOff && !m.OtherRoots && !m.ConsumedSafely(effect.Op):
-		return "neither a guard nor a unique message ID is in view"
+// doubted reports the effects that are not shown to be safe. One warning asks for the handler's guard.
+func doubted(m *discover.Model, e *delivery.Entry) (found []finding.Finding) {
+	isDoubted := func(effect *delivery.Effect) bool {
+		doubt, _ := doubtAbout(m, effect)
+		return doubt != "" && !effect.IsBookkeeping()
 	}
-	return ""
+	for _, effect := range effectsThat(e, delivery.Kind.NeedsGuard, isDoubted) {
+		doubt, rated := doubtAbout(m, effect)
+		f := rated.give(onEffect(e, effect, effect.Place, does(effect)+" each time"), guardFor(e, effect),
+			"the handler %s and %s, so a redelivery from %s may repeat the work", does(effect), doubt, e.SenderName())
+		if rated != onlyNote {
+			return []finding.Finding{f}
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// doubtAbout says why an effect is not shown to be safe, or returns "".
+func doubtAbout(m *discover.Model, effect *delivery.Effect) (string, levels) {
+	switch g := effect.Guard(); {
+	case !effect.NeedsGuard(), g != nil && (g.Strength != guard.Unreadable || g.Backed):
+	case g != nil && g.Test != nil && g.Test.Access != nil:
+		return "no schema shows a unique key behind " + named(g.Test) + " before it", warnOnPath
+	case g != nil:
+		return "the check before it cannot be read", warnOnPath
+	case effect.Kind == delivery.Opaque:
+		return "neither a guard nor that code is in view", warnOnPath
+	case effect.Kind == delivery.MaybeInsert:
+		return "neither a guard nor a unique key is in view", warnOnPath
+	case effect.Kind == delivery.HandOff && !m.OtherRoots:
+		return doubtAboutHandOff(m, effect)
+	}
+	return "", levels{}
+}
+
+// doubtAboutHandOff leaves a consumer that is retried to job-dedupe, which reports at its effect.
+func doubtAboutHandOff(m *discover.Model, effect *delivery.Effect) (string, levels) {
+	switch consumers := m.Consumers(effect.Op); {
+	case slices.ContainsFunc(consumers, func(j *discover.Job) bool { return j.Exposed }):
+		return "neither it nor the job has a guard", warnOnPath
+	case len(consumers) > 0:
+		return "", levels{}
+	case effect.CarriesEvent():
+		return "the consumer, which could dedupe on the event's ID, is not in view", onlyNote
+	}
+	return "the message has no ID for a consumer to dedupe on", warnOnPath
 }

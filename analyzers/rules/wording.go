@@ -9,6 +9,7 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -117,4 +118,14 @@ func span(d time.Duration) string {
 func worded(f finding.Finding, level finding.Level, remedy, problem string, args ...any) *finding.Finding {
 	f.Level, f.Problem, f.Remedy = level, fmt.Sprintf(problem, args...), remedy
 	return &f
+}
+
+// called names a line by the program's function that it calls, or else by its operation.
+func called(line sym.Place, op *sym.Op) string {
+	for _, p := range op.Place.Path() {
+		if p.Frame.Caller.Instr == line.Instr && !p.Frame.Func.IsLiteral() {
+			return link.Short(p.Frame.Func.ID)
+		}
+	}
+	return named(op)
 }

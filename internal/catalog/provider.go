@@ -60,6 +60,7 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		ReturnURLs:      slices.Concat(more.ReturnURLs, p.ReturnURLs),
 		CardFields:      slices.Concat(more.CardFields, p.CardFields),
 		SignatureHeader: cmp.Or(more.SignatureHeader, p.SignatureHeader),
+		TakesNoPayments: more.TakesNoPayments || p.TakesNoPayments,
 		RetryHours:      cmp.Or(more.RetryHours, p.RetryHours),
 		EventShapes:     slices.Concat(more.EventShapes, p.EventShapes),
 		PerDelivery:     slices.Concat(more.PerDelivery, p.PerDelivery),

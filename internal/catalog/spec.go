@@ -31,6 +31,8 @@ type Provider struct {
 	// CardFields end the names of form values that hold a card's secrets.
 	CardFields      []string `yaml:"card_fields,omitempty" json:"card_fields,omitempty"`
 	SignatureHeader string   `yaml:"signature_header,omitempty" json:"signature_header,omitempty"`
+	// TakesNoPayments marks a sender of webhooks that is off the payment path.
+	TakesNoPayments bool `yaml:"takes_no_payments,omitempty" json:"takes_no_payments,omitempty"`
 	// RetryHours is how long it redelivers a webhook.
 	RetryHours int `yaml:"retry_hours,omitempty" json:"retry_hours,omitempty"`
 	// EventShapes recognise an application's own event struct: each lists JSON

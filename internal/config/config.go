@@ -25,6 +25,8 @@ type Config struct {
 	Version int `yaml:"version" json:"version"`
 	// Strict reports notes too.
 	Strict bool `yaml:"strict" json:"strict"`
+	// Jobs says which webhooks and jobs count as on the payment path.
+	Jobs Jobs `yaml:"jobs" json:"jobs"`
 	// Rules gives, by rule ID, the level of the rule's errors and warnings.
 	Rules map[string]finding.Level `yaml:"rules" json:"rules"`
 	// Exclude holds patterns of files and folders that get no findings.
@@ -34,6 +36,15 @@ type Config struct {
 	// Catalog describes the team's own providers, stores and entry points.
 	Catalog catalog.Spec `yaml:"catalog" json:"catalog"`
 }
+
+// Jobs is a value of the jobs setting.
+type Jobs string
+
+// The values. None means PaymentJobs.
+const (
+	PaymentJobs Jobs = "payments"
+	AllJobs     Jobs = "all"
+)
 
 // Source is a checked Config and where it came from.
 type Source struct {
@@ -67,6 +78,11 @@ func (s *Source) normalise(ruleIDs []string) error {
 		return err
 	}
 
+	jobs := Jobs(strings.ToLower(string(s.Jobs)))
+	if jobs != "" && jobs != PaymentJobs && jobs != AllJobs {
+		return s.Errorf("jobs", string(s.Jobs), "unknown value %q; use %s or %s", s.Jobs, PaymentJobs, AllJobs)
+	}
+	s.Jobs = jobs
 	levels := map[string]finding.Level{}
 	for _, written := range slices.Sorted(maps.Keys(s.Rules)) {
 		id, level := strings.ToLower(written), finding.Level(strings.ToLower(string(s.Rules[written])))

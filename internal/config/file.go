@@ -100,7 +100,7 @@ var rewordings = []struct {
 	replacement string
 }{
 	{regexp.MustCompile(`field (.*) not found in type config\.Config$`),
-		`unknown key "$1"; the keys are version, strict, rules, exclude, schema and catalog`},
+		`unknown key "$1"; the keys are version, strict, jobs, rules, exclude, schema and catalog`},
 	{regexp.MustCompile(`field (.*) not found in type \S+$`), `unknown key "$1"`},
 	{regexp.MustCompile(`cannot unmarshal .* into \[\]\S+$`), `expected a list, such as [a, b]`},
 	{regexp.MustCompile(`cannot unmarshal .* into bool$`), `expected true or false`},

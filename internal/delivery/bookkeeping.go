@@ -3,6 +3,7 @@ package delivery
 import (
 	"slices"
 
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
@@ -16,6 +17,7 @@ type bookkeeper struct {
 	verdicts map[*Effect]bool
 	// worked holds, for each effect so far, the condition under which an earlier one was work.
 	worked []logic.Lit
+	loosen func(logic.Lit) logic.Lit
 	// identifiers holds the values by which the run picks rows.
 	identifiers map[*sym.Value]bool
 }
@@ -34,16 +36,36 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 		verdict = b.countsOwnRuns(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
-			(b.followsWork(effect) || b.isLogger(effect.Op)) && !b.stores.DecidedOn(effect.Access.Table)
+			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.stores.UseOf(effect.Access.Table) == OnlyShown
+	case Safe:
+		verdict = effect.IsWrite() && effect.IsOrdinary() && b.isDiscarded(effect.Op) && b.followsWork(effect) && b.keepsTrail(effect.Op)
 	}
 	b.verdicts[effect] = verdict
 	return verdict
 }
 
+// keepsTrail reports whether a write to rows that are there only tidies up, stamps them, notes
+// how the run went on a row that it wrote before, or changes what nothing decides on.
+func (b *bookkeeper) keepsTrail(op *sym.Op) bool {
+	a := op.Access
+	isStamp := func(set sym.Assignment) bool { return set.Value.Origins&^sym.FromUnknown == sym.FromFresh }
+	wroteBefore := func(earlier *sym.Op) bool {
+		return earlier.Precedes(op) && earlier.IsInsert() && b.RunsWith(op, earlier)
+	}
+	switch {
+	case op.IsDelete() || a.KeyValue || op.IsUpdate() && !a.SetsMore && !slices.ContainsFunc(a.Set, func(set sym.Assignment) bool { return !isStamp(set) }):
+		return true
+	case slices.ContainsFunc(b.WritesTo(a.Table), wroteBefore):
+		return true
+	}
+	carriesAmount := slices.ContainsFunc(a.Set, func(set sym.Assignment) bool { return b.isAmount(set.Value) })
+	return !carriesAmount && b.stores.UseOf(a.Table) == OnlyShown
+}
+
 func (b *bookkeeper) countsOwnRuns(op *sym.Op) bool {
 	addsAmount := func(set sym.Assignment) bool { return set.Additive && !set.Value.OnlyFrom(sym.FromUnknown) }
 	return !holdsDeliveryData(op) && !slices.ContainsFunc(slices.Concat(op.Access.Set, op.Access.ConflictSet), addsAmount) &&
-		b.isDiscarded(op) && !b.stores.DecidedOn(op.Access.Table)
+		b.isDiscarded(op) && b.stores.UseOf(op.Access.Table) == OnlyShown
 }
 
 func (b *bookkeeper) followsWork(effect *Effect) bool {
@@ -53,14 +75,30 @@ func (b *bookkeeper) followsWork(effect *Effect) bool {
 	}
 	for len(b.worked) <= index {
 		earlier, worked := b.Effects[len(b.worked)-1], b.worked[len(b.worked)-1]
-		isWork := earlier.Kind != Record && !guard.MayBeCache(earlier.Op) && (earlier.Kind == Insert || earlier.Kind == MaybeInsert || !b.recognises(earlier))
+		mayBeFirstAndTrail := earlier.Kind == Post || earlier.Kind == Increment
+		isWork := earlier.Kind != Record && !guard.MayBeCache(earlier.Op) && (!mayBeFirstAndTrail || !b.recognises(earlier))
 		// Work that follows other work adds nothing to the condition, which so stays small.
 		if isWork && b.Normally(earlier.WhenFirst, worked.Not()) {
-			worked = b.Or(worked, b.InNormalRun(earlier.When))
+			worked = b.Or(worked, b.inSomeSetup(b.InNormalRun(earlier.When)))
 		}
 		b.worked = append(b.worked, worked)
 	}
 	return !b.Normally(effect.WhenFirst, b.worked[index].Not())
+}
+
+// inSomeSetup weakens a condition to hold if it does under some settings. Work is no less
+// the work because an operator may choose a back end that only logs it.
+func (b *bookkeeper) inSomeSetup(condition logic.Lit) logic.Lit {
+	if b.loosen == nil {
+		settings := map[logic.Lit]bool{}
+		for _, test := range b.Tests {
+			if test.Against == nil && test.Subject.Kind == sym.Symbol && test.Subject.OnlyFrom(sym.FromParam|sym.FromGlobal) {
+				settings[test.Holds.Positive()] = true
+			}
+		}
+		b.loosen = b.Loosening(logic.True, func(atom logic.Lit) bool { return settings[atom] || b.Describe(atom).Kind == eval.Chosen })
+	}
+	return b.loosen(condition)
 }
 
 // isLogger recognises a logger: the same statement also runs in middleware, or where the delivery only goes wrong.

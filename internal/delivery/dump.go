@@ -14,7 +14,9 @@ func (e *Entry) String() string {
 		if effect.IsBookkeeping() {
 			out.WriteString(", bookkeeping")
 		}
-		if effect.Kind.NeedsGuard() {
+		if !effect.IsOrdinary() {
+			out.WriteString(", not in an ordinary run")
+		} else if effect.Kind.NeedsGuard() {
 			fmt.Fprintf(&out, ", %s", effect.Guard())
 		}
 		out.WriteString("\n")

@@ -3,9 +3,11 @@ package delivery
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/library/orm"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -42,11 +44,13 @@ type Effect struct {
 	*sym.Op
 	Kind  Kind
 	entry *Entry
+	// isOrdinary is worked out when it is first needed.
+	isOrdinary *bool
 }
 
 // Guard is the strongest one before the effect. It is not looked for where a repeat is safe.
 func (e *Effect) Guard() *guard.Guard {
-	if !e.Kind.NeedsGuard() {
+	if !e.NeedsGuard() {
 		return nil
 	}
 	return e.entry.Of(e.Op)
@@ -56,31 +60,38 @@ func (e *Effect) Guard() *guard.Guard {
 func (e *Effect) IsBookkeeping() bool { return e.entry.books.recognises(e) }
 
 // IsUnguarded reports whether a redelivery does the effect's harm again.
-func (e *Effect) IsUnguarded() bool { return e.Kind.Repeatable() && e.Guard() == nil }
+func (e *Effect) IsUnguarded() bool { return e.Kind.Repeatable() && e.IsOrdinary() && e.Guard() == nil }
 
 // StoresWork reports whether the effect writes more than a record of the delivery to a store.
 func (e *Effect) StoresWork() bool { return e.IsWrite() && e.Kind != Record && !guard.MayBeCache(e.Op) }
 
+// NeedsGuard reports whether a redelivery runs the effect, and that is not shown to be safe.
+func (e *Effect) NeedsGuard() bool { return e.Kind.NeedsGuard() && e.IsOrdinary() }
+
+// IsOrdinary reports whether a delivery in which nothing goes wrong has the effect before it is
+// acknowledged. What only a failure reaches, such as an alert, is no effect of the delivery.
+func (e *Effect) IsOrdinary() bool {
+	if e.isOrdinary == nil {
+		entry := e.entry
+		e.isOrdinary = new(entry.Normally(entry.Lasting(e.Op), entry.Received) && !entry.acknowledgedBefore(e.Op))
+	}
+	return *e.isOrdinary
+}
+
+// IsReachable reports whether any delivery has the effect.
+func (e *Effect) IsReachable() bool {
+	return e.IsOrdinary() || e.entry.Possible(e.entry.And(e.When, e.entry.Received), nil)
+}
+
+// HasEffects reports whether a delivery can change or send anything.
+func (e *Entry) HasEffects() bool { return slices.ContainsFunc(e.Effects, (*Effect).IsReachable) }
+
+// findEffects leaves it to the rules to ask whether an effect can be reached, which is most of the cost.
 func (e *Entry) findEffects() {
-	// One context for all the questions lets each go on from the run that the last one found.
-	anyRun := e.And(e.Received, e.Atom())
 	for _, op := range e.Ops {
-		kind, isEffect := e.classify(op)
-		if !isEffect || !e.IsWork(op) {
-			continue
+		if kind, isEffect := e.classify(op); isEffect && e.IsWork(op) && e.And(op.When, e.Received) != logic.False {
+			e.Effects = append(e.Effects, &Effect{Op: op, Kind: kind, entry: e})
 		}
-		// Whether a safe effect can be reached is asked only by the rules that care.
-		isNormal := !kind.NeedsGuard() && e.InNormalRun(e.And(op.When, e.Received)) != logic.False ||
-			e.Normally(anyRun, op.WhenFirst, e.Lasting(op)) || e.Normally(e.Lasting(op), e.Received)
-		if !isNormal && !e.Possible(e.And(op.When, e.Received), nil) {
-			continue
-		}
-		effect := &Effect{Op: op, Kind: kind, entry: e}
-		// What only a failure reaches, such as an alert, is no effect of the delivery.
-		if kind.NeedsGuard() && (!isNormal || e.acknowledgedBefore(op)) {
-			effect.Kind = Safe
-		}
-		e.Effects = append(e.Effects, effect)
 	}
 }
 
@@ -174,22 +185,27 @@ func (e *Entry) recordsOnly(op *sym.Op) bool {
 	return origins&content == 0 && origins&sym.FromDelivery != 0 && !a.SetsMore
 }
 
-// Distinct keeps, of the wanted repeatable effects that one run can reach together, the
-// first: they lack the same guard, which is one defect.
-func (e *Entry) Distinct(wanted func(*Effect) bool) (kept []*Effect) {
-	reported := logic.False
-	for _, effect := range e.Effects {
-		if effect.Kind.Repeatable() && !e.Normally(effect.When, reported) && wanted(effect) {
-			kept, reported = append(kept, effect), e.Or(reported, effect.When)
-		}
-	}
-	return kept
-}
-
 // Guarded reports whether the entry has a guard at all, or only hands the event to an inbox or a queue that dedupes.
 func (e *Entry) Guarded() bool {
 	return slices.ContainsFunc(e.Effects, func(effect *Effect) bool {
 		dedupes := (effect.Kind == Record || effect.Op.Kind == sym.Publish) && e.CanFind(effect.Op)
-		return dedupes || e.Of(effect.Op) != nil
+		return effect.IsReachable() && (dedupes || e.Of(effect.Op) != nil)
 	})
+}
+
+// CarriesEvent reports whether a hand-off holds the whole event or the ID in its envelope.
+func (e *Effect) CarriesEvent() bool {
+	seen := map[*sym.Value]bool{}
+	var carries func(v *sym.Value) bool
+	carries = func(v *sym.Value) bool {
+		if seen[v] || !v.From(sym.FromEvent|sym.FromRequest) {
+			return false
+		}
+		if seen[v] = true; v.Kind == sym.Symbol {
+			name := strings.ToLower(orm.JSONName(e.entry.Program.Field(v.Source.Member)))
+			return !v.From(sym.FromPayload) && (v.Source.Level == sym.WholeEvent || strings.HasSuffix(name, "id"))
+		}
+		return slices.ContainsFunc(slices.Collect(v.Operands), carries)
+	}
+	return carries(e.Value)
 }

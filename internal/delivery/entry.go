@@ -8,7 +8,9 @@ import (
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/server"
 	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/logic"
@@ -25,8 +27,7 @@ type Sender struct {
 // Stores is what the whole program says of its stores.
 type Stores struct {
 	*guard.Tables
-	// DecidedOn reports whether some decision of the program rests on a table's rows.
-	DecidedOn func(table string) bool
+	UseOf func(table string) TableUse
 }
 
 // Entry is a webhook handler, a job or a return page. It is not safe for concurrent use.
@@ -42,6 +43,9 @@ type Entry struct {
 	// Once marks a job that is limited to one attempt.
 	Once  bool
 	books bookkeeper
+	// working and ofType hold the answers of doesMoreThanSend and typeTests.
+	working map[*ir.Func]bool
+	ofType  []*eval.Test
 }
 
 // New describes the trace of a delivery.

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/effect"
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -18,12 +19,11 @@ import (
 type decisions struct {
 	sync.Mutex
 	lane    lane
-	byTable map[string]bool
+	byTable map[string]delivery.TableUse
 }
 
-// isDecidedOn reports whether the program changes or sends anything because of
-// what it reads from a table. Rows that are only shown decide nothing.
-func (m *Model) isDecidedOn(table string) bool {
+// useOf finds out what the program changes or sends because of what it reads from a table.
+func (m *Model) useOf(table string) delivery.TableUse {
 	m.decisions.Lock()
 	defer m.decisions.Unlock()
 	decided, ok := m.decisions.byTable[table]
@@ -31,9 +31,9 @@ func (m *Model) isDecidedOn(table string) bool {
 		return decided
 	}
 	readsTable := func(op *sym.Op) bool { return op.IsRead() && op.Access.Table == table }
-	returnsRows := map[*ir.Func]bool{}
+	returnsRows, mails := map[*ir.Func]bool{}, false
 	climb(m.mayName(table), m.Callers, func(fn *ir.Func) bool {
-		if decided || m.ORM.IsEntInternal(fn) {
+		if decided == delivery.DecidedOn || m.ORM.IsEntInternal(fn) {
 			return false
 		}
 		evaluated := m.evaluate(m.decisions.lane, rootAt(fn, nil))
@@ -42,18 +42,22 @@ func (m *Model) isDecidedOn(table string) bool {
 			return evaluated != nil && fn.ReturnsData() && !evaluated.AnyOp(func(*sym.Op) bool { return true })
 		}
 		focus := effect.Focus{
-			Wants: readsTable, MarksChanges: true,
+			Wants: func(op *sym.Op) bool { return op.Access != nil && op.Access.Table == table }, MarksChanges: true,
 			Follows: func(callee *ir.Func) bool { return callee == fn || returnsRows[callee] },
 			Skips:   func(callee *ir.Func) bool { return !callee.IsLiteral() },
 		}
 		if t := m.expandTowards(evaluated, focus); t != nil {
 			m.resume(t, func() {
 				use := newReadUse(t, readsTable)
-				decided, returnsRows[fn] = use.decides(), use.isReturned()
+				decided, returnsRows[fn] = max(decided, use.of(table)), use.isReturned()
+				mails = mails || use.mails
 			})
 		}
 		return returnsRows[fn]
 	})
+	if decided == delivery.OnlyMailed && !mails {
+		decided = delivery.DecidedOn // it only changes the table itself, as a balance's rows do
+	}
 	m.decisions.byTable[table] = decided
 	return decided
 }
@@ -84,6 +88,8 @@ type readUse struct {
 	outcomes []logic.Lit
 	atoms    map[logic.Lit]bool
 	normal   func(logic.Lit) logic.Lit
+	// mails means that a message rests on the reads.
+	mails bool
 }
 
 func newReadUse(t *effect.Trace, isRead func(*sym.Op) bool) *readUse {
@@ -109,17 +115,26 @@ func (u *readUse) isData(v *sym.Value) bool {
 	return v.Kind == sym.Symbol && v.Source.Op != nil && u.isRead(v.Source.Op)
 }
 
-func (u *readUse) decides() bool {
-	return slices.ContainsFunc(u.Ops, func(op *sym.Op) bool {
+// of weighs the operations that rest on the reads. Marking a row as sent goes with sending it.
+func (u *readUse) of(table string) (use delivery.TableUse) {
+	for _, op := range u.Ops {
 		acts := op.IsWrite() && !guard.MayBeCache(op) || op.WritesProvider() || op.Kind == sym.Mail || op.Kind == sym.Publish || op.Kind == sym.Opaque
-		if !acts {
-			return false
+		switch {
+		case !acts || !u.decides(op):
+		case op.Kind == sym.Mail || op.IsWrite() && op.Access.Table == table:
+			use, u.mails = delivery.OnlyMailed, u.mails || op.Kind == sym.Mail
+		default:
+			return delivery.DecidedOn
 		}
-		reached := u.normal(op.When)
-		rulesOut := func(outcome logic.Lit) bool { return !u.Possible(u.And(reached, u.normal(outcome)), nil) }
-		isDecided := func(outcome logic.Lit) bool { return rulesOut(outcome) != rulesOut(outcome.Not()) }
-		return sym.Derive(op.Data()...).Contains(sym.FromStore, u.isData) || u.restsOnReads(reached) && slices.ContainsFunc(u.outcomes, isDecided)
-	})
+	}
+	return use
+}
+
+func (u *readUse) decides(op *sym.Op) bool {
+	reached := u.normal(op.When)
+	rulesOut := func(outcome logic.Lit) bool { return !u.Possible(u.And(reached, u.normal(outcome)), nil) }
+	isDecided := func(outcome logic.Lit) bool { return rulesOut(outcome) != rulesOut(outcome.Not()) }
+	return sym.Derive(op.Data()...).Contains(sym.FromStore, u.isData) || u.restsOnReads(reached) && slices.ContainsFunc(u.outcomes, isDecided)
 }
 
 func (u *readUse) restsOnReads(condition logic.Lit) bool {

@@ -27,8 +27,13 @@ type Job struct {
 	helper bool
 
 	// What is kept of its trace.
-	entered    map[*ir.Func]bool
-	once, safe bool
+	entered map[*ir.Func]bool
+	tasks   []task
+	// payload lists the program's structs that its work takes from a message.
+	payload         []ir.Type
+	isPayment, once bool
+	// Exposed means that it runs only once, so that nothing in it was judged, and has an effect with no guard.
+	Exposed bool
 }
 
 // Position is where the job's function stands.
@@ -91,16 +96,21 @@ func (m *Model) judgeJob(j *Job, t *effect.Trace, visit Visitor) {
 		return
 	}
 	e := delivery.New(t, delivery.Sender{Queue: j.queue}, nil, m.stores)
-	e.Once = len(e.Effects) > 0 && m.runsOnce(j)
-	j.keep(e)
+	e.Once = e.HasEffects() && m.runsOnce(j)
+	m.keep(j, e)
 	visit(m, e)
 }
 
-func (j *Job) keep(e *delivery.Entry) {
+func (m *Model) keep(j *Job, e *delivery.Entry) {
 	isExposed := func(effect *delivery.Effect) bool {
-		return effect.Kind.NeedsGuard() && effect.Guard() == nil && !effect.IsBookkeeping()
+		return effect.NeedsGuard() && effect.Guard() == nil && !effect.IsBookkeeping()
 	}
-	j.entered, j.once, j.safe = e.Funcs(), e.Once, len(e.Effects) > 0 && !slices.ContainsFunc(e.Effects, isExposed)
+	j.entered, j.once, j.Exposed = e.Funcs(), e.Once, e.Once && slices.ContainsFunc(e.Effects, isExposed)
+	var data []*sym.Value
+	for _, effect := range e.Effects {
+		data = append(data, effect.Data()...)
+	}
+	j.isPayment, j.tasks, j.payload = e.IsPayment(), m.tasksIn(e.Trace), m.structsIn(sym.Derive(data...), sym.FromEvent)
 }
 
 // consumerSearch climbs from a queue's client to the loop that works on its messages.
@@ -133,7 +143,8 @@ func (s *consumerSearch) climb(fn *ir.Func, usesClient bool) {
 	e := delivery.New(t, delivery.Sender{Queue: receive.Text}, nil, s.stores)
 	// It only fetches if it returns the messages, or puts them on its caller's channels.
 	works := slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
-		return !effect.InMemory && (usesClient || effect.Origins()&sym.FromDelivery != 0 || effect.Loop != nil && receive.MayPrecede(effect.Op))
+		usesMessage := usesClient || effect.Origins()&sym.FromDelivery != 0 || effect.Loop != nil && receive.MayPrecede(effect.Op)
+		return !effect.InMemory && usesMessage && effect.IsReachable()
 	})
 	if !works {
 		for _, caller := range s.Callers(fn) {
@@ -142,18 +153,23 @@ func (s *consumerSearch) climb(fn *ir.Func, usesClient bool) {
 	}
 	if works || usesClient && !s.covers(fn) {
 		j := &Job{root: fn, queue: e.Queue}
-		j.keep(e)
+		s.keep(j, e)
 		s.found = append(s.found, j)
 		s.resume(t, func() { s.visit(s.Model, e) })
 	}
 }
 
-// ConsumedSafely reports whether the jobs that a publish can start are all shown to be safe.
-func (m *Model) ConsumedSafely(publish *sym.Op) bool {
-	consumers := slices.DeleteFunc(slices.Clone(m.Jobs()), func(j *Job) bool { return j.queue != publish.Text })
-	isOther := func(j *Job) bool { return !slices.Contains(j.names, publish.Job) }
-	if named := slices.DeleteFunc(slices.Clone(consumers), isOther); len(named) > 0 {
-		consumers = named
+// Redelivering lists the webhooks and jobs that run a function, and may run again.
+func (m *Model) Redelivering(fn *ir.Func) (roots []*ir.Func) {
+	for _, e := range m.Webhooks() {
+		if e.Entered(fn) {
+			roots = append(roots, e.Root)
+		}
 	}
-	return len(consumers) > 0 && !slices.ContainsFunc(consumers, func(j *Job) bool { return !j.safe })
+	for _, j := range m.Jobs() {
+		if j.entered[fn] && !j.once {
+			roots = append(roots, j.root)
+		}
+	}
+	return m.Sorted(roots)
 }

@@ -42,6 +42,7 @@ type Model struct {
 	deliveries lane
 	stores     delivery.Stores
 	routes     func() *routeTable
+	enqueued   func() map[*ir.Func]bool
 	enqueues   memo.Map[string, []*sym.Op]
 	decisions  decisions
 }
@@ -53,11 +54,11 @@ type Visitor func(*Model, *delivery.Entry)
 func Build(p *link.Program, limits budget.Limits, visit Visitor) *Model {
 	m := &Model{Program: p, tracer: newTracer(p, limits)}
 	m.deliveries = newLane(m.forDeliveries)
-	m.decisions.lane, m.decisions.byTable = newLane(m.forCallers), map[string]bool{}
+	m.decisions.lane, m.decisions.byTable = newLane(m.forCallers), map[string]delivery.TableUse{}
 	tables := &guard.Tables{Declared: sync.OnceValues(m.declaredKeys), Deletes: sync.OnceValue(m.findDeletes)}
-	m.stores = delivery.Stores{Tables: tables, DecidedOn: m.isDecidedOn}
+	m.stores = delivery.Stores{Tables: tables, UseOf: m.useOf}
 	m.routes, m.Sweeps = sync.OnceValue(m.findRoutes), sync.OnceValue(m.findSweeps)
-	m.Webhooks = sync.OnceValue(m.findWebhooks)
+	m.Webhooks, m.enqueued = sync.OnceValue(m.findWebhooks), sync.OnceValue(m.findEnqueued)
 	m.Jobs = sync.OnceValue(func() []*Job { return m.findJobs(visit) })
 	calls := newCallSearch(m)
 	inParallel([]func(){

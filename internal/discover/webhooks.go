@@ -168,13 +168,13 @@ func (s *webhookSearch) isWrapper(e *delivery.Entry) bool {
 	if e.Route != nil {
 		return passesOn && e.Verification() == nil
 	}
-	return passesOn || len(e.Effects) == 0 && !s.answers(e.Trace)
+	return passesOn || !e.HasEffects() && !s.answers(e.Trace)
 }
 
 // isProxy recognises code that reads the signature header and nothing else.
 func isProxy(e *delivery.Entry) bool {
 	decodes := slices.ContainsFunc(e.OfKind(sym.Receive), func(op *sym.Op) bool { return op.Value != nil })
-	return len(e.Effects) == 0 && e.Verification() == nil && !decodes
+	return !e.HasEffects() && e.Verification() == nil && !decodes
 }
 
 // answers reports whether a trace's root answers the request, and does not return the event to a caller.

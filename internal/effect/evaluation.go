@@ -259,29 +259,34 @@ func (e *evaluation) apply(callee *Summary, d *describer) *sym.Value {
 // seal finishes the summary, and lets go of the machine.
 func (e *evaluation) seal(results []*sym.Value) {
 	m, s := e.m, e.summary
-	s.leadsToFork = s.forks()
+	s.leadsToFork, s.succeeds = s.forks(), m.Path
+	if m.Mode.Delivers() && s.Func.ReturnsError() && len(results) > 0 {
+		s.succeeds = m.And(m.Path, m.Empty(results[len(results)-1]))
+	}
 	s.changes = slices.ContainsFunc(m.Ops, func(op *sym.Op) bool { return !op.OnlyReads() })
+	s.onlyMails = !slices.ContainsFunc(m.Ops, func(op *sym.Op) bool { return !op.OnlyReads() && op.Kind != sym.Mail })
 	called := map[*Summary]int{}
 	for _, c := range s.calls {
-		if s.changes = s.changes || c.comesBack || c.callee.changes; c.callee.forks() {
+		s.changes = s.changes || c.comesBack || c.callee.changes
+		s.onlyMails = s.onlyMails && !c.comesBack && c.callee.onlyMails
+		if c.callee.forks() {
 			c.repeats = called[c.callee]
 			called[c.callee]++
 		}
 		if !c.comesBack && c.callee.leadsToFork {
-			s.leadsToFork, c.discardsFailure = true, m.Mode.Delivers() && e.discards(c, results)
+			s.leadsToFork, c.discardsFailure = true, m.Mode.Delivers() && e.discards(c)
 		}
 	}
 	s.Record = m.Record
 	s.Circuit = m.Frozen()
 }
 
-func (e *evaluation) discards(c *call, results []*sym.Value) bool {
+func (e *evaluation) discards(c *call) bool {
 	m := e.m
 	if c.err == nil || !e.summary.Func.ReturnsError() {
 		return c.err != nil
 	}
-	succeeds := m.And(m.Path, m.Empty(results[len(results)-1]))
-	return m.Possible(m.All(c.when, m.Truth(c.err), succeeds), func(atom logic.Lit) logic.Lit {
+	return m.Possible(m.All(c.when, m.Truth(c.err), e.summary.succeeds), func(atom logic.Lit) logic.Lit {
 		switch described := m.Describe(atom); {
 		case described.Kind == eval.ErrorTest:
 			return logic.False

@@ -16,7 +16,8 @@ type Focus struct {
 	Wants func(*sym.Op) bool
 	// Follows reports whether all the ways to operations in a function are wanted, and Skips that none are.
 	Follows, Skips func(*ir.Func) bool
-	// MarksChanges gives an Opaque operation to each call that is left out and changes something.
+	// MarksChanges gives an Opaque operation to each call that is left out and changes something,
+	// or a Mail if that is all it does.
 	MarksChanges bool
 }
 
@@ -64,5 +65,8 @@ func (a *activation) output(v *sym.Value) *sym.Value {
 
 func (a *activation) markChange(c *call) {
 	op := &sym.Op{Kind: sym.Opaque, Place: c.at, When: c.when, Value: sym.Derive(c.actuals...), Text: link.Short(c.callee.Func.ID)}
+	if c.callee.onlyMails {
+		op.Kind = sym.Mail
+	}
 	a.Ops = append(a.Ops, a.op(op))
 }

@@ -27,6 +27,9 @@ func (s *Summary) prune(further []*sym.Value, condition logic.Lit) {
 	p.all(s.outputs)
 	p.all(further)
 	p.condition(condition)
+	if s.acts() {
+		p.condition(s.succeeds)
+	}
 	for _, op := range slices.Concat(s.Ops, s.ConflictsTested) {
 		p.op(op)
 	}

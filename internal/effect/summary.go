@@ -36,12 +36,14 @@ type Summary struct {
 	returns *form
 	outputs []*sym.Value
 
+	// succeeds is the condition under which it returns, in a delivery with no error.
+	succeeds logic.Lit
 	// actingCalls counts the calls that lead to an operation, and leadsToFork
 	// means that some function at or below this one has several.
 	actingCalls int
 	leadsToFork bool
-	// changes means that some operation at or below it does more than read.
-	changes bool
+	// changes means that some operation at or below it does more than read, and onlyMails that each such is a Mail.
+	changes, onlyMails bool
 	// isRecursive means that it rests on a call that came back to a running one.
 	isRecursive bool
 }

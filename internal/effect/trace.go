@@ -126,3 +126,28 @@ func (a *activation) hasOtherWays() bool {
 	}
 	return false
 }
+
+// Dropping returns the innermost call on the way to an operation whose function
+// can succeed in a run that holds: one in which the operation fails, say.
+func (t *Trace) Dropping(op *sym.Op, holds func(logic.Lit) bool) sym.Place {
+	from, ok := t.origins[op]
+	if !ok || from.op.Place.Frame == nil {
+		return op.Place
+	}
+	a, place, reached := from.in, from.op.Place, from.in.condition(from.op.When)
+	for a.caller != nil && a.call.at.Frame != nil && !holds(t.And(reached, a.condition(a.summary.succeeds))) {
+		a, place, reached = a.caller, a.call.at, t.And(a.caller.condition(a.call.when), reached)
+	}
+	place = a.place(place)
+	// A function that ran inside its caller has no summary to ask, and is taken to pass its error on.
+	depth := place.Frame.Depth
+	for _, step := range slices.Backward(place.Path()) {
+		if depth = step.Frame.Depth; step.Frame.Func == a.summary.Func || !step.Frame.Func.ReturnsError() {
+			break
+		}
+	}
+	if place.Path()[depth].Frame.Middleware || place.Path()[depth].Frame.Func.Generated() {
+		return op.Place.Blamed()
+	}
+	return place.Path()[depth]
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -62,7 +63,7 @@ func (p *Project) Check(pkgs []*ir.Package, s Scope) (_ Result, err error) {
 	}
 	if s.Shared != nil && len(raw.Findings) > 0 {
 		unused := unusedShared(pkgs, s.Shared)
-		raw.Findings = slices.DeleteFunc(raw.Findings, func(f finding.Finding) bool { return unused[f.Function] })
+		raw.Findings = slices.DeleteFunc(raw.Findings, func(f finding.Finding) bool { return unused[f.Owner()] })
 	}
 	if s.Standalone && !s.Partial {
 		if err := p.unmatchedError(program.Unmatched()); err != nil {
@@ -116,21 +117,35 @@ func (p *Project) filter(raw Found, pkgs []*ir.Package, s Scope) Result {
 		return len(slices.DeleteFunc(places, func(at finding.Position) bool { return s.Reported != nil && !s.Reported(at.File) }))
 	}
 	result := Result{Calls: count(raw.Calls), Handlers: count(raw.Handlers), Jobs: count(raw.Jobs), Failures: allFailures(pkgs, raw.Failures)}
-	for _, f := range found {
+	for i, f := range found {
+		if p.allJobs {
+			found[i].Level = cmp.Or(f.LevelOnPath, f.Level)
+		}
+	}
+	for _, f := range finding.Merge(slices.DeleteFunc(found, func(f finding.Finding) bool { return !p.reports(f, s) })) {
 		// Raising a rule to error must not make failures of its notes.
-		if level, set := p.levels[f.Rule]; set && (f.Level != finding.Note || level == finding.Off) {
+		if level, set := p.levels[f.Rule]; set && f.Level != finding.Note {
 			f.Level = level
 		}
-		switch {
-		case f.Level == finding.Off || p.excludes(f.File) || s.Reported != nil && !s.Reported(f.File):
-		case f.Level == finding.Note && !p.strict:
+		if f.Level == finding.Note && !p.strict {
 			result.HiddenNotes++
-		default:
+		} else {
 			result.Findings = append(result.Findings, f)
 		}
 	}
-	slices.SortStableFunc(result.Findings, finding.Compare)
 	return result
+}
+
+// reports decides by the finding's file and, where an entry is at fault, by the entry's: either can be
+// excluded, and either can be asked for.
+func (p *Project) reports(f finding.Finding, s Scope) bool {
+	files := []string{f.File}
+	for _, e := range f.Entries {
+		if e.Caller != "" {
+			files = append(files, e.Call.File)
+		}
+	}
+	return p.levels[f.Rule] != finding.Off && !slices.ContainsFunc(files, p.excludes) && (s.Reported == nil || slices.ContainsFunc(files, s.Reported))
 }
 
 func (p *Project) excludes(file string) bool {

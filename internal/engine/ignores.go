@@ -88,22 +88,22 @@ func (all *ignores) apply(found []finding.Finding) []finding.Finding {
 }
 
 // visit calls match for each comment that covers f, with the line that it
-// covers. An ignore may also sit where the flow ends, at the provider call or
-// effect. A nolint comment may not, because golangci-lint would not see it there.
+// covers. A comment may also sit on the entry's call towards the defect. An ignore may
+// sit where the flow ends too, at the provider call or effect.
 func (all *ignores) visit(f finding.Finding, match func(c *comment, line int)) {
-	for _, c := range all.byFile[f.File] {
-		if (c.Nolint || c.Rule == f.Rule) && c.Covers(f.Position) {
-			match(c, f.Line)
+	at := func(p finding.Position, nolint bool) {
+		for _, c := range all.byFile[p.File] {
+			if (c.Nolint && nolint || !c.Nolint && c.Rule == f.Rule) && c.Covers(p) {
+				match(c, p.Line)
+			}
 		}
 	}
-	if len(f.Flow) == 0 {
-		return
+	at(f.Position, true)
+	for _, e := range f.Entries {
+		at(e.Call, true)
 	}
-	harm := f.Flow[len(f.Flow)-1].Position
-	for _, c := range all.byFile[harm.File] {
-		if !c.Nolint && c.Rule == f.Rule && c.Covers(harm) {
-			match(c, harm.Line)
-		}
+	if len(f.Flow) > 0 {
+		at(f.Flow[len(f.Flow)-1].Position, false)
 	}
 }
 

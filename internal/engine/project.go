@@ -39,6 +39,8 @@ type Project struct {
 	rules   Rules
 	sources []*config.Source
 	strict  bool
+	// allJobs puts every webhook and job on the payment path.
+	allJobs bool
 	levels  map[string]finding.Level
 	catalog *catalog.Catalog
 	schema  func() (*schema.Schema, error)
@@ -60,6 +62,9 @@ func Open(moduleDir string, rules Rules, o Options) (*Project, error) {
 	var spec catalog.Spec
 	for _, s := range sources {
 		p.strict = p.strict || s.Strict
+		if s.Jobs != "" {
+			p.allJobs = s.Jobs == config.AllJobs
+		}
 		maps.Copy(p.levels, s.Rules)
 		schemaPaths = append(schemaPaths, s.SchemaPaths(dir)...)
 

@@ -112,7 +112,7 @@ func (m *Machine) oneOf(alt sym.Alternative, options []*sym.Value) (alts []sym.A
 func (m *Machine) isChosen(v *sym.Value, option string) logic.Lit {
 	return m.once(testKey{subject: v, constant: option, relation: isChosen}, func() logic.Lit {
 		if m.seesAll() {
-			return m.Atom()
+			return m.NewAtom(Atom{Kind: Chosen})
 		}
 		return m.NewAtom(Atom{Operands: []*sym.Value{v}, Test: func(m *Machine, operands []*sym.Value) logic.Lit {
 			return m.isChosen(operands[0], option)

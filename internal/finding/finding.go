@@ -47,10 +47,14 @@ type Finding struct {
 	Position
 	Rule  string
 	Level Level
+	// LevelOnPath, if set, is its level where its entry is on the payment path.
+	LevelOnPath Level
 	// Problem gives the cause and what a retry does.
 	Problem string
 	Remedy  string
 	Flow    []Step
+	// Entries lists the webhooks and jobs that reach it.
+	Entries []Entry
 	// Function is the declared function that holds Position, such as
 	// "example.com/shop/billing.Service.Charge".
 	Function string
@@ -64,7 +68,7 @@ type Finding struct {
 
 // Message is the finding's one line, without its position.
 func (f Finding) Message() string {
-	return f.Rule + ": " + f.Problem + "; " + f.Remedy
+	return f.Rule + ": " + f.Explanation() + "; " + f.Remedy
 }
 
 // Compare gives findings the order in which they are reported.

@@ -48,6 +48,21 @@ func (a *Analysis) UnguardedWay(op *sym.Op) sym.Place {
 	})
 }
 
+// GuardedWay returns the place of an operation, along a chain of calls that a check blocks. Its Frame is nil if there is none.
+func (a *Analysis) GuardedWay(op *sym.Op) (way sym.Place) {
+	isGuarded := func(taken logic.Lit) bool { return a.Normally(taken) && len(a.blockageOf(taken).outcomes) > 0 }
+	found := isGuarded(op.WhenFirst)
+	place := a.Way(op, func(taken logic.Lit) bool {
+		guarded := isGuarded(taken)
+		found = found || guarded
+		return guarded
+	})
+	if !found {
+		return sym.Place{}
+	}
+	return place
+}
+
 // blocking lists the guards that each keep a second run from an operation.
 func (a *Analysis) blocking(op *sym.Op) (found []Guard) {
 	reached := a.Lasting(op)

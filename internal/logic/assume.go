@@ -43,7 +43,7 @@ func (c *Circuit) Copy(from *Circuit, l Lit, translate func(Lit) Lit) Lit {
 }
 
 // Loosening returns a function that weakens conditions: each mention of a free
-// atom is taken to hold, whichever way it asks. Atoms older than first are not free.
+// atom is taken to hold, whichever way it asks. Only atoms made after first can be free.
 func (c *Circuit) Loosening(first Lit, isFree func(atom Lit) bool) func(Lit) Lit {
 	done := map[Lit]Lit{}
 	var loosen func(l Lit) Lit
@@ -53,7 +53,7 @@ func (c *Circuit) Loosening(first Lit, isFree func(atom Lit) bool) func(Lit) Lit
 			return out
 		}
 		switch g := c.gates[l.node()]; {
-		case l.node() < first.node() || g.left == False && !isFree(l.Positive()):
+		case l.node() <= first.node() || g.left == False && !isFree(l.Positive()):
 			out = l
 		case g.left == False:
 			out = True

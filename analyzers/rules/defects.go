@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// defects remembers what one rule has found in one entry. A trace has a copy of
+// an operation for each way to it, and each branch of the handler needs only one.
+type defects struct {
+	*delivery.Entry
+	found map[defect]bool
+	// implementations holds, for each call through an interface, the method in which a defect was found.
+	implementations map[defect]*ir.Func
+}
+
+// defect is an operation at one line, as one of the handler's own calls reaches it.
+type defect struct {
+	line, branch *ir.Instr
+	subject      string
+}
+
+func newDefects(e *delivery.Entry) *defects {
+	return &defects{e, map[defect]bool{}, map[defect]*ir.Func{}}
+}
+
+func defectAt(line sym.Place, op *sym.Op) defect {
+	return defect{line.Instr, op.Place.Blamed().Instr, subjectOf(op)}
+}
+
+// has reports whether an operation, or the same one of another back end, was found already.
+func (d *defects) has(op *sym.Op) bool {
+	for call, method := range backEnds(op) {
+		if known := d.implementations[call]; known != nil && known != method {
+			return true
+		}
+	}
+	return d.found[defectAt(d.SiteOf(op, op.Place), op)]
+}
+
+func (d *defects) add(op *sym.Op) {
+	d.found[defectAt(d.SiteOf(op, op.Place), op)] = true
+	for call, method := range backEnds(op) {
+		d.implementations[call] = method
+	}
+}
+
+// backEnds yields the calls through an interface on the way to an operation,
+// each with the method that it led to. The handler's own call may pick the
+// code for an event's type, which is no back end.
+func backEnds(op *sym.Op) func(func(defect, *ir.Func) bool) {
+	return func(yield func(defect, *ir.Func) bool) {
+		depth := op.Place.Blamed().Frame.Depth
+		for frame := op.Place.Frame; frame.Depth > depth+1; frame = frame.Caller.Frame {
+			if frame.Caller.Instr.Op == ir.Invoke && !yield(defectAt(frame.Caller, op), frame.Func) {
+				return
+			}
+		}
+	}
+}
+
+// effectsThat lists the effects that pass a test, one for each defect.
+func effectsThat(e *delivery.Entry, mayBe func(delivery.Kind) bool, test func(*delivery.Effect) bool) (found []*delivery.Effect) {
+	known := newDefects(e)
+	for _, effect := range e.Effects {
+		if mayBe(effect.Kind) && !known.has(effect.Op) && test(effect) {
+			known.add(effect.Op)
+			found = append(found, effect)
+		}
+	}
+	return found
+}

@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/finding"
+)
+
+// This file gives the findings on webhooks and jobs their levels, by what is at stake.
+
+// levels are those of one defect on the payment path and off it.
+type levels struct{ on, off finding.Level }
+
+var (
+	onlyNote      = levels{finding.Note, finding.Note}
+	warnOnPath    = levels{finding.Warning, finding.Note}
+	alwaysWarning = levels{finding.Warning, finding.Warning}
+)
+
+// ofUnguarded rates an effect that every redelivery repeats.
+func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
+	stake := effect.Stake()
+	if stake == delivery.Bookkeeping {
+		return onlyNote
+	}
+	rated := warnOnPath
+	if stake == delivery.Value {
+		rated.on = finding.Error
+	}
+	if !e.IsPayment() && (effect.Kind == delivery.Increment || effect.ErrorBringsRetry()) {
+		rated.off = finding.Warning
+	}
+	return rated
+}
+
+// ofRare rates an effect that is lost, or that only a race or a late redelivery repeats.
+func ofRare(effect *delivery.Effect) levels {
+	switch {
+	case effect.IsBookkeeping():
+		return onlyNote
+	case effect.Kind == delivery.Increment:
+		return alwaysWarning
+	}
+	return warnOnPath
+}
+
+// give sets the level off the path, which check raises once it knows that the entry is on it.
+func (l levels) give(f finding.Finding, remedy, problem string, args ...any) finding.Finding {
+	f.LevelOnPath = l.on
+	return *worded(f, l.off, remedy, problem, args...)
+}

@@ -1,0 +1,67 @@
+package rules
+
+import (
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file holds what webhook-dedupe and job-dedupe share.
+
+// repeated reports the effects that every redelivery has again.
+func repeated(e *delivery.Entry, redelivery string) (found []finding.Finding) {
+	for _, effect := range effectsThat(e, delivery.Kind.Repeatable, (*delivery.Effect).IsUnguarded) {
+		way := e.UnguardedWay(effect.Op)
+		f := alongWay(e, effect.Op, way, lineToGuard(e, effect, way), does(effect)+" each time", nil)
+		found = append(found, ofUnguarded(e, effect).give(f, guardFor(e, effect), "nothing guards %s, so %s %s again", named(effect.Op), redelivery, does(effect)))
+	}
+	return found
+}
+
+// lineToGuard is the effect's own line, unless another way to that line has a
+// guard. The fault is then in the last call that this way does not share with it.
+func lineToGuard(e *delivery.Entry, effect *delivery.Effect, way sym.Place) sym.Place {
+	site := e.SiteOf(effect.Op, way)
+	for _, same := range e.Effects {
+		if same.Place.Instr != effect.Place.Instr {
+			continue
+		}
+		guarded := e.GuardedWay(same.Op)
+		if guarded.Frame == nil || !same.IsOrdinary() || e.SiteOf(same.Op, guarded).Instr != site.Instr {
+			continue
+		}
+		mine, other := site, e.SiteOf(same.Op, guarded)
+		for mine.Instr == other.Instr && mine.Frame.Caller.Frame != nil && other.Frame.Caller.Frame != nil {
+			mine, other = mine.Frame.Caller, other.Frame.Caller
+		}
+		if !mine.Frame.Middleware && !mine.Frame.Func.Generated() {
+			return mine
+		}
+	}
+	return site
+}
+
+// stableID names what a guard should be keyed on.
+func stableID(e *delivery.Entry) string {
+	if e.IsWebhook() {
+		return "the event's ID"
+	}
+	return "a stable ID from the message"
+}
+
+func claimFirst(e *delivery.Entry) string {
+	return "claim " + stableID(e) + " with a unique insert in the work's transaction, and treat a duplicate as done"
+}
+
+// guardFor advises a guard that fits an effect. What leaves the database cannot join its transaction.
+func guardFor(e *delivery.Entry, effect *delivery.Effect) string {
+	switch {
+	case effect.Kind == delivery.Insert && !effect.Access.KeyValue, effect.Kind == delivery.MaybeInsert:
+		return "store " + stableID(e) + " in a unique column of " + effect.Access.Table + ", and treat its conflict as done"
+	case effect.Access != nil && !effect.Access.KeyValue, effect.Kind == delivery.Opaque:
+		return claimFirst(e)
+	case effect.Op.Kind == sym.Mail || effect.Op.Kind == sym.Post:
+		return "send it under an idempotency key made from " + stableID(e) + ", or claim that ID first and release it if the send fails"
+	}
+	return "claim " + stableID(e) + " first, and release it if this fails"
+}

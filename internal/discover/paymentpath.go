@@ -1,0 +1,112 @@
+package discover
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// The payment path is the providers' webhooks, the routes and jobs that call a
+// provider, and the jobs that any of those enqueue, at any remove.
+
+// task is what a publish asks for.
+type task struct {
+	queue, name string
+	// payload lists the program's structs that it carries.
+	payload []ir.Type
+}
+
+func (m *Model) taskOf(publish *sym.Op) task {
+	return task{publish.Text, publish.Job, m.structsIn(publish.Value, 0)}
+}
+
+func (m *Model) tasksIn(t *effect.Trace) (tasks []task) {
+	for _, op := range t.Ops {
+		if op.Kind == sym.Publish && !op.InMemory {
+			tasks = append(tasks, m.taskOf(op))
+		}
+	}
+	return tasks
+}
+
+// structsIn lists the program's struct types among the parts of a value that have one of the origins, or among all.
+func (m *Model) structsIn(v *sym.Value, origins sym.Origin) (types []ir.Type) {
+	for part := range v.Walk(origins) {
+		if typ := part.Type.Deref(); m.Own(typ) && m.Fields(typ) != nil && !slices.Contains(types, typ) {
+			types = append(types, typ)
+		}
+	}
+	return types
+}
+
+// takes reports whether a job works on a task. Where the queue names no job, the payload tells.
+func (j *Job) takes(t task) bool {
+	if t.queue != j.queue {
+		return false
+	}
+	if t.name != "" && len(j.names) > 0 {
+		return slices.Contains(j.names, t.name)
+	}
+	isDecoded := func(typ ir.Type) bool { return slices.Contains(j.payload, typ) }
+	return len(t.payload) == 0 || len(j.payload) == 0 || slices.ContainsFunc(t.payload, isDecoded)
+}
+
+// Consumers lists the jobs in view that a publish can start.
+func (m *Model) Consumers(publish *sym.Op) []*Job {
+	task := m.taskOf(publish)
+	return slices.DeleteFunc(slices.Clone(m.Jobs()), func(j *Job) bool { return !j.takes(task) })
+}
+
+// IsEnqueuedByPayment reports whether the payment path enqueues the job with a function.
+func (m *Model) IsEnqueuedByPayment(root *ir.Func) bool { return m.enqueued()[root] }
+
+func (m *Model) findEnqueued() map[*ir.Func]bool {
+	tasks, enqueued := m.tasksOfPaymentRoutes(), map[*ir.Func]bool{}
+	for _, e := range m.Webhooks() {
+		if e.IsPayment() {
+			tasks = append(tasks, m.tasksIn(e.Trace)...)
+		}
+	}
+	for _, j := range m.Jobs() {
+		if j.isPayment {
+			tasks = append(tasks, j.tasks...)
+		}
+	}
+	for ; len(tasks) > 0; tasks = tasks[1:] {
+		for _, j := range m.Jobs() {
+			if !enqueued[j.root] && j.takes(tasks[0]) {
+				enqueued[j.root], tasks = true, append(tasks, j.tasks...)
+			}
+		}
+	}
+	return enqueued
+}
+
+// tasksOfPaymentRoutes lists what the handlers that call a provider enqueue.
+func (m *Model) tasksOfPaymentRoutes() (tasks []task) {
+	publishes, l := m.Reaching(m.Doing(catalog.Publish)), newLane(m.forCallers)
+	callers := m.Doing(catalog.Calls)
+	for _, c := range m.Calls {
+		if c.Kind == sym.ProviderCall {
+			callers = append(callers, c.Root) // a request by hand is not in the catalog
+		}
+	}
+	never := func(*ir.Func) bool { return false }
+	focus := effect.Focus{Wants: isKind(sym.Publish), Follows: never, Skips: never}
+	climb(callers, m.Callers, func(fn *ir.Func) (goOn bool) {
+		if !m.servesRequests(fn) || !publishes[fn] {
+			return true
+		}
+		evaluated := m.evaluate(l, rootAt(fn, nil))
+		if evaluated != nil && evaluated.AnyOp(isKind(sym.ProviderCall)) {
+			if t := m.expandTowards(evaluated, focus); t != nil {
+				tasks = append(tasks, m.tasksIn(t)...)
+			}
+		}
+		return false
+	})
+	return tasks
+}
