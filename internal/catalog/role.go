@@ -73,6 +73,7 @@ const (
 	NewRequest Role = "request"    // Method, URL, Value (the body)
 	Send       Role = "send"       // the request Value; or Method and URL
 	Respond    Role = "respond"    // with status Value
+	Render     Role = "render"     // calls Method of Value, its last argument, with the others; then answers
 	Route      Role = "route"      // registers handlers under URL
 	Use        Role = "use"        // adds middleware to its router
 	Group      Role = "group"      // a router under URL, with middleware or a function that fills it
@@ -106,7 +107,7 @@ var roles = []Role{
 	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Signs,
 	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData,
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
-	NewRequest, Send, Respond, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
+	NewRequest, Send, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
 	Attempts, Unreadable,
 	Query, Outcome, Begin, Transaction, Commit, Expression, Filter, Lock, Unlock, Unique,
 }

@@ -108,6 +108,8 @@ type Type struct {
 	Is       Meaning `yaml:"is" json:"is"`
 	Provider string  `yaml:"provider,omitempty" json:"provider,omitempty"`
 	Text     string  `yaml:"text,omitempty" json:"text,omitempty"`
+	// Answers marks a Request that also holds the response writer.
+	Answers bool `yaml:"answers,omitempty" json:"answers,omitempty"`
 }
 
 // Meaning is what a Type stands for.

@@ -23,6 +23,10 @@ func unknown(c *eval.Call) *sym.Value {
 		rows = &eval.Rows{Some: read.Returned, Row: func(typ ir.Type) *sym.Value { return outcome.Row(c.Machine, read, typ) }}
 	}
 	returned := c.RunCallbacks(args, rows)
+	isPure := c.Program.Catalog.IsPure(ir.PackageOf(c.ID))
+	if !isPure {
+		server.HandOver(c)
+	}
 	if c.Results == "" {
 		return sym.Nil
 	}
@@ -30,7 +34,7 @@ func unknown(c *eval.Call) *sym.Value {
 		return derivedContext(c, ctx)
 	}
 	from := append(c.Data(), returned...)
-	if !c.Program.Catalog.IsPure(ir.PackageOf(c.ID)) {
+	if !isPure {
 		if verdict := server.VerifyUnknown(c, from); verdict != nil {
 			return verdict
 		}

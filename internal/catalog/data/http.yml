@@ -2,8 +2,10 @@
 types:
   - {name: "{x-amzn-trace-id,traceparent,cf-ray}", is: delivery-header}
   - {name: context.Canceled, is: gone-error}
-  - name: "{net/http.Request,github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/gofiber/fiber.Ctx,github.com/cloudwego/hertz/pkg/app.RequestContext,github.com/valyala/fasthttp.RequestCtx,connectrpc.com/connect.Request,github.com/pocketbase/pocketbase/core.RequestEvent}"
+  - name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/gofiber/fiber.Ctx,github.com/cloudwego/hertz/pkg/app.RequestContext,github.com/valyala/fasthttp.RequestCtx,github.com/pocketbase/pocketbase/core.RequestEvent}"
     is: request
+    answers: true
+  - {name: "{net/http.Request,connectrpc.com/connect.Request}", is: request}
   - {name: "github.com/aws/aws-lambda-go/events.{APIGatewayProxy,APIGatewayV2HTTP,LambdaFunctionURL,ALBTargetGroup}Request", is: request}
   - {name: "github.com/aws/aws-lambda-go/events.{APIGatewayProxy,APIGatewayV2HTTP,LambdaFunctionURL,ALBTargetGroup}Response", is: response, text: StatusCode}
 
@@ -31,9 +33,18 @@ functions:
   - {name: net/http.Error, does: respond, value: arg3}
   - {name: net/http.Redirect, does: respond, value: arg4}
   - {name: net/http.NotFound, does: respond, value: =404}
+  - {name: net/http.SetCookie, does: safe}
+  - {name: "{html,text}/template.Template.{Execute,ExecuteTemplate}", does: join, into: arg1, value: last}
   - {name: "net/http{,.ServeMux}.{Handle,HandleFunc}", does: route, url: arg1}
   - {name: "net/http.{ListenAndServe,ListenAndServeTLS,Server.Handler}", does: route}
   - {name: "net/http.{Handler,HandlerFunc,ServeMux}.ServeHTTP", does: next, value: recv}
+
+  # go-chi/render writes the status that Status left in the request, or else 200.
+  - {name: github.com/go-chi/render.Status, does: respond, value: arg2}
+  - {name: "github.com/go-chi/render.{JSON,XML,HTML,Data,PlainText,DefaultResponder}", does: respond, value: =200}
+  - {name: github.com/go-chi/render.NoContent, does: respond, value: =204}
+  - {name: github.com/go-chi/render.Render, does: render, value: last, method: =Render}
+  - {name: "{github.com,gopkg.in}/unrolled/render.Render.{JSON,JSONP,XML,HTML,Data,Text}", does: respond, value: arg2}
 
   - {name: "github.com/go-chi/chi.*.{Get,Post,Put,Patch,Delete,Handle,HandleFunc,Mount}", does: route, url: arg1}
   - {name: "github.com/go-chi/chi.*.{Method,MethodFunc}", does: route, url: arg2}
@@ -41,7 +52,6 @@ functions:
   - {name: "{github.com/gin-gonic/gin,github.com/gofiber/fiber}.*.Use", does: use, traits: [ordered]}
   - {name: "github.com/go-chi/chi.*.{With,Group}", does: group}
   - {name: github.com/go-chi/chi.*.Route, does: group, url: arg1}
-  - {name: github.com/go-chi/render.Status, does: respond, value: arg2}
   - {name: "github.com/gorilla/mux.Router.{Handle,HandleFunc}", does: route, url: arg1}
   - {name: "github.com/gorilla/mux.Route.{Handler,HandlerFunc}", does: route}
   - {name: "github.com/gorilla/mux.*.{PathPrefix,Path}", does: group, url: arg1}
@@ -62,7 +72,7 @@ functions:
     does: decode
     value: recv
     into: arg1
-  - name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.{Status,SetStatusCode,JSON,IndentedJSON,PureJSON,JSONBlob,String,Data,HTML,XML,Blob,NoContent,Redirect}"
+  - name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.{Status,SetStatusCode,JSON,IndentedJSON,PureJSON,JSONBlob,String,Data,HTML,XML,Blob,NoContent,Redirect,Render,JSONP,JSONPretty,SecureJSON,AsciiJSON,XMLPretty,XMLBlob,HTMLBlob,YAML,TOML,ProtoBuf,Negotiate}"
     does: respond
     value: arg1
   - {name: "github.com/gin-gonic/gin.ResponseWriter.WriteHeader", does: respond, value: arg1}
@@ -74,6 +84,7 @@ functions:
   - {name: "github.com/labstack/echo.{Echo,Group}.{GET,POST,PUT,PATCH,DELETE,Any}", does: route, url: arg1, traits: [reversed]}
   - {name: github.com/labstack/echo.Context.Request, does: get-field, value: recv.request}
   - {name: github.com/labstack/echo.Context.SetRequest, does: set-field, into: recv.request, value: arg1}
+  - {name: github.com/labstack/echo.Context.Error, does: respond, value: arg1}
   - {name: github.com/labstack/echo.Response.WriteHeader, does: respond, value: arg1}
 
   - {name: "github.com/gofiber/fiber.{App,Group,Router}.{Get,Post,Put,Patch,Delete,All}", does: route, url: arg1}

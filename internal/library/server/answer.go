@@ -18,10 +18,15 @@ func AnswerOK(m *eval.Machine) { answer(m, sym.NewNumber(http.StatusOK)) }
 // Conclude works out when a delivery is accepted and when it is refused. Only the first status counts.
 func Conclude(t *effect.Trace) {
 	isRequest := t.Program.TakesRequest(t.Root)
-	answered := logic.False
+	answered, prepares := logic.False, preparations(t)
 	for _, op := range t.Ops {
 		// A goroutine is too late to answer a request, but may acknowledge a message.
-		if op.Kind == sym.Answer && (!op.Async || !isRequest) {
+		if op.Async && isRequest || prepares[op] {
+			continue
+		}
+		if isHandover(t, op) {
+			answered = t.Or(answered, op.When)
+		} else if op.Kind == sym.Answer {
 			first := t.And(op.When, answered.Not())
 			t.Accepted = t.Or(t.Accepted, t.And(first, statusIs(t, op.Value, true)))
 			t.Refused = t.Or(t.Refused, t.And(first, statusIs(t, op.Value, false)))
@@ -51,6 +56,8 @@ func answerByResult(t *effect.Trace, isRequest bool) (accepted, refused logic.Li
 	switch accepted = logic.True; {
 	case t.Mode == eval.Consumer:
 		accepted = logic.False // only an acknowledgement counts
+	case isRequest && response == nil && (t.Routed || endsInError(t)):
+		accepted, refused = answerByAdapter(t)
 	case t.Routed || fn.ReturnsError():
 		err := t.Results[len(t.Results)-1]
 		if accepted, refused = t.Empty(err), t.Truth(err); !isRequest {

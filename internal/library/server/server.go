@@ -18,6 +18,7 @@ import (
 // Roles holds the models by role. Those that register something do so only in a Setup.
 var Roles = map[catalog.Role]eval.Model{
 	catalog.Respond:  respond,
+	catalog.Render:   render,
 	catalog.Next:     next,
 	catalog.Verify:   func(c *eval.Call) *sym.Value { return verify(c, c.Entry) },
 	catalog.Verifier: wrapInVerifier,
@@ -35,6 +36,7 @@ func ignored(c *eval.Call) *sym.Value {
 const (
 	RequestType    ir.Type = "net/http.Request"
 	responseWriter ir.Type = "net/http.ResponseWriter"
+	writeHeader            = "WriteHeader"
 )
 
 // The fields of the machine's ambient state that serving a request uses.
@@ -118,6 +120,22 @@ func respond(c *eval.Call) *sym.Value {
 		}
 		return c.At("recv")
 	})
+}
+
+// render lets a payload's own method set the status, before a library writes it.
+func render(c *eval.Call) *sym.Value {
+	name, _ := c.Entry.Method.Literal()
+	c.ForEach(c.Alternatives(c.At(c.Entry.Value)), func(payload *sym.Value) *sym.Value {
+		method := c.Program.Method(payload.Type, name)
+		if payload.Kind != sym.Box || method == nil || method.Abstract {
+			answer(c.Machine, c.Symbol(sym.FromUnknown, ir.IntType))
+			return sym.Nil
+		}
+		c.CallMethod(payload, method, c.Args[:len(c.Args)-1], returnsError)
+		AnswerOK(c.Machine)
+		return sym.Nil
+	})
+	return sym.Nil
 }
 
 // IsRPCMethod recognises a method of a gRPC service: it takes a context and a protobuf message.
