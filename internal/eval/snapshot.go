@@ -115,7 +115,11 @@ func (m *Machine) WiredText(v *sym.Value) string {
 	if !isKept || v.From(sym.FromStore|sym.FromProvider) {
 		return sqltext.Hole
 	}
-	return m.chooseText(m.Wired(v))
+	wired := m.Wired(v)
+	if held := v.Source.Parent; len(wired.Texts) > 1 && held != nil && held.Kind == sym.Symbol && held.Source.Member.Owner != "" {
+		wired = m.Program.WiredIn(held.Source.Member.Owner, v.Source.Member)
+	}
+	return m.chooseText(wired)
 }
 
 // chooseText takes a provider's address, the only text, or a statement or URL.

@@ -54,6 +54,7 @@ type Program struct {
 	events          memo.Map[ir.Type, *catalog.Provider]
 	used            memo.Map[*catalog.Provider, bool]
 	wired           memo.Map[question, *Wired]
+	wiredIn         memo.Map[heldField, *Wired]
 	implementations memo.Map[ir.Type, []ir.Type]
 	callers         memo.Map[*ir.Func, []*ir.Func]
 	locals          memo.Map[*ir.Func, map[ir.Operand][]ir.Operand]
