@@ -37,6 +37,7 @@ type judgement struct {
 type callSearch struct {
 	*Model
 	lane            lane
+	survey          *survey
 	judged          map[way][]*judgement
 	chains          map[chain]*chain
 	byChain         map[*chain][]*judgement
@@ -57,7 +58,7 @@ type callSearch struct {
 
 func newCallSearch(m *Model) *callSearch {
 	return &callSearch{
-		Model: m, lane: newLane(m.forCallers), judged: map[way][]*judgement{}, extended: map[way]bool{},
+		Model: m, lane: newLane(m.forCallers), survey: newSurvey(m), judged: map[way][]*judgement{}, extended: map[way]bool{},
 		chains: map[chain]*chain{}, byChain: map[*chain][]*judgement{},
 		isSeed: map[*ir.Func]bool{}, visited: map[*ir.Func]bool{}, unguarded: map[*judgement]bool{},
 		leftBy: map[*ir.Func][]*judgement{}, awaited: map[*ir.Func][]*judgement{},
@@ -142,7 +143,7 @@ func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
 }
 
 func (s *callSearch) judgeOf(t *effect.Trace) *outbound.Judge {
-	return &outbound.Judge{Trace: t, Tables: s.stores.Tables, ByHand: s.byHand}
+	return &outbound.Judge{Trace: t, Tables: s.stores.Tables, ByHand: s.byHand, Survey: s.survey}
 }
 
 // focusOn follows the calls that were left open, and those that no function further in has judged.

@@ -20,7 +20,8 @@ type Judge struct {
 	// ByHand means that the program writes requests of its own that may go to a provider, or carry a key.
 	ByHand bool
 	// Partial means that the trace has only the operations on the way to the calls; see effect.Focus.
-	Partial  bool
+	Partial bool
+	Survey
 	analysis *guard.Analysis
 }
 
