@@ -12,6 +12,7 @@ import (
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/outbound"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -75,14 +76,19 @@ func auditCalls(m *discover.Model, findings []finding.Finding) (calls []audit.Ca
 			}
 		}
 		call.Rules = rulesOf(findings, func(f finding.Finding) bool {
-			return f.Position == call.Position && f.Subject == call.Operation && ruleByID(f.Rule).call != nil
+			return f.Position == call.Position && c.Defect != outbound.Sound && ruleByID(f.Rule).call != nil
 		})
 		i := slices.IndexFunc(calls, func(other audit.Call) bool {
 			return other.Position == call.Position && other.Operation == call.Operation
 		})
 		if i < 0 {
 			calls = append(calls, call)
-		} else if !strings.Contains(calls[i].Key, call.Key) {
+			continue
+		}
+		if len(call.Rules) > 0 {
+			calls[i].Rules = call.Rules
+		}
+		if !strings.Contains(calls[i].Key, call.Key) {
 			calls[i].Key += ", or " + call.Key
 		}
 	}

@@ -72,15 +72,8 @@ func judgeProgram(m *discover.Model) (found []finding.Finding) {
 		if rule.program != nil && !m.Open && !m.OtherRoots {
 			found = append(found, rule.sign(rule.program(m)...)...)
 		}
-		if rule.call == nil {
-			continue
-		}
-		for _, c := range m.Calls {
-			m.Contain(c.Root, rule.ID, func() {
-				if f := rule.call(m, c); f != nil {
-					found = append(found, rule.sign(*f)...)
-				}
-			})
+		if rule.call != nil {
+			found = append(found, judgeCalls(m, rule)...)
 		}
 	}
 	return found
