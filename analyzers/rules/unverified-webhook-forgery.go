@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/delivery"
@@ -17,6 +18,8 @@ type forgery struct {
 	// be passed by, and not that its result is ignored.
 	check   *sym.Op
 	skipped bool
+	// switched means that it works only once an operator has set a switch.
+	switched bool
 }
 
 // forgeryOf returns how a forged event is acted on, or nil.
@@ -36,6 +39,8 @@ func forgeryOf(e *delivery.Entry) *forgery {
 		return e.Normal(atom)
 	})
 	forged := withAnySignature(e.And(e.Received, verified.Not()))
+	byDefault := withAnySignature(defaultSettings(e, verified))
+	var onceSwitched *forgery
 	for _, effect := range e.Effects {
 		// What comes before the check and takes nothing from the event prepares it, as by loading the secret.
 		prepares := check != nil && effect.Precedes(check) && effect.Origins()&sym.FromEvent == 0
@@ -43,11 +48,59 @@ func forgeryOf(e *delivery.Entry) *forgery {
 		if prepares || !actsOnEvent(effect) || !e.Possible(reached, nil) {
 			continue
 		}
-		if isOrdinaryWork(e, effect) && !effect.IsBookkeeping() && !actsOnFetched(e, effect.Op) && !isBehindOpaqueCheck(e, effect.Op) {
-			return &forgery{effect.Op, check, e.Possible(e.And(reached, withAnySignature(checked.Not())), nil)}
+		if !isOrdinaryWork(e, effect) || effect.IsBookkeeping() || actsOnFetched(e, effect.Op) || isBehindOpaqueCheck(e, effect.Op) {
+			continue
+		}
+		found := &forgery{effect: effect.Op, check: check, switched: !e.Possible(e.And(reached, byDefault), nil)}
+		if !found.switched {
+			reached = e.And(reached, byDefault)
+		}
+		found.skipped = e.Possible(e.And(reached, withAnySignature(checked.Not())), nil)
+		if !found.switched {
+			return found
+		}
+		onceSwitched = cmp.Or(onceSwitched, found)
+	}
+	return onceSwitched
+}
+
+// defaultSettings is the condition that no switch is set. A switch is a setting that can be left
+// empty while events are still verified and handled. A secret is none, nor is a flag that turns the check on.
+func defaultSettings(e *delivery.Entry, verified logic.Lit) logic.Lit {
+	if verified == logic.False {
+		return logic.True
+	}
+	var acts, unset []logic.Lit
+	for _, effect := range e.Effects {
+		acts = append(acts, effect.When)
+	}
+	handled := e.And(verified, e.Any(acts...))
+	decisive := map[logic.Lit]bool{}
+	for _, atom := range e.Atoms(handled) {
+		decisive[atom] = true
+	}
+	for _, test := range e.Tests {
+		ifEmpty, ok := outcomeIfUnset(test)
+		if ok && slices.ContainsFunc(e.Atoms(ifEmpty), func(atom logic.Lit) bool { return decisive[atom] }) && e.Normally(handled, ifEmpty) {
+			unset = append(unset, ifEmpty)
 		}
 	}
-	return nil
+	// Settings that stand in for each other, as two secrets do, cannot all be left empty.
+	if all := e.All(unset...); e.Normally(handled, all) {
+		return all
+	}
+	return logic.True
+}
+
+// outcomeIfUnset gives the outcome of a test of the program's settings, where the setting is empty.
+func outcomeIfUnset(test *eval.Test) (outcome logic.Lit, testsSetting bool) {
+	if !test.Subject.OnlyFrom(sym.FromParam|sym.FromGlobal|sym.FromUnknown) || test.Ordered {
+		return logic.False, false
+	}
+	if test.Against == nil {
+		return test.Holds, true
+	}
+	return test.Holds.Not(), test.Against.IsConstant()
 }
 
 // verification gives the conditions under which some signature check passes, and under which one runs.

@@ -18,20 +18,32 @@ var unverifiedWebhook = Rule{
 		if forgery == nil || m.Open && e.Route == nil && forgery.check == nil {
 			return nil // an importer may put it behind middleware
 		}
-		place, cause, remedy := e.Signal.Place, "never checks "+e.SenderName()+"'s signature", "verify the signature first, and stop if it fails"
+		place, level := e.Signal.Place.Blamed(), finding.Error
+		cause, remedy := "never checks "+e.SenderName()+"'s signature", "verify the signature first, and stop if it fails"
 		switch {
 		case forgery.skipped && forgery.check != nil:
-			place, cause, remedy = forgery.check.Place, "skips the signature check on some paths", "refuse the request when the secret or the header is missing"
+			place = bypassOf(m.Program, forgery.check.Place, forgery.effect.Place)
+			cause, remedy = "skips the signature check on some paths", "refuse the request when the secret or the header is missing"
 		case forgery.check != nil:
-			place, cause, remedy = forgery.check.Place, "goes on when "+forgery.check.Text+" rejects the signature", "stop unless every result of the check says that it passed"
+			place = forgery.check.Place.Blamed()
+			cause, remedy = "goes on when "+forgery.check.Text+" rejects the signature", "stop unless every result of the check says that it passed"
+		case awaitsVerifier(e):
+			level = finding.Note
+			cause, remedy = "is never built, and no verifier that fits it checks the signature", "give it one that does before it is served"
+		case forgery.effect == nil:
+			level = finding.Warning
+		}
+		if forgery.switched {
+			level = finding.Warning
+			cause, remedy = "accepts unsigned events once a switch is set", "remove the switch, and sign the events of tests and local runs with a test secret"
 		}
 		flow := []finding.Step{arrival(e), step(place, "%s %s", e.Name(), cause)}
 		if forgery.effect == nil {
-			return []finding.Finding{*worded(at(e.Signal.Place.Blamed(), "signature", flow), finding.Warning, remedy,
+			return []finding.Finding{*worded(at(place, "signature", flow), level, remedy,
 				"%s %s, so work added to it will run for anyone who posts an event", e.Name(), cause)}
 		}
 		flow = append(flow, towards(forgery.effect, forgery.effect.Place, 0, named(forgery.effect)+" acts on the event")...)
-		return []finding.Finding{*worded(at(place.Blamed(), "signature", flow), finding.Error, remedy,
+		return []finding.Finding{*worded(at(place, "signature", flow), level, remedy,
 			"%s %s, so anyone who posts an event reaches %s", e.Name(), cause, named(forgery.effect))}
 	},
 }
