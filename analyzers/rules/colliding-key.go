@@ -14,7 +14,7 @@ var collidingKey = Rule{
 		const harm = "replays the first operation or rejects the next"
 		switch c.Defect {
 		case outbound.Constant:
-			return worded(onCall(c, named(c.Op)+" is sent under a constant key"), finding.Error, "put the ID of the order or record in the key",
+			return worded(onCall(c, named(c.Op)+" is sent under a constant key"), finding.Error, keyAdvice(c),
 				"the key of %s is constant while its params vary, so %s %s", c.Request.Call, c.Provider.Name, harm)
 		case outbound.LoopWide:
 			return worded(onCall(c, named(c.Op)+" is sent under one key in every iteration"), finding.Error, "put each item's ID in the key",

@@ -20,7 +20,7 @@ var unguardedCreate = Rule{
 		if c.SendsHeader {
 			cause = "ignores the Idempotency-Key header"
 		}
-		return worded(f, levelOf(call.Class), "claim the operation in your store first, or look it up at "+c.Provider.Name+" and skip it if it is there",
+		return worded(f, levelOf(call.Class), "claim this one operation in your store first and keep the claim if the call fails, or look it up at "+c.Provider.Name+" and skip it if it is there",
 			"nothing guards %s and %s %s, so a retry %s", call.Call, c.Provider.Name, cause, repeat(call))
 	},
 }

@@ -18,33 +18,35 @@ var unstableKey = Rule{
 		if c.Defect != outbound.Fresh {
 			return nil
 		}
-		const derive = "derive it from the ID of the order or record"
 		source, origin := c.Mint.Name, c.Mint.Place
 		f := onCall(c, named(c.Op)+" is keyed on it", step(origin, "%s is new on each run", source))
 		if maker := origin.Frame.Func.ID; ir.Declared(maker) != f.Function {
 			source += " (in " + link.Short(maker) + ")"
 		}
-		level, harm, remedy := finding.Warning, "is not recognised", derive+", or drop it"
+		level, harm, remedy := finding.Warning, "is not recognised", keyAdvice(c)
+		isRedelivered := c.Reach == outbound.Redelivered
 		switch {
-		case c.Kind == sym.StoreAccess && c.Reach == outbound.Redelivered:
+		case isRedelivered && (c.Kind == sym.StoreAccess || c.Kind == sym.Mail):
 			return nil // the delivery rules report the effect that it fails to guard
 		case c.Kind == sym.StoreAccess:
-			return worded(f, level, derive, "the key of %s comes from %s, so a retry never finds the first run's record and repeats the work", named(c.Op), source)
-		case c.Kind == sym.Mail && c.Reach == outbound.Redelivered:
-			return nil
+			return worded(f, level, "use a key that the caller sends again with its retry",
+				"the key of %s comes from %s, so a retry never finds the first run's record and repeats the work", named(c.Op), source)
+		case c.Kind != sym.ProviderCall && !isRedelivered && !c.InRetry:
+			level = finding.Note // nothing in view sends it again
 		case c.Kind == sym.ProviderCall && c.Request.Class != catalog.Harmless:
-			if harm = repeat(c.Request); c.Request.Class == catalog.Money {
-				level, remedy = finding.Error, derive
+			harm = repeat(c.Request)
+			if c.Request.Class == catalog.Money {
+				level = finding.Error
 			}
 		}
 		switch {
 		case c.Cover == outbound.OneDay:
 			return worded(f, finding.Note, "key it on the stored billing date", "the key of %s comes from %s, so a retry after midnight %s", named(c.Op), source, harm)
-		case c.Cover == outbound.Nothing || c.Reach == outbound.Redelivered:
+		case c.Cover == outbound.Nothing || isRedelivered:
 			return worded(f, level, remedy, "the key of %s comes from %s, so a retry %s", named(c.Op), source, harm)
 		case c.Reach == outbound.ByRequest && level == finding.Error:
-			return worded(f, finding.Warning, derive+", or read the stored key back", "the key of %s is minted from %s for each request, so a second click %s", named(c.Op), source, harm)
+			return worded(f, finding.Warning, remedy, "the key of %s is minted from %s for each request, so a second click %s", named(c.Op), source, harm)
 		}
-		return worded(f, finding.Note, derive+", or store it and read it back", "the key of %s comes from %s and covers one run only, so a rerun %s", named(c.Op), source, harm)
+		return worded(f, finding.Note, remedy, "the key of %s comes from %s and covers one run only, so a rerun %s", named(c.Op), source, harm)
 	},
 }

@@ -34,7 +34,7 @@ const (
 	Join       Role = "join"       // Value, separated by Key or Text; Into is a writer
 	FirstSet   Role = "first-set"  // returns the first argument that is not empty
 	Sum        Role = "sum"        // adds to its receiver
-	Coarsen    Role = "coarsen"    // cuts a time to Value (a layout or duration), or to a day
+	Coarsen    Role = "coarsen"    // cuts a time to Value (a layout or a duration), or else to a day
 	GetField   Role = "get-field"  // returns Value, a field, or the address of Into
 	SetField   Role = "set-field"  // stores Value in Into, a field
 	MapSet     Role = "map-set"    // Into[Key] = Value
@@ -43,6 +43,7 @@ const (
 	Encode     Role = "encode"     // serialises Value, less the fields that its tags leave out
 	Each       Role = "each"       // iterates over Value
 	URL        Role = "url"        // spells the URL Value
+	Digest     Role = "digest"     // computes text or bytes that are never empty, unless Value is
 	Signs      Role = "mac"        // starts a keyed hash
 	Compare    Role = "compare"    // its first two arguments are equal
 	Contains   Role = "contains"   // its first argument holds its second
@@ -104,7 +105,7 @@ const (
 
 var roles = []Role{
 	Calls, Verify, Fresh, Stable, Claim, Effect, Mail, Safe, Webhook, Job, SetsKey,
-	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Signs,
+	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Digest, Signs,
 	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData,
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,

@@ -63,12 +63,40 @@ type Endpoint struct {
 	Identifier string `yaml:"identifier,omitempty" json:"identifier,omitempty"`
 	// HarmlessIf is a param and its value, as "Action=set".
 	HarmlessIf string `yaml:"harmless_if,omitempty" json:"harmless_if,omitempty"`
+	// Unique is a param whose value the provider accepts only once, so that it refuses a repeat.
+	Unique string `yaml:"unique,omitempty" json:"unique,omitempty"`
+	// HarmlessFor names the objects for which a repeat changes nothing.
+	HarmlessFor *Target `yaml:"harmless_for,omitempty" json:"harmless_for,omitempty"`
+	// Advice says what to key the call on.
+	Advice Advice `yaml:"advice,omitempty" json:"advice,omitzero"`
 	// Starts marks a payment that the buyer completes in a browser, unless Needs is set.
 	Starts bool `yaml:"starts,omitempty" json:"starts,omitempty"`
 	// Without the param Needs, a retry does only what Otherwise says.
 	Needs     string `yaml:"needs,omitempty" json:"needs,omitempty"`
 	Otherwise string `yaml:"otherwise,omitempty" json:"otherwise,omitempty"`
 }
+
+// Target describes an object that one call creates and another refers to.
+type Target struct {
+	// Call creates it, with the param and value in With, as "Formula=last".
+	Call string `yaml:"call" json:"call"`
+	With string `yaml:"with" json:"with"`
+	// NamedBy is the param that names it in both calls.
+	NamedBy string `yaml:"named_by" json:"named_by"`
+}
+
+// Advice is the remedy for a call with no stable key. Following it must leave a
+// second, legitimate operation possible.
+type Advice struct {
+	Text string `yaml:"text,omitempty" json:"text,omitempty"`
+	// WithID replaces Text where a record with an ID supplies one of the params in IDFrom.
+	// IDMark in it stands for that ID.
+	WithID string   `yaml:"with_id,omitempty" json:"with_id,omitempty"`
+	IDFrom []string `yaml:"id_from,omitempty" json:"id_from,omitempty"`
+}
+
+// IDMark is the placeholder in Advice.WithID.
+const IDMark = "{id}"
 
 // Function says what functions, methods or fields do. Each Role reads only
 // some of the other settings; role.go lists which.

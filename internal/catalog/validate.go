@@ -59,9 +59,26 @@ func (p *Provider) validate() error {
 		return errors.New("name is empty")
 	}
 	for _, e := range p.Endpoints {
-		if err := errors.Join(validateCall(e.Call), oneOf("class", e.Class, classes)); err != nil {
+		if err := errors.Join(validateCall(e.Call), oneOf("class", e.Class, classes), e.HarmlessFor.validate(), e.Advice.validate()); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (t *Target) validate() error {
+	if t == nil {
+		return nil
+	}
+	if t.NamedBy == "" || !strings.Contains(t.With, "=") {
+		return errors.New(`harmless_for needs named_by, a param, and with, such as "Formula=last"`)
+	}
+	return validateCall(t.Call)
+}
+
+func (a Advice) validate() error {
+	if strings.Contains(a.WithID, IDMark) != (len(a.IDFrom) > 0) {
+		return fmt.Errorf("advice needs both with_id, which holds %s, and id_from, or neither", IDMark)
 	}
 	return nil
 }

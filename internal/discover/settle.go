@@ -7,6 +7,7 @@ import (
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/outbound"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -17,8 +18,15 @@ func (s *callSearch) finish() {
 	ignoresHeader := !slices.ContainsFunc(s.Catalog.Providers(), func(p *catalog.Provider) bool {
 		return s.namesKeyHeader && p.KeyHeader != "" && s.Uses(p)
 	})
+	harmless, retried := s.harmlessObjects(), map[link.Site]bool{}
 	for _, j := range s.settled {
-		s.Contain(j.Root, "the search for calls", func() { s.settle(j) })
+		if harmless[j.RefersTo] {
+			j.MarkHarmless()
+		}
+		s.Contain(j.Root, "the search for calls", func() {
+			s.settle(j)
+			s.noteRetry(j, retried)
+		})
 		j.SendsHeader = j.SendsHeader || j.Defect == outbound.Unguarded && s.namesKeyHeader && ignoresHeader
 		if j.WritesProvider() || j.Defect != outbound.Sound {
 			s.Calls = append(s.Calls, j.Call)
@@ -26,9 +34,48 @@ func (s *callSearch) finish() {
 	}
 }
 
+// harmlessObjects finds the objects that the program creates only so that a repeated call for them changes nothing.
+func (s *callSearch) harmlessObjects() map[outbound.Object]bool {
+	harmless := map[outbound.Object]bool{}
+	for _, j := range s.settled {
+		if j.Creates.Name != "" {
+			soFar, isKnown := harmless[j.Creates]
+			harmless[j.Creates] = j.CreatesHarmless && (soFar || !isKnown)
+		}
+	}
+	return harmless
+}
+
+// noteRetry asks the callers about a fresh key to another host, which matters only if something repeats the request.
+func (s *callSearch) noteRetry(j *judgement, retried map[link.Site]bool) {
+	isToOtherHost := j.Kind == sym.Post || j.Kind == sym.Mail
+	if !isToOtherHost || j.Defect != outbound.Fresh || j.Cover != outbound.Nothing || j.InRetry || j.Reach == outbound.Redelivered {
+		return
+	}
+	at := j.At.Site()
+	if _, ok := retried[at]; !ok {
+		retried[at] = s.isRetriedByCallers(at.Func, j.Place.Instr)
+	}
+	j.InRetry = retried[at]
+}
+
+// innermost is origin, also where a cycle of calls had a caller judged before its callee.
+func (s *callSearch) innermost(j *judgement) *judgement {
+	first := j.origin()
+	showsDefect := func(other *judgement) bool {
+		return other.Defect == j.Defect && !other.Root.Generated() && !other.Provisional
+	}
+	for below := first.chain.rest; below != nil && j.Defect != outbound.Sound; below = below.rest {
+		if i := slices.IndexFunc(s.byChain[below], showsDefect); i >= 0 {
+			first = s.byChain[below][i]
+		}
+	}
+	return first
+}
+
 // settle puts the finding in the innermost hand-written function that already showed the defect.
 func (s *callSearch) settle(j *judgement) {
-	first := j.origin()
+	first := s.innermost(j)
 	path := first.Place.Path()
 	j.At = sym.Within(path[max(0, slices.IndexFunc(path, func(p sym.Place) bool { return p.Frame.Func == first.Root })):])
 	if j.Defect == outbound.Fresh {
@@ -37,7 +84,14 @@ func (s *callSearch) settle(j *judgement) {
 			j.Reach = s.reachOf(j.At.Frame.Func)
 		}
 	}
-	if j.Repair, j.MetadataKey = first.Repair, first.MetadataKey; first.MayUseEventID {
+	if j.Lookup != nil && first == j {
+		// The function that looks the object up is where its callers' creates are deduplicated.
+		j.At = j.Place.Meeting(j.Lookup.Place)
+	} else if j.Defect != outbound.Fresh {
+		j.RecordID = first.RecordID
+	}
+	j.Repair, j.MetadataKey = first.Repair, first.MetadataKey
+	if first.MayUseEventID {
 		j.Repair = s.eventKey(first.Call)
 	}
 }

@@ -20,7 +20,7 @@ func unknown(c *eval.Call) *sym.Value {
 	read, args := readBehind(c), c.AllArgs()
 	var rows *eval.Rows
 	if read != nil {
-		rows = &eval.Rows{Some: read.Returned, Row: func(typ ir.Type) *sym.Value { return outcome.Row(c.Machine, read, typ) }}
+		rows = rowsOf(c, read)
 	}
 	returned := c.RunCallbacks(args, rows)
 	isPure := c.Program.Catalog.IsPure(ir.PackageOf(c.ID))
@@ -57,6 +57,21 @@ func unknown(c *eval.Call) *sym.Value {
 		}
 		return c.Derive(typ, from)
 	})
+}
+
+// rowsOf is what a read gives to a callback. One that takes an error is also called when the read fails.
+func rowsOf(c *eval.Call, read *sym.Op) *eval.Rows {
+	rows := &eval.Rows{Some: read.Returned, Row: func(typ ir.Type) *sym.Value {
+		if typ == ir.ErrorType {
+			return outcome.Error(read)
+		}
+		return outcome.Row(c.Machine, read, typ)
+	}}
+	body := c.Program.Func(c.Concrete(c.Arg(0)).Member.ID())
+	if body != nil && slices.ContainsFunc(body.Params, func(param ir.Text) bool { return body.Type(param) == ir.ErrorType }) {
+		rows.Some = c.Or(read.Returned, read.Fails)
+	}
+	return rows
 }
 
 func isPredicate(v *sym.Value) bool { return v.Kind == sym.Bool || v.Type == ir.BoolType }

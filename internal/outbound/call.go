@@ -38,7 +38,7 @@ func (d Defect) String() string {
 
 // Call is an outbound write, as reached from Root.
 type Call struct {
-	// Op is only an outline once the call is judged, as are Other and Guard's.
+	// Op is only an outline once the call is judged, as are Other, Lookup and Guard's.
 	*sym.Op
 	Root   *ir.Func
 	Defect Defect
@@ -51,8 +51,20 @@ type Call struct {
 	// Cover says how far the fresh key protects; Reach what runs the call again.
 	Cover Cover
 	Reach Reach
-	Other *sym.Op
-	Guard *guard.Guard
+	// InRetry means that a retry loop around the call repeats it.
+	InRetry bool
+	Other   *sym.Op
+	// Lookup is the provider's list that is asked before a create. LookupFailsOpen
+	// means that the create is also made when that list fails.
+	Lookup          *sym.Op
+	LookupFailsOpen bool
+	// Creates and RefersTo are set where the catalog has a Target. CreatesHarmless
+	// means that the object is one for which a repeat changes nothing.
+	Creates, RefersTo Object
+	CreatesHarmless   bool
+	// RecordID names the ID of a record in scope, from which a key can be made.
+	RecordID string
+	Guard    *guard.Guard
 	// SendsHeader means that the program sets a key header that this provider ignores.
 	SendsHeader bool
 	// KeySource says in a few words where the key comes from, and KeyIsUnseen

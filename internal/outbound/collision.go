@@ -39,7 +39,8 @@ func (j *Judge) isLoopWide(c *Call, sent logic.Lit) bool {
 	}
 	for loop := c.Loop; loop != nil; loop = loop.Outer {
 		// The rounds of an unrolled loop are separate operations, unless another loop filled its list.
-		if (!loop.Unrolled && onlyParamsVary(loop) || onlyParamsVary(loop.Filled)) && j.sendsAgain(c, sent, loop) {
+		keepsKey := !c.Key.VariesIn(loop) && (!loop.Unrolled && onlyParamsVary(loop) || onlyParamsVary(loop.Filled))
+		if keepsKey && j.sendsAgain(c, sent, loop) {
 			return true
 		}
 	}

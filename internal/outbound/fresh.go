@@ -3,6 +3,7 @@ package outbound
 import (
 	"slices"
 
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -20,6 +21,9 @@ func (j *Judge) findFresh(c *Call, key *sym.Value) {
 			consider(counter, Nothing)
 		}
 	}
+	if j.namesSentPeriod(c, key) {
+		return
+	}
 	for _, input := range j.Inputs(key, sym.FromFresh) {
 		mint := input.Value
 		if !j.Possible(j.And(c.When, input.When), nil) {
@@ -36,6 +40,30 @@ func (j *Judge) findFresh(c *Call, key *sym.Value) {
 			consider(mint, Nothing)
 		}
 	}
+}
+
+// isFallback reports whether a key is minted only where callers leave theirs empty, which they may never do.
+func (j *Judge) isFallback(c *Call) bool {
+	callersSupplyKey := func(atom logic.Lit) logic.Lit {
+		if described := j.Describe(atom); described.Kind == eval.Empty && described.Value.From(sym.FromParam) && c.Key.Holds(described.Value) {
+			return logic.False
+		}
+		return atom
+	}
+	mints := j.Inputs(c.Key, sym.FromFresh)
+	return len(mints) > 0 && !slices.ContainsFunc(mints, func(mint sym.Alternative) bool {
+		return j.Possible(j.And(c.When, mint.When), callersSupplyKey)
+	})
+}
+
+// IsRetried reports whether a loop around an operation makes it again until it succeeds.
+func (j *Judge) IsRetried(op *sym.Op) bool {
+	for loop := op.Loop; loop != nil; loop = loop.Outer {
+		if j.LeavesOn(loop, op) {
+			return true
+		}
+	}
+	return false
 }
 
 // retry is what the retry loops around a call do with a value.

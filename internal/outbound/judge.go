@@ -89,7 +89,10 @@ func (j *Judge) Call(op *sym.Op, leftOpen bool) *Call {
 	if c.Guard != nil {
 		c.Guard = &guard.Guard{Test: c.Guard.Test.Outline(), Strength: c.Guard.Strength}
 	}
-	c.Op, c.Other = op.Outline(), c.Other.Outline()
+	c.Op, c.Other, c.Lookup = op.Outline(), c.Other.Outline(), c.Lookup.Outline()
+	if op.WritesProvider() && j.isHarmless(op) {
+		c.MarkHarmless()
+	}
 	return c
 }
 
@@ -98,6 +101,7 @@ func (j *Judge) judgeRequest(c *Call) {
 	case c.Request != nil && c.Request.Class == catalog.Reads:
 	case c.Kind != sym.ProviderCall:
 		j.findFresh(c, c.Key)
+		c.InRetry = c.Defect == Fresh && j.IsRetried(c.Op)
 	case c.Request.TakesKey:
 		j.judgeKey(c)
 	case c.Request.Class == catalog.Money || c.Request.Class == catalog.Duplicate:
@@ -108,22 +112,28 @@ func (j *Judge) judgeRequest(c *Call) {
 		}
 	}
 	importerMayKnowMore := j.Guessed && c.Key.From(sym.FromParam) || c.Defect == Fresh && c.Cover == OneRun
-	neverHasKey := c.Defect == Keyless && c.NoKey == logic.True && c.Request.Unneeded == logic.False
-	c.NeedsWholeTrace = j.Partial && c.Defect != Sound && !neverHasKey
+	neverHasKey := c.Defect == Keyless && c.NoKey == logic.True && j.unneeded(c.Op) == logic.False
+	mayList := mayBeLookedUp(c) && j.MayList(j.Root, c.Request.Call)
+	if mayList && !j.Partial {
+		j.findLookup(c)
+	}
+	c.NeedsWholeTrace = j.Partial && (c.Defect != Sound && !neverHasKey || mayList)
 	if c.Kind == sym.ProviderCall {
-		c.Open = j.restsOnCallers(c) || isProvisional(c.Op)
+		callersNameObject := j.noteObject(c)
+		callersMayList := mayBeLookedUp(c) && !mayList && j.CallersMayList(j.Root, c.Request.Call)
+		c.Open = j.restsOnCallers(c) || isProvisional(c.Op) || callersNameObject || callersMayList
 	} else {
 		c.Open = c.Defect == Sound && (c.Key.Contains(sym.FromParam, isParameter) || j.callersMayMint(c.Key)) || j.ByHand && isProvisional(c.Op) && j.mayGoToProvider(c.Op)
 	}
-	c.Open = c.Open || j.Program.Open && importerMayKnowMore
+	c.Open = c.Open || j.Program.Open && importerMayKnowMore || c.Defect == Fresh && j.isFallback(c)
 }
 
 func (j *Judge) restsOnCallers(c *Call) bool {
 	switch c.Defect {
 	case Sound:
-		return j.takesFromCallers(c.Key)
+		return j.takesFromCallers(c.Key) || j.param(c.Op, c.Request.Unique).From(sym.FromParam)
 	case Keyless:
-		return c.NoKey != logic.True || c.Request.Unneeded != logic.False
+		return c.NoKey != logic.True || j.unneeded(c.Op) != logic.False
 	case Constant:
 		return c.Value.From(sym.FromParam)
 	}
@@ -153,6 +163,9 @@ func (j *Judge) describe(c *Call) {
 	if c.Defect == Keyless {
 		j.findRepair(c)
 	}
+	if c.Kind == sym.ProviderCall && c.Defect != Sound {
+		c.RecordID = j.recordID(c.Op)
+	}
 }
 
 func (j *Judge) judgeKey(c *Call) {
@@ -178,7 +191,7 @@ func (j *Judge) findMissing(c *Call) {
 	}
 	var header *sym.Value
 	mayBeAbsent := func(headers bool) bool {
-		return j.Possible(j.All(c.When, c.NoKey, c.Request.Unneeded.Not()), func(atom logic.Lit) logic.Lit {
+		return j.Possible(j.All(c.When, c.NoKey, j.unneeded(c.Op).Not()), func(atom logic.Lit) logic.Lit {
 			described := j.Describe(atom)
 			if described.Kind != eval.Empty || !material[described.Value] {
 				return j.Normal(atom)

@@ -7,8 +7,18 @@ providers:
     key_header: PayPal-Request-Id
     retry_hours: 72
     endpoints:
-      - {call: POST /v2/payments/captures/*/refund, class: money, repeat: refunds again, needs: Amount, otherwise: is refused although the refund was made}
-      - {call: POST /v1/payments/payouts, class: money, repeat: pays out again}
+      - call: POST /v2/payments/captures/*/refund
+        class: money
+        repeat: refunds again
+        needs: Amount
+        otherwise: is refused although the refund was made
+        advice:
+          text: send the ID of a stored refund request as PayPal-Request-Id, not that of the order or capture, which may be refunded twice
+      - call: POST /v1/payments/payouts
+        class: money
+        repeat: pays out again
+        advice:
+          text: set SenderBatchID to the ID of a stored record of this one payout, not to that of the recipient, who may get several
       # These move no money until the buyer approves them.
       - {call: POST /v2/checkout/orders, class: minor, repeat: opens a second order}
       - {call: POST /v1/billing/subscriptions, class: minor, repeat: opens a second subscription for approval}

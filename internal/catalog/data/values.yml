@@ -36,6 +36,7 @@ functions:
 
   - {name: "time.Time.{Format,Truncate,Round}", does: coarsen, value: arg1}
   - {name: "time.Time.{Date,Year,Month,Day,YearDay,ISOWeek,Weekday,Location}", does: coarsen}
+  - {name: time.Time.Hour, does: coarsen, value: =3PM}
   - {name: "time.Time.{UTC,Local,In}", does: same, value: recv}
   - {name: time.Time.IsZero, does: is-zero, value: recv}
   - {name: "{time.Time,github.com/shopspring/decimal.Decimal,github.com/alpacahq/alpacadecimal.Decimal,github.com/Rhymond/go-money.Money}.{Add,AddDate,Subtract}", does: sum}
@@ -79,6 +80,10 @@ functions:
   - {name: "{encoding/json,github.com/goccy/go-json,github.com/json-iterator/go}.Decoder.Decode", does: decode, value: recv, into: arg1}
   - {name: "{encoding/json.NewEncoder,encoding/gob.NewEncoder}", does: same, value: arg1}
   - {name: "{encoding/json,encoding/gob}.Encoder.Encode", does: join, into: recv, value: arg1}
+  - name: "{crypto/md5.Sum,crypto/sha1.Sum,crypto/sha256.Sum224,crypto/sha256.Sum256,crypto/sha512.Sum384,crypto/sha512.Sum512,crypto/sha512.Sum512_256,crypto/sha3.Sum256,golang.org/x/crypto/sha3.Sum256,golang.org/x/crypto/blake2b.Sum256,hash.*.Sum}"
+    does: digest
+  - {name: "{strconv.Itoa,strconv.FormatInt,strconv.FormatUint,github.com/google/uuid.UUID.String,github.com/gofrs/uuid.UUID.String}", does: digest}
+  - {name: "{encoding/hex.EncodeToString,encoding/base64.Encoding.EncodeToString,encoding/base32.Encoding.EncodeToString}", does: digest, value: arg1}
   - {name: crypto/hmac.New, does: mac}
   - {name: "{crypto/hmac.Equal,crypto/subtle.ConstantTimeCompare,bytes.Equal}", does: compare}
   - {name: "{strings.Contains,slices.Contains,github.com/samber/lo.Contains,golang.org/x/exp/slices.Contains}", does: contains}

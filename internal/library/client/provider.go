@@ -113,19 +113,29 @@ func (r request) findCardData() {
 	}
 	for _, field := range r.Pairs(form) {
 		if slices.ContainsFunc(r.provider.CardFields, func(end string) bool { return strings.HasSuffix(field.Name, end) }) {
-			r.Emit(&sym.Op{Kind: sym.CardData, Text: "card's " + field.Name, Value: r.Snapshot(r.firstOf(field.Value)), Provider: r.provider})
+			r.Emit(&sym.Op{Kind: sym.CardData, Text: "card's " + field.Name, Value: r.Snapshot(firstOf(r.Machine, field.Value)), Provider: r.provider})
 		}
 	}
 }
 
-// param reads a field of the SDK's params, or a form value. It returns nil if the body cannot be read.
-func (r request) param(name string) *sym.Value {
-	if r.throughSDK {
-		return r.Snapshot(r.FieldPath(r.params, name))
+func (r request) param(name string) *sym.Value { return param(r.Machine, r.params, r.throughSDK, name) }
+
+// Param reads one of the params that a provider call sends. It returns nil if the body cannot be read.
+func Param(m *eval.Machine, call *sym.Op, name string) *sym.Value {
+	return param(m, call.Value, call.Request.SDK, name)
+}
+
+// formSpelling turns the name of a nested form value, such as card[number], into a path of fields.
+var formSpelling = strings.NewReplacer("[", ".", "]", "")
+
+// param reads a field of the SDK's params, or a form value.
+func param(m *eval.Machine, params *sym.Value, throughSDK bool, name string) *sym.Value {
+	if throughSDK {
+		return m.Snapshot(m.FieldPath(params, name))
 	}
-	pairs := r.Pairs(r.params)
-	if i := slices.IndexFunc(pairs, func(p eval.Pair) bool { return orm.SameColumn(p.Name, name) }); i >= 0 {
-		return r.firstOf(pairs[i].Value)
+	pairs := m.Pairs(params)
+	if i := slices.IndexFunc(pairs, func(p eval.Pair) bool { return orm.SameColumn(formSpelling.Replace(p.Name), name) }); i >= 0 {
+		return firstOf(m, pairs[i].Value)
 	}
 	if len(pairs) == 0 {
 		return nil

@@ -78,20 +78,23 @@ func (r request) sentKey() *sym.Value {
 				}
 				return logic.Of(key == sym.Nil && header.From(sym.FromParam|sym.FromUnknown))
 			})
-			key = sym.Choose(r.And(e.When, isKey), r.firstOf(e.Value), key)
+			key = sym.Choose(r.And(e.When, isKey), firstOf(r.Machine, e.Value), key)
 		}
 		return key
 	})
 }
 
 // firstOf is the value of a header or form entry, which may be kept as a list.
-func (r request) firstOf(v *sym.Value) *sym.Value {
-	return r.Transform(v, func(v *sym.Value) *sym.Value {
-		if v.Kind != sym.Pointer {
-			return v
+func firstOf(m *eval.Machine, v *sym.Value) *sym.Value {
+	return m.Transform(v, func(v *sym.Value) *sym.Value {
+		switch {
+		case v.Kind == sym.Pointer:
+			values, _ := m.Elements(v)
+			return sym.Concatenate(values...)
+		case v.Kind == sym.Collection:
+			return m.PickFrom(v, nil)
 		}
-		values, _ := r.Elements(v)
-		return sym.Concatenate(values...)
+		return v
 	})
 }
 
@@ -120,7 +123,7 @@ func (r request) emit() *sym.Op {
 	case verb == "GET" || verb == "" || verb == "HEAD":
 		op.Request.Class = catalog.Reads
 	default:
-		op.Text, op.Request.Class = strings.ReplaceAll(verb, hole, "a request")+" to another service", catalog.Harmless
+		op.Text, op.Request.Class = strings.ReplaceAll(verb, hole, "request")+" to another service", catalog.Harmless
 	}
 	if isSettled && !strings.Contains(verb, hole) {
 		op.Request.Target = sym.Nil

@@ -5,7 +5,6 @@ package values
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
@@ -35,6 +34,7 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.Decode:   decode,
 	catalog.Encode:   encode,
 	catalog.Signs:    func(c *eval.Call) *sym.Value { return c.Derive(c.Results, append(c.Data(), c.Symbol(sym.FromMAC, ""))) },
+	catalog.Digest:   digest,
 	catalog.Compare:  compare,
 	catalog.Contains: contains,
 
@@ -84,21 +84,10 @@ func firstSet(c *eval.Call) *sym.Value {
 	return first
 }
 
-func coarsen(c *eval.Call) *sym.Value {
-	if c.Entry.Value != "" && !cutsToDay(c.At(c.Entry.Value)) {
-		return nil
-	}
-	return c.Make(func(ir.Type) *sym.Value { return c.Coarsened(c.Snapshot(c.At("recv"))) })
-}
-
-// cutsToDay reports whether a duration or a time layout drops the time of day.
-func cutsToDay(v *sym.Value) bool {
-	if n, ok := v.Integer(); ok {
-		return time.Duration(n) >= 24*time.Hour
-	}
-	layout, ok := v.Constant()
-	morning := time.Date(2001, 2, 3, 4, 5, 6, 7e8, time.UTC)
-	return ok && morning.Format(layout) == morning.Add(13*time.Hour+7*time.Minute+11100*time.Millisecond).Format(layout)
+func digest(c *eval.Call) *sym.Value {
+	v := c.Derive(c.Results, c.Data())
+	v.NonEmpty = c.Entry.Value == "" || c.Empty(c.Snapshot(c.At(c.Entry.Value))) == logic.False
+	return v
 }
 
 // mapAt returns the map that a Ref points at, making it if it is a nil field.
