@@ -1,7 +1,6 @@
 package proofs
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/stripe/stripe-go/v76"
@@ -18,10 +17,7 @@ func TestCollidingKey(t *testing.T) {
 	t.Run("bad never bills the second product", func(t *testing.T) {
 		api, sc := rig.Stripe(t)
 		for range 2 {
-			err := bad.Bill(sc, "ord_1", "cus_1", products)
-			if refusal, ok := errors.AsType[*stripe.Error](err); !ok || refusal.Type != stripe.ErrorTypeIdempotency {
-				t.Errorf("got %v, want an idempotency error", err)
-			}
+			wantRefusal(t, bad.Bill(sc, "ord_1", "cus_1", products), stripe.ErrorTypeIdempotency)
 		}
 		rig.Equal(t, "products billed", api.Executed(items), 1)
 	})
@@ -31,5 +27,12 @@ func TestCollidingKey(t *testing.T) {
 			rig.Must(t, corrected.Bill(sc, "ord_1", "cus_1", products))
 		}
 		rig.Equal(t, "products billed", api.Executed(items), 2)
+	})
+	t.Run("corrected bills the same products on another order", func(t *testing.T) {
+		api, sc := rig.Stripe(t)
+		for _, order := range []string{"ord_1", "ord_2"} {
+			rig.Must(t, corrected.Bill(sc, order, "cus_1", products))
+		}
+		rig.Equal(t, "products billed", api.Executed(items), 4)
 	})
 }

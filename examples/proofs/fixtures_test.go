@@ -2,6 +2,7 @@ package proofs
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -53,6 +54,13 @@ func timesCredited(t *testing.T, db *sql.DB) idemtest.Probe {
 func deliver(t *testing.T, handler http.Handler) int {
 	t.Helper()
 	return idemtest.Deliver(t, handler, invoicePaid).Code
+}
+
+func wantRefusal(t *testing.T, err error, kind stripe.ErrorType) {
+	t.Helper()
+	if refusal, ok := errors.AsType[*stripe.Error](err); !ok || refusal.Type != kind {
+		t.Errorf("got %v, want Stripe's %s", err, kind)
+	}
 }
 
 // failures keeps what idemtest would have reported, for a check that is meant to fail.

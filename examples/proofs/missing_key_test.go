@@ -3,6 +3,8 @@ package proofs
 import (
 	"testing"
 
+	"github.com/stripe/stripe-go/v76"
+
 	"github.com/idemlint/idemlint/examples/internal/rig"
 	"github.com/idemlint/idemlint/examples/proofs/testdata/missing-key/bad"
 	"github.com/idemlint/idemlint/examples/proofs/testdata/missing-key/corrected"
@@ -26,5 +28,23 @@ func TestMissingKey(t *testing.T) {
 			order.ID = id
 			api.Retry(t, intents, func() error { return corrected.Charge(sc, order) })
 		}
+	})
+
+	declined := corrected.Order(order)
+	declined.Card = "pm_card_chargeDeclined"
+	t.Run("corrected takes another card after a decline", func(t *testing.T) {
+		api, sc := rig.Stripe(t)
+		wantRefusal(t, corrected.Charge(sc, declined), stripe.ErrorTypeCard)
+		next := declined
+		next.Card, next.Attempt = "pm_2", declined.Attempt+1
+		api.Retry(t, intents, func() error { return corrected.Charge(sc, next) })
+	})
+	t.Run("a key on the order alone refuses the other card", func(t *testing.T) {
+		api, sc := rig.Stripe(t)
+		wantRefusal(t, corrected.Charge(sc, declined), stripe.ErrorTypeCard)
+		next := declined
+		next.Card = "pm_2"
+		wantRefusal(t, corrected.Charge(sc, next), stripe.ErrorTypeIdempotency)
+		rig.Equal(t, "charges", api.Executed(intents), 0)
 	})
 }

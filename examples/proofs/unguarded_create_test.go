@@ -45,6 +45,16 @@ func TestUnguardedCreate(t *testing.T) {
 		rig.Equal(t, "second run", charge(), corrected.ErrSubmitted)
 		rig.Equal(t, "charges", charges.Load(), 1)
 	})
+	t.Run("corrected charges another add-on of the same subscription", func(t *testing.T) {
+		sdk, charges := provider(t, 0)
+		db := rig.DB(t, ordered+`INSERT INTO addons VALUES ('add_2', 'ordered');`)
+		for _, id := range []string{"add_1", "add_2"} {
+			next := corrected.Addon(addon)
+			next.ID = id
+			rig.Must(t, corrected.ChargeAddon(t.Context(), db, sdk, next))
+		}
+		rig.Equal(t, "charges", charges.Load(), 2)
+	})
 	t.Run("corrected charges once in a race", func(t *testing.T) {
 		sdk, charges := provider(t, 0)
 		db := rig.RacingDB(t, ordered, 2)

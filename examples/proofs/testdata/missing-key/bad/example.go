@@ -8,6 +8,8 @@ import (
 type Order struct {
 	ID, Customer, Card string
 	Cents              int64
+	// Attempt is stored, and goes up when Stripe declines a card.
+	Attempt int
 }
 
 func Charge(sc *client.API, order Order) error {

@@ -1,6 +1,8 @@
 package corrected
 
 import (
+	"fmt"
+
 	"github.com/stripe/stripe-go/v76"
 	"github.com/stripe/stripe-go/v76/client"
 )
@@ -8,6 +10,8 @@ import (
 type Order struct {
 	ID, Customer, Card string
 	Cents              int64
+	// Attempt is stored, and goes up when Stripe declines a card.
+	Attempt int
 }
 
 func Charge(sc *client.API, order Order) error {
@@ -19,7 +23,7 @@ func Charge(sc *client.API, order Order) error {
 		Confirm:       stripe.Bool(true),
 		OffSession:    stripe.Bool(true),
 	}
-	params.SetIdempotencyKey("charge:" + order.ID)
+	params.SetIdempotencyKey(fmt.Sprintf("charge:%s:%d", order.ID, order.Attempt))
 	_, err := sc.PaymentIntents.New(params)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/stripe/stripe-go/v76/client"
 )
 
+// RefundReturn pays back one stored return. A payment may have several.
 func RefundReturn(sc *client.API, returnID, payment string, cents int64) error {
 	params := &stripe.RefundParams{
 		PaymentIntent: stripe.String(payment),
