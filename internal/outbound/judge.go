@@ -21,6 +21,8 @@ type Judge struct {
 	ByHand bool
 	// Partial means that the trace has only the operations on the way to the calls; see effect.Focus.
 	Partial bool
+	// ClaimsSkipWork means that the claims were seen to turn a repeat away further in.
+	ClaimsSkipWork bool
 	Survey
 	analysis *guard.Analysis
 }
