@@ -117,7 +117,9 @@ func expression(m *eval.Machine, e sqltext.Expr, args []*sym.Value) *sym.Value {
 	for i := range parts {
 		parts[i] = m.Snapshot(parts[i])
 	}
-	if e.Fresh {
+	if e.OnlyDate {
+		parts = append(parts, m.Coarsened(m.Fresh("the database's clock")))
+	} else if e.Fresh {
 		parts = append(parts, m.Fresh("the database's clock or generator"))
 	}
 	if readsMore {

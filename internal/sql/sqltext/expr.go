@@ -79,6 +79,7 @@ func (s scope) collect(e *Expr, l tokens, names bool) {
 			s.collect(e, t.Items, names)
 		case !names:
 		case isFresh(l[i:]):
+			e.OnlyDate = dateWords[t.Name()] && (e.OnlyDate || !e.Fresh)
 			e.Fresh = true
 		case t.Is("::", "as", "collate"):
 			i += typeLength(l[i+1:])

@@ -13,6 +13,7 @@ var (
 		notnull null on or order outer over regexp select set similar some then to true using when where with within`)
 
 	clockWords     = wordSet(`current_timestamp current_date current_time localtimestamp localtime utc_timestamp`)
+	dateWords      = wordSet(`current_date curdate utc_date date`)
 	clockFunctions = wordSet(`now clock_timestamp statement_timestamp transaction_timestamp timeofday sysdate curdate
 		curtime utc_timestamp utc_date current_timestamp`)
 	freshFunctions = wordSet(`gen_random_uuid gen_random_bytes uuid_generate_v1 uuid_generate_v1mc uuid_generate_v4

@@ -113,6 +113,8 @@ type Expr struct {
 	Columns []string
 	// Fresh means that it calls now(), gen_random_uuid(), nextval or the like.
 	Fresh bool
+	// OnlyDate means that all that is fresh in it is today's date.
+	OnlyDate bool
 	// Hidden means that it contains a Hole.
 	Hidden bool
 }
