@@ -76,7 +76,7 @@ func defaultSettings(e *delivery.Entry, verified logic.Lit) logic.Lit {
 	}
 	handled := e.And(verified, e.Any(acts...))
 	decisive := map[logic.Lit]bool{}
-	for _, atom := range e.Atoms(handled) {
+	for _, atom := range slices.Concat(e.Atoms(verified), e.Atoms(e.Any(acts...))) {
 		decisive[atom] = true
 	}
 	for _, test := range e.Tests {

@@ -36,7 +36,8 @@ func (j *Judge) judgeClaim(c *Call, leftOpen bool) {
 	}
 	for _, key := range keys {
 		c.Open = c.Open || key.From(sym.FromParam)
-		if !j.isAlwaysFresh(key, c.Op) || j.namesNewRow(key, c.Op) {
+		// A claim on a period is a quota, and is meant to lapse.
+		if !j.isAlwaysFresh(key, c.Op) || j.namesNewRow(key, c.Op) || j.isPeriodic(key) {
 			continue
 		}
 		if j.findFresh(c, key); c.Defect == Fresh && c.Cover == Nothing {

@@ -51,6 +51,12 @@ func isParameter(v *sym.Value) bool {
 	return v.Kind == sym.Symbol && v.Source.LeftToCallers && v.Type == ir.StringType
 }
 
+// isCallersHeader recognises the key header of a request that callers build, in a package that sets one.
+func (j *Judge) isCallersHeader(key *sym.Value) bool {
+	isHeader := key.Kind == sym.Symbol && key.From(sym.FromParam) && key.Source.Key != nil && key.Owner().Kind == sym.Symbol && key.Owner().Source.LeftToCallers
+	return isHeader && slices.ContainsFunc(j.Root.Package.Strings, j.Program.Catalog.IsKeyHeader)
+}
+
 // isProvisional reports whether callers supply a part of the URL.
 func isProvisional(op *sym.Op) bool {
 	return op.Request != nil && op.Request.Target.From(sym.FromParam)
@@ -125,7 +131,8 @@ func (j *Judge) judgeRequest(c *Call) {
 		callersMayList := mayBeLookedUp(c) && !mayList && j.CallersMayList(j.Root, c.Request.Call)
 		c.Open = j.restsOnCallers(c) || isProvisional(c.Op) || callersNameObject || callersMayList
 	} else {
-		c.Open = c.Defect == Sound && (c.Key.Contains(sym.FromParam, isParameter) || j.callersMayMint(c.Key)) || j.ByHand && isProvisional(c.Op) && j.mayGoToProvider(c.Op)
+		callersSupplyKey := c.Defect == Sound && (c.Key.Contains(sym.FromParam, isParameter) || j.isCallersHeader(c.Key) || j.callersMayMint(c.Key))
+		c.Open = callersSupplyKey || j.ByHand && isProvisional(c.Op) && j.mayGoToProvider(c.Op)
 	}
 	c.Open = c.Open || j.Program.Open && importerMayKnowMore || c.Defect == Fresh && j.isFallback(c)
 }

@@ -34,13 +34,15 @@ func (j *Judge) isPeriodic(v *sym.Value) bool {
 	return v.IsFresh() && !slices.ContainsFunc(ends, isUncut)
 }
 
-// selectsPeriod reports whether a read leaves out what came before a period. One that
-// only ends there, as for debts that are due, finds the same rows again in the next.
+// selectsPeriod reports whether a read takes the rows of one period. With only one
+// bound, as for debts that are due, it finds the same rows again in the next.
 func (j *Judge) selectsPeriod(read *sym.Op) bool {
 	if read.Access == nil {
 		return slices.ContainsFunc(read.Data(), j.isPeriodic)
 	}
-	return slices.ContainsFunc(read.Access.Where, func(c sym.Condition) bool {
-		return c.Operator != sqltext.Less && slices.ContainsFunc(c.Values, j.isPeriodic)
-	})
+	compares := map[sqltext.Operator]bool{}
+	for _, c := range read.Access.Where {
+		compares[c.Operator] = compares[c.Operator] || slices.ContainsFunc(c.Values, j.isPeriodic)
+	}
+	return compares[sqltext.Equal] || compares[sqltext.OtherOperator] || compares[sqltext.Greater] && compares[sqltext.Less]
 }

@@ -33,7 +33,7 @@ functions:
   - {name: net/http.Error, does: respond, value: arg3}
   - {name: net/http.Redirect, does: respond, value: arg4}
   - {name: net/http.NotFound, does: respond, value: =404}
-  - {name: net/http.SetCookie, does: safe}
+  - {name: "net/http.{SetCookie,ResponseController.*}", does: safe}
   - {name: "{html,text}/template.Template.{Execute,ExecuteTemplate}", does: join, into: arg1, value: last}
   - {name: "net/http{,.ServeMux}.{Handle,HandleFunc}", does: route, url: arg1}
   - {name: "net/http.{ListenAndServe,ListenAndServeTLS,Server.Handler}", does: route}
