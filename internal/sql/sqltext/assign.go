@@ -87,6 +87,8 @@ func (s scope) reuse(l tokens, isTarget func(token) bool) reuse {
 			result = max(result, s.reuseInCall(t.Name(), l[i].Items, isTarget))
 		case isSubquery(t):
 			result = max(result, s.reuseInSubquery(t, isTarget))
+		case t.Kind == sqltoken.Case && appendsIfAbsent(t.Items, isTarget):
+			result = max(result, settles)
 		case t.Kind == sqltoken.Case:
 			for _, branch := range t.Items.Split("when") {
 				if _, outcomes, ok := branch.Cut("then"); ok {

@@ -52,6 +52,10 @@ func (r relation) negated() relation {
 		r.operator = NotEqual
 	case NotEqual:
 		r.operator = Equal
+	case Contains:
+		r.operator = Lacks
+	case Lacks:
+		r.operator = Contains
 	case Less, Greater:
 		r = relation{r.flipped().operator, !r.inclusive}
 	}
@@ -71,6 +75,13 @@ func cutRelation(l tokens) (left, right tokens, r relation, ok bool) {
 
 // comparison reads a condition that has no AND, OR or NOT around it.
 func (s scope) comparison(q *query, l tokens, at position) {
+	if column, element, r, ok := membership(l); ok && s.isOwn(column) {
+		if at.negated {
+			r = r.negated()
+		}
+		s.addCond(q, column, r, []Expr{s.expr(element)}, at)
+		return
+	}
 	if left, bounds, ok := l.Cut("between"); ok {
 		if left.At(len(left) - 1).Is("not") {
 			left, at.negated = left[:len(left)-1], !at.negated
@@ -94,7 +105,7 @@ func (s scope) comparison(q *query, l tokens, at position) {
 		right = right[1:]
 	}
 	if len(right) == 1 && isSubquery(right[0]) {
-		s.dependOn(q, s.query(right[0].Items), r.operator == Equal && at == position{})
+		s.compareWithRows(q, s.query(right[0].Items), r, at)
 	} else {
 		s.subqueries(q, right)
 	}
@@ -110,6 +121,17 @@ func (s scope) comparison(q *query, l tokens, at position) {
 		r = relation{}
 	}
 	s.compare(q, left, right, r, at)
+}
+
+// compareWithRows notes what IN or NOT IN asks of a subquery's rows.
+func (s scope) compareWithRows(q *query, sub query, r relation, at position) {
+	if at.negated {
+		r = r.negated()
+	}
+	s.dependOn(q, sub, r.operator == Equal && !at.alternative)
+	if r.operator == NotEqual && !at.alternative && sub.Table != "" && !sub.alwaysRow {
+		q.requireAbsent(sub)
+	}
 }
 
 // predicate reads a bare boolean column, or a test such as LIKE.

@@ -113,10 +113,6 @@ func (q query) finish() Statement {
 	if q.Verb == Delete {
 		q.Window = q.older
 	}
-	q.Joined = slices.Compact(slices.Sorted(slices.Values(q.Joined)))
-	if q.Joined = slices.DeleteFunc(q.Joined, func(t string) bool { return t == "" || t == q.Table }); len(q.Joined) == 0 {
-		q.Joined = nil
-	}
 	return q.Statement
 }
 

@@ -31,6 +31,7 @@ func (p *parser) selection(l tokens) query {
 	}
 	s.read(&q, sources)
 	s.whereClause(&q, c)
+	p.antiJoins(&q, sources, c["where"])
 
 	hasTable := slices.ContainsFunc(sources, func(s source) bool { return !s.function })
 	if !hasTable && (callsUnknown(c[""]) || callsUnknown(c["where"])) {
@@ -85,7 +86,6 @@ func (p *parser) compound(first tokens, others []tokens) query {
 	for _, l := range others {
 		l.Skip("all", "distinct")
 		other := p.query(l)
-		q.Joined = append(append(q.Joined, other.Table), other.Joined...)
 		if other.After != q.After {
 			q.After = 0
 		}
@@ -96,13 +96,13 @@ func (p *parser) compound(first tokens, others []tokens) query {
 
 // output classes one returned expression. In a SELECT without FROM, the first
 // subquery's table and conditions become q's.
-func (s scope) output(q *query, l tokens, adopt bool) Output {
+func (s scope) output(q *query, l tokens, hasNoFrom bool) Output {
 	l = bare(l)
 	if len(l) == 1 && l[0].Is("*") {
 		return Output{Kind: Star}
 	}
 	if kind, sub := existence(l); kind != OtherOutput {
-		if !s.include(q, s.query(sub), adopt) {
+		if !q.adopt(s.query(sub), hasNoFrom) {
 			return Output{}
 		}
 		return Output{Kind: kind}
@@ -117,7 +117,7 @@ func (s scope) output(q *query, l tokens, adopt bool) Output {
 	switch {
 	case len(l) == 1 && isSubquery(l[0]):
 		sub := s.query(l[0].Items)
-		if out.Kind = OtherOutput; s.include(q, sub, adopt) {
+		if out.Kind = OtherOutput; q.adopt(sub, hasNoFrom) {
 			out.Kind = Aggregate // with no row found it is NULL
 			if sub.alwaysRow {
 				out.Kind = sub.Outputs[0].Kind
@@ -131,10 +131,9 @@ func (s scope) output(q *query, l tokens, adopt bool) Output {
 	return out
 }
 
-// include notes a subquery of the select list, and reports whether q adopted it.
-func (s scope) include(q *query, sub query, adopt bool) bool {
-	q.Joined = append(append(q.Joined, sub.Table), sub.Joined...)
-	if !adopt || q.Table != "" {
+// adopt gives a query that has no table that of a subquery in its select list, and reports whether it did.
+func (q *query) adopt(sub query, hasNoFrom bool) bool {
+	if !hasNoFrom || q.Table != "" {
 		return false
 	}
 	q.Table, q.Where, q.WhereIncomplete = sub.Table, sub.Where, sub.WhereIncomplete

@@ -14,7 +14,6 @@ func show(s Statement) string {
 		}
 	}
 	add(s.Table != "", s.Table)
-	add(s.Joined != nil, fmt.Sprint("joined", s.Joined))
 	add(s.Set != nil, "set"+showEach(s.Set, showAssign))
 	add(s.SetIncomplete, "set...")
 	add(s.Where != nil, "where"+showEach(s.Where, showCond))
@@ -51,7 +50,7 @@ func showAssign(a Assign) string {
 
 // showCond marks an alternative with | and a joined table's column with a dot.
 func showCond(c Cond) string {
-	text := c.Column + []string{"~", "=", "!=", "<", ">"}[c.Operator]
+	text := c.Column + []string{"~", "=", "!=", "<", ">", " has ", " lacks "}[c.Operator]
 	if c.Inclusive {
 		text += "="
 	}

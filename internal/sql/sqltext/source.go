@@ -8,7 +8,8 @@ type source struct {
 	alias    string
 	optional bool // outer-joined, so rows come without it
 	function bool
-	open     bool // a Hole follows it
+	open     bool   // a Hole follows it
+	on       tokens // the condition of its join
 }
 
 // scope resolves the column names of one statement or subquery.
@@ -62,9 +63,7 @@ func (p *parser) source(l tokens) source {
 	case isSubquery(first):
 		src.query = p.query(first.Items)
 	case first.Kind == sqltoken.Parens:
-		for _, inner := range p.sources(first.Items) {
-			src.Joined = append(append(src.Joined, inner.Table), inner.Joined...)
-		}
+		p.sources(first.Items) // a join in brackets has no one table, but may be unreadable
 	case first.Kind == sqltoken.Hole, first.Kind == sqltoken.Placeholder:
 	case src.alias == "":
 		p.failed = true
@@ -72,7 +71,7 @@ func (p *parser) source(l tokens) source {
 		src.function = true
 		p.failed = p.failed || callsUnknown(tokens{first, l.Next()})
 	case isNamed && first.Qualifier == "":
-		if p.mayCopy(len(named.Where) + len(named.Joined) + len(named.list)) {
+		if p.mayCopy(len(named.Where) + len(named.list)) {
 			src.query = named
 			src.list = nil
 		}
@@ -81,6 +80,10 @@ func (p *parser) source(l tokens) source {
 	}
 	if l.Take("as") || isColumn(l.At(0)) && !l.At(0).Is("left", "right", "use", "force", "indexed") {
 		src.alias = l.Next().Name()
+	}
+	_, src.on, _ = l.Cut("on")
+	for src.on.At(len(src.on)-1).Is("left", "right", "full", "outer", "inner", "cross", "natural") {
+		src.on = src.on[:len(src.on)-1] // these start the next join
 	}
 	src.open = l.Has(sqltoken.Hole)
 	return src
@@ -97,12 +100,14 @@ func (s scope) read(q *query, sources []source) {
 // dependOn notes that q reads sub. If sub is required, q has no row without
 // one of sub's, so sub's conditions on the same table are q's too.
 func (s scope) dependOn(q *query, sub query, required bool) {
-	q.Joined = append(append(q.Joined, sub.Table), sub.Joined...)
 	q.Advisory = max(q.Advisory, sub.Advisory)
 	if !required {
 		return
 	}
 	q.After = max(q.After, sub.gate())
+	if q.NotExists == nil && !sub.alwaysRow {
+		q.NotExists = sub.NotExists
+	}
 	if sub.Table == s.table && sub.Table != "" && !sub.alwaysRow {
 		q.Where = append(q.Where, sub.Where...)
 		q.RowLock = q.RowLock || sub.RowLock
@@ -110,7 +115,7 @@ func (s scope) dependOn(q *query, sub query, required bool) {
 	}
 }
 
-// subqueries notes the tables that the subqueries in an expression read.
+// subqueries reads the subqueries in an expression, which may take locks or be unreadable.
 func (s scope) subqueries(q *query, l tokens) {
 	for _, t := range l {
 		if isSubquery(t) {

@@ -32,8 +32,6 @@ const (
 type Statement struct {
 	Verb  Verb
 	Table string // empty when it is a Hole
-	// Joined lists the other tables that the statement reads.
-	Joined []string
 	// Set holds an insert's columns and values, or an update's SET list. An
 	// insert that names no columns has values with an empty Column.
 	Set []Assign
@@ -43,8 +41,8 @@ type Statement struct {
 	// WhereIncomplete means that a Hole may hide further conditions.
 	WhereIncomplete bool
 	Conflict        Conflict
-	// NotExists is the subquery of INSERT ... SELECT ... WHERE NOT EXISTS, or
-	// of an update with such a condition.
+	// NotExists looks for the rows that must be absent. It is the subquery of NOT
+	// EXISTS or NOT IN, or the table of an outer join that is tested for NULL.
 	NotExists *Statement
 	// After is 1 + the index of an earlier WITH part whose returned rows feed
 	// this one, so that it changes nothing unless that part did; otherwise 0.
@@ -136,6 +134,8 @@ const (
 	NotEqual
 	Less
 	Greater
+	Contains // the column is an array that holds the value
+	Lacks
 )
 
 // Cond is one comparison in a WHERE clause, with its column on the left.

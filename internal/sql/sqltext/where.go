@@ -77,7 +77,7 @@ func mergeAlternatives(conds []Cond) (Cond, bool) {
 			return Cond{}, false
 		case c.Operator == Equal:
 			equal = append(equal, c)
-		case c.Operator == NotEqual:
+		case c.Operator == NotEqual || c.Operator == Lacks:
 			unequal = append(unequal, c)
 		default:
 			return Cond{}, false
@@ -117,9 +117,7 @@ func (s scope) exists(q *query, sub query, at position) {
 	case at.alternative:
 	case !at.negated:
 		q.After = max(q.After, sub.gate())
-	case q.NotExists == nil:
-		absent := sub.finish()
-		q.NotExists = &absent
-		q.younger = max(q.younger, sub.younger)
+	default:
+		q.requireAbsent(sub)
 	}
 }

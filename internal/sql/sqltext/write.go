@@ -80,7 +80,6 @@ func (s scope) rows(q *query, columns []tokens, l tokens) {
 		from := s.query(l)
 		s.failed = s.failed || from.Verb != Select
 		values = from.list
-		q.Joined = append(from.Joined, from.Table)
 		q.Where, q.WhereIncomplete, q.NotExists = from.Where, from.WhereIncomplete, from.NotExists
 		q.After, q.younger = from.gate(), from.younger
 		for i := range q.Where {
