@@ -55,6 +55,7 @@ const (
 	ErrorIs    Role = "error-is"   // errors.Is; or with Text, a test for that Meaning
 	ErrorAs    Role = "error-as"   // errors.As
 	CardData   Role = "card-data"  // a field that takes Text, a card's secret
+	Template   Role = "template"   // fills its receiver's text with Value, and writes it to Into
 )
 
 // Roles that describe control.
@@ -96,7 +97,8 @@ const (
 	Commit      Role = "commit"
 	Expression  Role = "expression" // SQL with arguments, used as a value
 	Filter      Role = "filter"     // compares Column with Value by operator Text
-	Lock        Role = "lock"       // a lock that other processes see, unless Trait memory
+	Rollback    Role = "rollback"
+	Lock        Role = "lock" // a lock that other processes see, unless Trait memory
 	Unlock      Role = "unlock"
 	Unique      Role = "unique" // declares a unique key on Table: Column, or the index models in Value
 )
@@ -104,11 +106,11 @@ const (
 var roles = []Role{
 	Calls, Verify, Fresh, Stable, Claim, Effect, Mail, Safe, Webhook, Job, SetsKey,
 	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Signs,
-	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData,
+	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData, Template,
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Respond, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
 	Attempts, Unreadable,
-	Query, Outcome, Begin, Transaction, Commit, Expression, Filter, Lock, Unlock, Unique,
+	Query, Outcome, Begin, Transaction, Commit, Rollback, Expression, Filter, Lock, Unlock, Unique,
 }
 
 // Verb is what a query does.
@@ -142,6 +144,8 @@ const (
 	Document    Trait = "document"   // Where and Set are documents with $ operators
 	Memory      Trait = "memory"     // lives in this process
 	Seen        Trait = "seen"       // its boolean is true for a key that was there
+	Inserted    Trait = "inserted"   // its result is set only if an upsert made a new row
+	Negates     Trait = "negates"    // rows must fail its Where
 	Headers     Trait = "headers"    // keys ignore letter case
 	Aborts      Trait = "aborts"     // the rest of the chain is skipped
 	Reversed    Trait = "reversed"   // a route's handler comes before its middleware
@@ -154,7 +158,7 @@ const (
 	Refuses     Trait = "refuses"    // a publish returns an error for a duplicate
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

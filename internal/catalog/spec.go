@@ -129,6 +129,8 @@ const (
 	RowLock           Meaning = "row-lock"        // a clause that locks the rows read
 	OnConflict        Meaning = "on-conflict"     // a clause with fields Columns, DoNothing and DoUpdates
 	Negation          Meaning = "negation"        // a filter map whose entries must differ
+	Isolation         Meaning = "isolation"       // Name is a field of a transaction's options; the value Text makes it serializable
+	EventID           Meaning = "event-id"        // Name is the path to an ID that no event lacks
 	ModelBase         Meaning = "model-base"      // an embedded struct that supplies a generated key
 	TransactionHandle Meaning = "transaction"     // a value that stands for an open transaction
 	Context           Meaning = "context"         // a context under another name

@@ -11,12 +11,15 @@ import (
 const KeyHeader = "Idempotency-Key"
 
 func (t *Type) isText() bool {
-	return slices.Contains([]Meaning{ConflictText, MissingText, PurePackage, DeliveryHeader, MessageURL}, t.Is)
+	return slices.Contains([]Meaning{ConflictText, MissingText, Isolation, EventID, PurePackage, DeliveryHeader, MessageURL}, t.Is)
 }
 
 func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {
 	return slices.ContainsFunc(c.texts[meaning], func(t Type) bool { return matches(t.Name) })
 }
+
+// Texts lists the entries of a meaning whose names are texts.
+func (c *Catalog) Texts(meaning Meaning) []Type { return c.texts[meaning] }
 
 // ErrorText returns what it means that an error mentions a code or phrase.
 func (c *Catalog) ErrorText(text string) Meaning {

@@ -16,6 +16,10 @@ type Access struct {
 	// SetsMore means that it writes columns that could not be listed.
 	SetsMore bool
 	Where    []Condition
+	// WhereMore means that it may have conditions that could not be read.
+	WhereMore bool
+	// Replaces marks an insert whose row, if it is there, the same run deletes first.
+	Replaces bool
 	// Conflict is what an insert does about an existing row.
 	Conflict        sqltext.Action
 	ConflictColumns []string
@@ -48,6 +52,8 @@ type Assignment struct {
 	Value  *Value
 	// Additive means that the new value builds on the stored one.
 	Additive bool
+	// NeverNull means that the value's Go type has no nil, so that an unset one is stored as "" or 0.
+	NeverNull bool
 }
 
 // Condition compares a column.
