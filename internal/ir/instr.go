@@ -38,7 +38,7 @@ const (
 	Send                // channel, value
 	Select              // the channels received from
 	Next                // map or string being ranged over; yields ok, key, value
-	Call                // arguments, of function Name
+	Call                // arguments, of function Name; Owner is its first type argument, if any
 	Invoke              // receiver, arguments; method Name of interface Owner
 	CallValue           // function, arguments
 	Builtin             // arguments, of Name

@@ -74,6 +74,9 @@ func (s Site) Position() finding.Position { return s.Func.Position(s.Instr.Place
 
 // Member is what the instruction calls or selects.
 func (s Site) Member() ir.Member {
+	if s.Instr.Op == ir.Call {
+		return ir.Member{Name: s.Func.Text(s.Instr.Name)}
+	}
 	return ir.Member{Owner: s.Func.Type(s.Instr.Owner), Name: s.Func.Text(s.Instr.Name)}
 }
 
