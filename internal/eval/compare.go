@@ -212,6 +212,7 @@ func (m *Machine) less(a, b *sym.Value, kind AtomKind) logic.Lit {
 	if a.Kind == sym.Choice && b.Kind == sym.Choice {
 		return m.undecided(isLess, a, b, kind)
 	}
+	mayBeNone := kind == Iterates && b.Kind == sym.Choice
 	isPositiveIfSet := func(v *sym.Value) bool { return v.Kind == sym.Length || v.NonEmpty && v.Foreign() == nil }
 	return m.Decide(a, func(a *sym.Value) logic.Lit {
 		return m.Decide(b, func(b *sym.Value) logic.Lit {
@@ -220,6 +221,8 @@ func (m *Machine) less(a, b *sym.Value, kind AtomKind) logic.Lit {
 			switch {
 			case aKnown && bKnown:
 				return logic.Of(x < y)
+			case mayBeNone && bKnown && y == 0:
+				return logic.False // a loop over rows that were not returned does not run
 			case aKnown && x == 0 && isPositiveIfSet(b):
 				return m.Truth(b)
 			case bKnown && y == 1 && isPositiveIfSet(a):
