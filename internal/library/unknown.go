@@ -34,6 +34,9 @@ func unknown(c *eval.Call) *sym.Value {
 		if verdict := server.VerifyUnknown(c, from); verdict != nil {
 			return verdict
 		}
+		if c.Receiver != nil && isRemoteCall(c) && !c.IsContext(c.Receiver) {
+			from[0] = c.Postpone(from[0].Origins&^sym.FromFresh, "", withoutCredentials, from[0])
+		}
 		from = append(from, outside(c, from))
 	}
 	values.FillTargets(c, from)
@@ -116,11 +119,26 @@ func makesError(c *eval.Call, args []*sym.Value) bool {
 	return slices.ContainsFunc(args, isMessage) && !slices.ContainsFunc(args, isTarget) && !c.ResultIsTested()
 }
 
+// isRemoteCall recognises a call that may ask a store or a service: it takes a context, and can fail.
+func isRemoteCall(c *eval.Call) bool {
+	return len(c.Args) > 0 && c.IsContext(c.Args[0]) && c.Results.Last() == ir.ErrorType
+}
+
+// withoutCredentials is a client as far as its answers depend on it. They are not fresh because its token is.
+func withoutCredentials(m *eval.Machine, operands []*sym.Value) *sym.Value {
+	client := operands[0]
+	if !client.IsFresh() {
+		return client
+	}
+	v := m.Symbol(client.Origins&^sym.FromFresh, "")
+	v.Loop = nil
+	return v
+}
+
 // outside stands for whatever else a library's result depends on. One that is
 // given a context and the delivery may have asked a store that we cannot read.
 func outside(c *eval.Call, from []*sym.Value) *sym.Value {
-	canAskStore := len(c.Args) > 0 && c.IsContext(c.Args[0]) && c.Results.Last() == ir.ErrorType
-	if c.Mode.Delivers() && canAskStore && sym.OriginsOf(from...)&sym.FromDelivery != 0 {
+	if c.Mode.Delivers() && isRemoteCall(c) && sym.OriginsOf(from...)&sym.FromDelivery != 0 {
 		return c.Postpone(sym.FromOpaque, "", askedOfStore, sym.Derive(from...))
 	}
 	v := c.Symbol(sym.FromUnknown, "")
