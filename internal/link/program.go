@@ -57,6 +57,9 @@ type Program struct {
 	implementations memo.Map[ir.Type, []ir.Type]
 	callers         memo.Map[*ir.Func, []*ir.Func]
 	locals          memo.Map[*ir.Func, map[ir.Operand][]ir.Operand]
+	updates         memo.Map[*ir.Func, map[ir.Operand][][]ir.Operand]
+	constantTables  memo.Map[ir.Member, *Constant]
+	unfilled        memo.Map[ir.Member, bool]
 	valueCallers    func() map[string][]*ir.Func
 	linked          func() map[string]bool
 	freshKeys       func() []ContextKey
