@@ -22,7 +22,19 @@ func (m *Machine) call(site link.Site, args []*sym.Value) *sym.Value {
 	case in.Flags&ir.Receiver != 0:
 		return m.callNamed(sym.Step{ID: member.Name, Receiver: args[0], Args: args[1:], Signature: sig}, nil)
 	}
-	return m.callNamed(sym.Step{ID: member.Name, Args: args, Signature: sig}, nil)
+	return m.callNamed(sym.Step{ID: member.Name, Receiver: m.modelOf(site), Args: args, Signature: sig}, nil)
+}
+
+// modelOf gives a generic function that starts a query a receiver: a blank value
+// of its type argument, which names the table. It returns nil for any other call.
+func (m *Machine) modelOf(site link.Site) *sym.Value {
+	if site.Instr.Owner == 0 {
+		return nil
+	}
+	if f := m.Program.Library(site.Member()); f == nil || f.Does != catalog.Query || f.Model != "recv" {
+		return nil
+	}
+	return sym.NewBox(site.Func.Type(site.Instr.Owner), sym.Nil)
 }
 
 // callNamed calls a declared function or a literal.
@@ -78,12 +90,24 @@ func (m *Machine) CallValue(callee *sym.Value, args []*sym.Value, sig sym.Signat
 			return m.callNamed(sym.Step{ID: f.Member.Name, Receiver: f.Args[0], Args: args, Signature: sig}, nil)
 		case f.Kind == sym.Function:
 			return m.callNamed(sym.Step{ID: f.Member.Name, Args: args, Signature: sig}, f.Args)
+		case m.isAbsentDecorator(f, args, sig):
+			return args[0]
 		case f.Kind == sym.Symbol && f.Shape() == nil && !f.IsDerived() && f.From(sym.FromParam|sym.FromGlobal|sym.FromOpaque):
 			return m.Unresolved(m.describeCallee(f), args, sig)
 		}
 		// A function that a library made, such as an iterator, a wrapped handler or a cancel function.
 		return m.callLibrary(sym.Step{Receiver: f, Args: args, Signature: sig})
 	})
+}
+
+// isAbsentDecorator recognises a call that would wrap a handler in an element of
+// a list to which the program adds nothing.
+func (m *Machine) isAbsentDecorator(decorator *sym.Value, args []*sym.Value, sig sym.Signature) bool {
+	returnsCode := m.Program.Underlying(sig.Results) == ir.FuncType || m.Program.HandlerMethod(sig.Results) != nil || m.Program.IsInterface(sig.Results)
+	if len(args) != 1 || !returnsCode || sig.Results == ir.ErrorType || decorator.Kind != sym.Symbol || m.Program.Open {
+		return false
+	}
+	return m.Program.IsNeverFilled(m.NodeOf(decorator).Member)
 }
 
 func (m *Machine) describeCallee(f *sym.Value) string {

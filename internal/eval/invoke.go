@@ -35,6 +35,9 @@ func (m *Machine) invoke(receiver *sym.Value, method ir.Member, args []*sym.Valu
 			step.Entry = m.Program.BySignature(method)
 		}
 		if step.Entry == nil && isOwn && v.Kind != sym.Box && !v.From(sym.FromError) {
+			if m.isAbsentDecorator(v, args, sig) {
+				return args[0]
+			}
 			return m.Unresolved(link.Short(step.ID), args, sig)
 		}
 		step.Receiver = v

@@ -56,6 +56,7 @@ func New(t *effect.Trace, tables *Tables) *Analysis {
 			a.impossible[op.Exists] = true
 		}
 	}
+	a.ruleOutEmptyIDs()
 	a.InNormalRun = t.Assuming(a.without(t.Normal))
 	a.findChecks()
 	return a
@@ -73,7 +74,7 @@ func (a *Analysis) index(op *sym.Op) {
 	}
 	table := op.Access.Table
 	a.writes[table] = append(a.writes[table], op)
-	if op.IsInsert() && a.Tables.UniquenessOf(op) == NeverConflicts {
+	if op.IsInsert() && (op.Access.Replaces || a.Tables.UniquenessOf(op) == NeverConflicts) {
 		a.impossible[op.Exists] = true
 	}
 	if op.IsInsert() && MayBeCache(op) && op.Access.Set[1].Value.IsCopy() {

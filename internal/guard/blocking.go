@@ -68,7 +68,7 @@ func (a *Analysis) blocking(op *sym.Op) (found []Guard) {
 		}
 	}
 	if found = append(found, a.together(a.certainOptions(partial), op)...); len(found) == 0 {
-		return a.unreadState(b.checks, reached)
+		return a.unreadable(op, b.checks)
 	}
 	return found
 }
@@ -87,21 +87,6 @@ func (a *Analysis) afterLastWrite(c *Check, op *sym.Op, blocks func(Guard) bool)
 		}
 	}
 	return Guard{}, false
-}
-
-// unreadState finds work that runs only while something unreadable is in one of
-// a few states, which the first run may end. Each driver or shard has its own read.
-func (a *Analysis) unreadState(checks []*Check, reached logic.Lit) []Guard {
-	matches, test := logic.False, (*sym.Op)(nil)
-	for _, c := range checks {
-		if c.anyMatch != logic.False && c.Op != nil && c.Op.Kind != sym.Opaque {
-			matches, test = a.Or(matches, c.anyMatch), c.Op
-		}
-	}
-	if test == nil || a.Normally(reached, matches.Not()) || !a.Normally(test.When, matches.Not()) {
-		return nil
-	}
-	return []Guard{{Test: test, Strength: Unreadable, Repeat: matches.Not(), Guessed: true}}
 }
 
 // blockage is what stands in the way of a condition on a second run.

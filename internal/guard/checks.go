@@ -108,6 +108,7 @@ func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
 	mayAskStore := op.Kind == sym.Unreadable || op.Kind == sym.Opaque && op.Value.From(sym.FromDelivery|sym.FromParam)
 	if op.Kind == sym.StoreAccess && !isKeyedOnFresh(op.Access) {
 		a.addColumnChecks(op, tested)
+		a.addHiddenConditions(op)
 	} else if mayAskStore {
 		a.addEitherWay(c, Guard{Test: op, Strength: Unreadable}, tests)
 	}
@@ -187,12 +188,20 @@ func (a *Analysis) eitherWay(guard Guard, tests []*eval.Test) (outcomes []Guard)
 		testsFailure := test.Against == nil && guard.Strength == Unreadable && !a.isFlag(test.Subject)
 		for _, truth := range []bool{true, false} {
 			if !testsFailure || truth == (test.Subject.Type == ir.ErrorType) {
-				guard.Repeat = a.And(base, test.Holds.Is(truth))
+				guard.Repeat = a.And(base, a.outcomeOfTest(test, truth))
 				outcomes = append(outcomes, guard)
 			}
 		}
 	}
 	return outcomes
+}
+
+// outcomeOfTest is the condition that a test comes out one way. An error that matches another is not nil.
+func (a *Analysis) outcomeOfTest(test *eval.Test, truth bool) logic.Lit {
+	if err := test.Subject; truth && test.Against != nil && err.Type == ir.ErrorType && err.Tested {
+		return a.And(test.Holds, err.Emptiness.Not())
+	}
+	return test.Holds.Is(truth)
 }
 
 func (a *Analysis) isFlag(v *sym.Value) bool {

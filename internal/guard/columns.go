@@ -20,7 +20,10 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 				continue
 			}
 			value := write.value
-			isCompared := func(test *eval.Test) bool { return test.Subject == value || test.Against == value }
+			isCompared := func(test *eval.Test) bool {
+				m, isMove := a.moveIn(test)
+				return test.Subject == value || test.Against == value || isMove && m.involves(value)
+			}
 			if !value.IsConstant() && !slices.ContainsFunc(tests, isCompared) && !slices.ContainsFunc(tests, comparesWithText) {
 				value = anything
 			}
@@ -89,7 +92,7 @@ func (a *Analysis) outcomesAfter(read *sym.Op, written *sym.Value, tests []*eval
 	guard := Guard{Test: read, Strength: Racy, Repeat: read.Exists}
 	var undecided []*eval.Test
 	for _, test := range tests {
-		if result := testAfter(test, written); result == cannotTell {
+		if result := a.testAfter(test, written); result == cannotTell {
 			undecided = append(undecided, test)
 		} else {
 			guard.Repeat = a.And(guard.Repeat, test.Holds.Is(result == holds))
@@ -101,7 +104,10 @@ func (a *Analysis) outcomesAfter(read *sym.Op, written *sym.Value, tests []*eval
 	return append(outcomes, a.eitherWay(guard, undecided)...)
 }
 
-func testAfter(test *eval.Test, written *sym.Value) outcome {
+func (a *Analysis) testAfter(test *eval.Test, written *sym.Value) outcome {
+	if m, isMove := a.moveIn(test); isMove {
+		return a.moveAfter(m, written)
+	}
 	subject, against := test.Subject, test.Against
 	if against != nil && subject.Stored() == nil {
 		subject, against = against, subject

@@ -77,7 +77,7 @@ type sourceFinder struct {
 
 func (f sourceFinder) of(v *sym.Value) []source {
 	if !v.From(sym.FromStore | sym.FromProvider | sym.FromOpaque) {
-		return nil
+		return f.ofKeys(v)
 	}
 	sources, ok := f.known[v]
 	if ok {
@@ -91,6 +91,14 @@ func (f sourceFinder) of(v *sym.Value) []source {
 		sources = union(sources, f.of(part))
 	}
 	f.known[v] = sources
+	return sources
+}
+
+// ofKeys finds the sources of the keys that select a value from one of the program's own tables.
+func (f sourceFinder) ofKeys(v *sym.Value) (sources []source) {
+	for _, key := range tableKeys(v) {
+		sources = union(sources, f.of(key))
+	}
 	return sources
 }
 

@@ -46,6 +46,8 @@ func (t *Tables) UniquenessOf(op *sym.Op) Uniqueness {
 	isStable := func(key []string) bool { return isStableKey(a, table, key) }
 	variesByDelivery := func(set sym.Assignment) bool { return !set.Value.IsFresh() && set.Value.Origins != 0 }
 	switch {
+	case a.Replaces:
+		return Conflicts
 	case a.Keyed || len(a.ConflictColumns) > 0:
 		// A database refuses a conflict target that is not unique.
 		if isStable(a.ConflictColumns) {
@@ -72,7 +74,7 @@ func isStableKey(a *sym.Access, table *schema.Table, key []string) (supplied boo
 		if isLeftToStore || set != nil && set.Value.IsFresh() {
 			return false
 		}
-		supplied = supplied || set != nil && !set.Value.IsNull() || set == nil && a.SetsMore
+		supplied = supplied || set != nil && (set.NeverNull || !set.Value.IsNull()) || set == nil && a.SetsMore
 	}
 	return supplied
 }

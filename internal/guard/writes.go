@@ -81,6 +81,8 @@ func afterWriting(c sym.Condition, set *sym.Assignment) outcome {
 	comparesWithIt := len(c.Values) == 1 && sym.Same(set.Value, c.Values[0])
 	isOrder := c.Operator == sqltext.Less || c.Operator == sqltext.Greater
 	switch {
+	case c.Operator == sqltext.Contains || c.Operator == sqltext.Lacks:
+		return afterAppending(c, set)
 	case set.Additive && (c.Operator != sqltext.NotEqual || !comparesWithIt):
 		return cannotTell
 	case isOrder && comparesWithIt && !c.Inclusive:
@@ -93,6 +95,21 @@ func afterWriting(c sym.Condition, set *sym.Assignment) outcome {
 		return equalValues(set.Value, v) == holds || c.Operator == sqltext.NotEqual && set.Value.MayBe(v)
 	})
 	return outcomeOf(equal == (c.Operator == sqltext.Equal))
+}
+
+// afterAppending is afterWriting for a test of whether an array holds an element.
+func afterAppending(c sym.Condition, set *sym.Assignment) outcome {
+	if len(c.Values) == 0 {
+		return cannotTell
+	}
+	element := c.Values[0]
+	isElement := func(part *sym.Value) bool { return sym.Same(part, element) }
+	// Literals in an expression are not kept, so one that has no parameters is taken to append the literal.
+	appendsLiteral := element.IsConstant() && set.Value.OnlyFrom(sym.FromUnknown)
+	if !set.Additive || !appendsLiteral && !set.Value.Contains(element.Origins, isElement) {
+		return cannotTell
+	}
+	return outcomeOf(c.Operator == sqltext.Contains)
 }
 
 // excludes reports whether a write leaves rows that no longer meet the conditions.

@@ -75,7 +75,7 @@ func (p *Program) findBySignature(m ir.Member) *catalog.Function {
 	if f := p.Library(ir.Member{Name: method.Target}); f != nil {
 		return f // an embedded interface declares it
 	}
-	if f := p.Catalog.Lookalike(m.Name, string(method.Params), string(method.Results)); f != nil {
+	if f := p.lookalike(m.Owner, method); f != nil {
 		return f
 	}
 	for _, t := range slices.Concat(method.Results.Members(), method.Params.Members()) {
@@ -89,6 +89,36 @@ func (p *Program) findBySignature(m ir.Member) *catalog.Function {
 		}
 	}
 	return nil
+}
+
+// lookalike returns the entry of what a method copies, where no library type in its signature says so.
+func (p *Program) lookalike(iface ir.Type, method *ir.Method) *catalog.Function {
+	f := p.Catalog.Lookalike(method.Name, string(method.Params), string(method.Results))
+	switch {
+	case f == nil && p.beginsTransaction(method):
+		return &catalog.Function{Does: catalog.Begin}
+	case f != nil && (f.Does == catalog.Commit || f.Does == catalog.Rollback) && !p.isTransaction(iface):
+		return nil // alone, such a method may be the application's own work
+	}
+	return f
+}
+
+// isTransaction reports whether a type is a library's transaction, or an interface that ends in the same two ways.
+func (p *Program) isTransaction(t ir.Type) bool {
+	has := func(role catalog.Role) bool {
+		return slices.ContainsFunc(p.Decl(t).Methods, func(method ir.Method) bool {
+			f := p.Catalog.Lookalike(method.Name, string(method.Params), string(method.Results))
+			return f != nil && f.Does == role
+		})
+	}
+	return p.Means(t, catalog.TransactionHandle) || p.IsInterface(t) && has(catalog.Commit) && has(catalog.Rollback)
+}
+
+// beginsTransaction recognises a method that returns a transaction, and is handed no data to work on.
+func (p *Program) beginsTransaction(method *ir.Method) bool {
+	isData := func(t ir.Type) bool { return t.Package() == "" || p.Own(t) }
+	results := method.Results
+	return results == ir.Tuple(results.First(), ir.ErrorType) && p.isTransaction(results.First()) && !slices.ContainsFunc(method.Params.Members(), isData)
 }
 
 // Uses reports whether any package deals with a provider.

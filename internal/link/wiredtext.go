@@ -29,6 +29,9 @@ func (s search) text(fn *ir.Func, o ir.Operand, via *entered) string {
 func (s search) libraryResult(call Site, via *entered) {
 	fn, args := call.Func, call.Args()
 	f := s.Library(call.Member())
+	if f == nil && call.Instr.Op == ir.Invoke {
+		f = s.BySignature(call.Member())
+	}
 	if f == nil || call.Instr.Op == ir.CallValue {
 		s.derivedFrom(fn, args, via)
 		return

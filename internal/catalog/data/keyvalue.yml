@@ -24,10 +24,14 @@ functions:
   - {name: "go.mongodb.org/mongo-driver/mongo/options.{*,*.*}", does: query, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult,Cursor}.Decode", does: outcome, into: arg1}
   - {name: go.mongodb.org/mongo-driver/mongo.Cursor.All, does: outcome, into: arg2}
-  - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult.Err,Cursor.Next,UpdateResult.ModifiedCount,UpdateResult.UpsertedCount,DeleteResult.DeletedCount}", does: outcome}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult.Err,Cursor.Next,UpdateResult.ModifiedCount,DeleteResult.DeletedCount}", does: outcome}
+  - {name: "go.mongodb.org/mongo-driver/mongo.UpdateResult.{UpsertedCount,UpsertedID}", does: outcome, traits: [inserted]}
   - {name: go.mongodb.org/mongo-driver/mongo.UpdateResult.MatchedCount, does: outcome, traits: [seen]}
   - {name: "{go.mongodb.org/mongo-driver/mongo.IsDuplicateKeyError,gopkg.in/mgo.IsDup}", does: error-is, text: conflict-error}
   - {name: go.mongodb.org/mongo-driver/mongo.Session.WithTransaction, does: transaction}
+  - {name: go.mongodb.org/mongo-driver/mongo.Session.StartTransaction, does: safe, signature: "StartTransaction([]*go.mongodb.org/mongo-driver/mongo/options.TransactionOptions) error"}
+  - {name: go.mongodb.org/mongo-driver/mongo.Session.CommitTransaction, does: commit, signature: "CommitTransaction(context.Context) error"}
+  - {name: go.mongodb.org/mongo-driver/mongo.Session.AbortTransaction, does: rollback, signature: "AbortTransaction(context.Context) error"}
   - {name: "go.mongodb.org/mongo-driver/mongo.{WithSession,Client.UseSession}", does: run}
   - {name: go.mongodb.org/mongo-driver/mongo.Collection.Indexes, does: query}
   - {name: "go.mongodb.org/mongo-driver/mongo.IndexView.{CreateOne,CreateMany}", does: unique, value: arg2}

@@ -10,6 +10,10 @@ types:
   - {name: "{no rows,not found,no documents}", is: missing-text}
   - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,github.com/uptrace/bun}.Tx", is: transaction}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB", is: transaction}
+  # database/sql's LevelSerializable and LevelLinearizable, and pgx's Serializable.
+  - {name: Isolation, is: isolation, text: "6"}
+  - {name: Isolation, is: isolation, text: "7"}
+  - {name: IsoLevel, is: isolation, text: serializable}
   - {name: gorm.io/gorm/clause.Locking, is: row-lock}
   - {name: gorm.io/gorm/clause.OnConflict, is: on-conflict}
   - {name: github.com/Masterminds/squirrel.NotEq, is: negation}
@@ -33,6 +37,13 @@ functions:
   # A prepared statement's text comes from its receiver.
   - {name: "{database/sql.Stmt,github.com/jmoiron/sqlx.Stmt,github.com/jmoiron/sqlx.NamedStmt}.{Exec,Query,Queryx}{,Context}", does: query, sql: recv, traits: [runs]}
   - {name: "{database/sql.Stmt,github.com/jmoiron/sqlx.Stmt,github.com/jmoiron/sqlx.NamedStmt}.{QueryRow,QueryRowx}{,Context}", does: query, sql: recv, traits: [runs, one]}
+  - {name: "github.com/jmoiron/sqlx.{Stmt,NamedStmt}.MustExec{,Context}", does: query, sql: recv, traits: [runs]}
+  - {name: "github.com/jmoiron/sqlx.{Stmt,NamedStmt}.Get", does: query, into: arg1, sql: recv, traits: [runs, one]}
+  - {name: "github.com/jmoiron/sqlx.{Stmt,NamedStmt}.GetContext", does: query, into: arg2, sql: recv, traits: [runs, one]}
+  - {name: "github.com/jmoiron/sqlx.{Stmt,NamedStmt}.Select", does: query, into: arg1, sql: recv, traits: [runs]}
+  - {name: "github.com/jmoiron/sqlx.{Stmt,NamedStmt}.SelectContext", does: query, into: arg2, sql: recv, traits: [runs]}
+  - {name: "{database/sql,github.com/jmoiron/sqlx}.Tx.{Stmt,Stmtx,NamedStmt}", does: query, sql: arg1}
+  - {name: "{database/sql,github.com/jmoiron/sqlx}.Tx.{Stmt,Stmtx,NamedStmt}Context", does: query, sql: arg2}
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.{Exec,Query}", does: query, sql: arg2, traits: [runs]}
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.QueryRow", does: query, sql: arg2, traits: [runs, one]}
   - {name: github.com/jackc/pgx.Batch.Queue, does: query, sql: arg1, traits: [runs, queued]}
@@ -46,10 +57,16 @@ functions:
     does: begin
   - name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,gorm.io/gorm,github.com/jinzhu/gorm,github.com/uptrace/bun}.*.Commit"
     does: commit
+  # An application's interface that has both of these is a transaction too.
+  - {name: database/sql.Tx.Commit, does: commit, signature: "Commit() error"}
+  - {name: database/sql.Tx.Rollback, does: rollback, signature: "Rollback() error"}
+  - {name: github.com/jackc/pgx.Tx.Commit, does: commit, signature: "Commit(context.Context) error"}
+  - {name: github.com/jackc/pgx.Tx.Rollback, does: rollback, signature: "Rollback(context.Context) error"}
   - {name: "github.com/jackc/pgx{,.*,/pgxpool.*}.{BeginFunc,BeginTxFunc}", does: transaction}
   - {name: "{gorm.io/gorm.DB.Transaction,github.com/jinzhu/gorm.DB.Transaction,github.com/uptrace/bun.*.RunInTx,xorm.io/xorm.Engine.Transaction}", does: transaction}
 
-  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{WithContext,Session,Debug,Unscoped,Order,Limit,Offset,Preload,Joins,Select,Omit,Group,Distinct,Attrs,Assign,Or,Not}", does: query}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{WithContext,Session,Debug,Unscoped,Order,Limit,Offset,Preload,Joins,Select,Omit,Group,Distinct,Attrs,Assign,Or}", does: query}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Not", does: query, where: arg1, traits: [negates]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Scopes", does: apply}
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.CopyFrom", does: query, verb: insert, table: arg2, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Model", does: query, model: arg1}
@@ -73,12 +90,22 @@ functions:
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Error,RowsAffected}", does: outcome}
   - {name: "{gorm.io/gorm.Expr,github.com/jinzhu/gorm.Expr,github.com/Masterminds/squirrel.Expr,github.com/doug-martin/goqu.L}", does: expression, sql: arg1}
   - {name: gorm.io/gorm/clause.Assignments, does: same, value: arg1}
-  - {name: gorm.io/gorm.G, does: query, model: result}
-  - {name: "gorm.io/gorm.{Interface,ChainInterface,CreateInterface}.Where", does: query, where: arg1}
-  - {name: "gorm.io/gorm.{Interface,ChainInterface,CreateInterface}.{First,Take,Last}", does: query, verb: read, model: result, traits: [runs, one]}
-  - {name: "gorm.io/gorm.{Interface,ChainInterface,CreateInterface}.Find", does: query, verb: read, model: result, traits: [runs]}
-  - {name: "gorm.io/gorm.{Interface,CreateInterface}.Create", does: query, verb: insert, model: arg2, set: arg2, traits: [runs]}
-  - {name: "gorm.io/gorm.ChainInterface.{Update,Updates}", does: query, verb: update, set: arg2, traits: [runs]}
+  # The receiver of a generic function is a blank value of its type argument.
+  - {name: gorm.io/gorm.G, does: query, model: recv, value: arg2}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.{Scopes,Or,Limit,Offset,Joins,Preload,Select,Omit,MapColumns,Distinct,Group,Having,Order}", does: query}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.Table", does: query, table: arg1}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.Where", does: query, where: arg1}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.Not", does: query, where: arg1, traits: [negates]}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.{First,Take,Last}", does: query, verb: read, model: result, traits: [runs, one]}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.Find", does: query, verb: read, model: result, traits: [runs]}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.Scan", does: query, verb: read, into: arg2, traits: [runs]}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.Count", does: query, verb: count, traits: [runs]}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.{Create,CreateInBatches}", does: query, verb: insert, model: arg2, set: arg2, traits: [runs]}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.{Update,Updates}", does: query, verb: update, set: arg2, traits: [runs]}
+  - {name: "gorm.io/gorm.{Interface,CreateInterface,ChainInterface,ExecInterface}.Delete", does: query, verb: delete, traits: [runs]}
+  - {name: gorm.io/gorm.Interface.Raw, does: query, sql: arg1}
+  - {name: gorm.io/gorm.Interface.Exec, does: query, sql: arg2, traits: [runs]}
+  - {name: "gorm.io/gorm.{SetUpdateOnlyInterface,SetCreateOrUpdateInterface}.{Create,Update}", does: unreadable}
 
   - {name: github.com/uptrace/bun.*.NewSelect, does: query, verb: read}
   - {name: github.com/uptrace/bun.*.NewInsert, does: query, verb: insert}

@@ -57,6 +57,13 @@ func ColumnName(f ir.Field) string {
 	return strings.ToLower(cmp.Or(tagName(f, "db"), tagName(f, "bson"), tagName(f, "bun"), snake(f.Name)))
 }
 
+// OmitsZero reports whether a field's tag has the store choose the value of one that is not set.
+func OmitsZero(f ir.Field) bool {
+	tag := reflect.StructTag(strings.ToLower(f.Tag))
+	settings := tag.Get("gorm") + tag.Get("bun") + tag.Get("bson") + tag.Get("xorm")
+	return slices.ContainsFunc([]string{"default", "auto", "nullzero", "omitempty"}, func(word string) bool { return strings.Contains(settings, word) })
+}
+
 // JSONName is the name under which a field is decoded, in lower case.
 func JSONName(f ir.Field) string { return strings.ToLower(cmp.Or(tagName(f, "json"), f.Name)) }
 

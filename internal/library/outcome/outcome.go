@@ -51,6 +51,8 @@ func As(m *eval.Machine, op *sym.Op, typ ir.Type, f *catalog.Function) *sym.Valu
 		return Error(op)
 	case op.Kind == sym.Unreadable && (typ == ir.BoolType || isCount):
 		return Row(m, op, typ)
+	case f.Has(catalog.Inserted):
+		return ifInserted(m, op, typ)
 	case typ == ir.BoolType && f.Has(catalog.Seen):
 		return sym.NewBool(op.Exists)
 	case typ == ir.BoolType:
@@ -64,12 +66,26 @@ func As(m *eval.Machine, op *sym.Op, typ ir.Type, f *catalog.Function) *sym.Valu
 	switch {
 	case isRows:
 		return sym.Choose(m.And(op.Fails.Not(), found(op)), Row(m, op, typ), sym.Nil)
+	case op.IsInsert() && f.Has(catalog.Seen) && typ == ir.AnyType:
+		return Row(m, op, typ) // the key holds something now, whoever put it there
 	case op.Access != nil && op.Access.Keyed && typ.Package() == "":
 		return sym.Choose(m.And(op.Fails.Not(), op.Returned), column(m, op, typ, 0), sym.Nil)
 	}
 	handle := Row(m, op, typ)
 	handle.Source.Handle = true
 	return handle
+}
+
+// ifInserted is a count or an ID that only an upsert which made a new row returns.
+func ifInserted(m *eval.Machine, op *sym.Op, typ ir.Type) *sym.Value {
+	if !op.IsInsert() {
+		return m.Symbol(sym.FromOpaque, typ) // an option that was not seen may make it an upsert
+	}
+	isNew := m.And(op.Fails.Not(), op.Exists.Not())
+	if typ.IsInteger() {
+		return oneIf(isNew)
+	}
+	return sym.Choose(isNew, Row(m, op, typ), sym.Nil)
 }
 
 func oneIf(condition logic.Lit) *sym.Value {
@@ -100,11 +116,18 @@ func countsTwice(a *sym.Access) bool {
 
 // found is the condition under which a row comes back. An aggregate always returns one.
 func found(op *sym.Op) logic.Lit {
-	if a := op.Access; a != nil && len(a.Outputs) > 0 && a.Outputs[0].Kind >= sqltext.Count {
+	if op.Kind == sym.Unreadable {
+		return logic.True // what it returns is unknown, and so may be empty
+	}
+	if aggregates(op) {
 		op.NeedsRow = false
 		return logic.True
 	}
 	return op.Returned
+}
+
+func aggregates(op *sym.Op) bool {
+	return op.Access != nil && len(op.Access.Outputs) > 0 && op.Access.Outputs[0].Kind >= sqltext.Count
 }
 
 // Row is data that an operation returned.

@@ -149,7 +149,9 @@ func columnsOf(m *eval.Machine, row *sym.Value) (set []sym.Assignment) {
 		for _, field := range column.Path {
 			v = m.Field(v, field, m.Program.Field(field).Type)
 		}
-		set = append(set, assignment(m, column.Name, v))
+		a := assignment(m, column.Name, v)
+		a.NeverNull = m.Program.Underlying(column.Field.Type).IsBasic() && !orm.OmitsZero(column.Field)
+		set = append(set, a)
 	}
 	return set
 }

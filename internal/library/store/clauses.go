@@ -26,12 +26,43 @@ func (q *query) applyWhere(step *eval.Call) {
 			q.whereEqual(documentID, args[0])
 		}
 	case strings.ContainsAny(q.fragment(args[0]), " =<>"):
-		conds, window := sqltext.ParseWhere(q.fragment(args[0]))
-		q.access.Where = append(q.access.Where, conditions(q.Machine, conds, args[1:])...)
-		q.lifetime = max(q.lifetime, window)
+		q.whereText(q.fragment(args[0]), args[1:], step.Entry.Has(catalog.Negates))
 	default:
-		for _, arg := range args {
-			q.whereValue(arg)
+		known := len(q.access.Where)
+		q.whereValues(args)
+		if step.Entry.Has(catalog.Negates) {
+			negate(q.access.Where[known:])
+		}
+	}
+}
+
+func (q *query) whereText(fragment string, args []*sym.Value, isNegated bool) {
+	if isNegated {
+		fragment = "NOT (" + fragment + ")"
+	}
+	conds, window := sqltext.ParseWhere(fragment)
+	q.access.Where = append(q.access.Where, conditions(q.Machine, conds, args)...)
+	q.access.WhereMore = q.access.WhereMore || len(conds) == 0
+	q.lifetime = max(q.lifetime, window)
+}
+
+// whereValues reads a column and its value, or else filters that must all hold.
+func (q *query) whereValues(args []*sym.Value) {
+	if first := args[0].Unboxed(); len(args) == 2 && first.Kind == sym.Text {
+		q.whereEqual(tableName(first.Text), args[1])
+		return
+	}
+	for _, arg := range args {
+		q.whereValue(arg)
+	}
+}
+
+// negate turns each comparison round, as gorm's Not does with a map or a struct.
+func negate(where []sym.Condition) {
+	for i, c := range where {
+		where[i].Operator = sqltext.NotEqual
+		if c.Operator == sqltext.NotEqual {
+			where[i].Operator = sqltext.Equal
 		}
 	}
 }
@@ -159,7 +190,7 @@ func assignment(m *eval.Machine, column string, v *sym.Value) sym.Assignment {
 		args := expression.From(expression.Entry.SQL)
 		return assignments(m, []sqltext.Assign{sqltext.ParseAssign(column, m.Spell(args[0]))}, args[1:])[0]
 	}
-	a := sym.Assignment{Column: column, Value: m.Snapshot(v).Unboxed()}
+	a := sym.Assignment{Column: column, Value: m.Snapshot(v).Unboxed(), NeverNull: v.Kind == sym.Box && m.Program.Underlying(v.Type).IsBasic()}
 	if a.Value == sym.Nil && v.Kind == sym.Box && v.Type == ir.StringType {
 		a.Value = sym.NewText("") // unlike nil, it is a value that a unique key compares
 	}

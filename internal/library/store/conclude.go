@@ -17,6 +17,7 @@ func Conclude(t *effect.Trace) {
 	t.Drop(func(op *sym.Op) bool {
 		return op.InMemory && op.Access != nil && !keyOf(op.Access).From(sym.FromDelivery|sym.FromProvider)
 	})
+	markReplacing(t)
 	keys, summands := map[string][]*sym.Op{}, sym.Summands{}
 	for _, op := range t.Ops {
 		if op.Kind == sym.Expire {

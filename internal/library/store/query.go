@@ -24,7 +24,9 @@ type query struct {
 	row    *sym.Value // the struct that is written
 	into   []*sym.Value
 	// sql holds the text of a statement, and then its arguments.
-	sql      []*sym.Value
+	sql []*sym.Value
+	// isBuilt means that the text of the statement is what a builder made of its steps.
+	isBuilt  bool
 	needsRow bool
 	unique   bool
 	lifetime time.Duration
@@ -34,9 +36,9 @@ func (s *Models) runQuery(c *eval.Call) *sym.Value {
 	q := &query{Call: c, Models: s}
 	c.RunHook(c.At(c.Entry.Model))
 	steps, root := c.Chain(c.Receiver)
-	for _, arg := range c.AllArgs() {
-		if options, _ := c.Chain(arg); len(options) > 0 && options[0].Entry.Does == catalog.Query {
-			steps = append(steps, options...)
+	if c.Entry.SQL == "" {
+		for _, arg := range c.AllArgs() {
+			steps = append(steps, stepsOf(c.Machine, arg)...)
 		}
 	}
 	for _, step := range append(steps, c) {
@@ -59,6 +61,14 @@ func (s *Models) runQuery(c *eval.Call) *sym.Value {
 	}
 	outcome.Fill(c.Machine, op, q.into)
 	return outcome.Results(c, op)
+}
+
+// stepsOf lists the steps of a value that is itself a query, or a set of options for one.
+func stepsOf(m *eval.Machine, v *sym.Value) []*eval.Call {
+	if steps, _ := m.Chain(v); len(steps) > 0 && steps[0].Entry.Does == catalog.Query {
+		return steps
+	}
+	return nil
 }
 
 func (q *query) apply(step *eval.Call) {
@@ -111,15 +121,41 @@ func (q *query) applySQL(step *eval.Call) {
 		return
 	}
 	if start, _ := step.Entry.SQL.Split(); start == catalog.AtReceiver {
-		args = slices.DeleteFunc(args, q.IsContext)
-		// A prepared statement has the text of the step that made it, which came earlier.
-		if q.sql != nil {
-			args[0] = q.sql[0]
-		}
-		q.sql = args
-	} else if q.Concrete(args[0]).Builder == nil {
-		q.sql = args
+		q.runPrepared(step, args[0], args[1:])
+		return
 	}
+	earlier := stepsOf(q.Machine, args[0])
+	for _, part := range earlier {
+		q.apply(part)
+	}
+	if earlier == nil {
+		q.sql = args
+	} else if q.sql == nil {
+		q.isBuilt = true
+	}
+}
+
+// runPrepared gives a prepared statement its parameters. Its text is that of the
+// step that made it or, if that ran at start-up, what the wiring shows.
+func (q *query) runPrepared(step *eval.Call, statement *sym.Value, args []*sym.Value) {
+	if q.isBuilt {
+		return
+	}
+	if q.sql != nil {
+		statement = q.sql[0]
+	}
+	target := step.At(step.Entry.Into)
+	isNoParameter := func(v *sym.Value) bool { return q.IsContext(v) || step.Entry.Into != "" && v == target }
+	q.sql = append([]*sym.Value{q.outermost(statement)}, slices.DeleteFunc(args, isNoParameter)...)
+}
+
+// outermost returns the library's wrapper that a statement is embedded in, which is what the program keeps.
+func (q *query) outermost(statement *sym.Value) *sym.Value {
+	v := q.Concrete(statement)
+	if v.Kind != sym.Symbol || v.Source.Parent == nil || v.Source.Member.Owner == "" || q.Program.Own(v.Source.Member.Owner) {
+		return statement
+	}
+	return v.Source.Parent
 }
 
 func (q *query) applyTable(step *eval.Call) {
@@ -130,7 +166,7 @@ func (q *query) applyTable(step *eval.Call) {
 	}
 	if start, _ := f.Model.Split(); start == catalog.AtResult {
 		a.Table = cmp.Or(a.Table, q.Program.ORM.Table(step.Results.First()))
-	} else if models := step.From(f.Model); len(models) > 0 && q.model == nil {
+	} else if models := step.From(f.Model); len(models) > 0 && q.model == nil && q.TypeOf(models[0]) != "" {
 		q.model = models[0]
 	}
 }

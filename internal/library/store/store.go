@@ -71,7 +71,7 @@ func (s *Models) Roles() map[catalog.Role]eval.Model {
 			if c.Entry.Has(catalog.Runs) {
 				return s.runQuery(c)
 			}
-			return c.Builder()
+			return extendQuery(c)
 		},
 		catalog.Expression: (*eval.Call).Builder,
 		catalog.Filter:     (*eval.Call).Builder,
@@ -82,6 +82,7 @@ func (s *Models) Roles() map[catalog.Role]eval.Model {
 		catalog.Outcome:     readOutcome,
 		catalog.Begin:       begin,
 		catalog.Commit:      commit,
+		catalog.Rollback:    (*eval.Call).AnyResults,
 		catalog.Transaction: transaction,
 		catalog.Lock:        lock,
 		catalog.Unlock:      unlock,
@@ -121,6 +122,9 @@ func readOutcome(c *eval.Call) *sym.Value {
 	}
 	return c.ForEach(c.Alternatives(handle), func(handle *sym.Value) *sym.Value {
 		op := opBehind(c.Machine, handle)
+		if op == nil && eval.IsRemote(c.Concrete(handle)) {
+			return outcome.ReadLater(c, c.Concrete(handle))
+		}
 		if op == nil {
 			// Rows of a query that was not seen are stored data all the same.
 			for _, into := range c.From(c.Entry.Into) {

@@ -27,14 +27,21 @@ func TransactionOf(c *eval.Call) *sym.Op {
 	return nil
 }
 
-// serializableLevels holds, for the field of a driver's options that sets the
-// isolation, its values from serializable up: database/sql's, and pgx's.
-var serializableLevels = map[string][]string{"Isolation": {"6", "7"}, "IsoLevel": {"serializable"}}
+// extendQuery adds a step to a query, which joins a transaction that the step is handed.
+func extendQuery(c *eval.Call) *sym.Value {
+	results := c.Builder()
+	for _, arg := range c.Args {
+		if query := results.Result(0); query.Tx == nil && c.Program.Means(c.TypeOf(arg), catalog.TransactionHandle) {
+			query.Tx = arg.Tx
+		}
+	}
+	return results
+}
 
 func isSerializable(c *eval.Call) bool {
 	for _, arg := range slices.DeleteFunc(c.AllArgs(), c.IsContext) {
-		for _, field := range []string{"Isolation", "IsoLevel"} {
-			if level, _ := c.FieldPath(arg, field).Constant(); slices.Contains(serializableLevels[field], level) {
+		for _, option := range c.Program.Catalog.Texts(catalog.Isolation) {
+			if level, _ := c.FieldPath(arg, option.Name).Constant(); level == option.Text {
 				return true
 			}
 		}

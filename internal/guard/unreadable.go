@@ -1,0 +1,92 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file finds what may be a guard, where a query cannot be read in full.
+// An operation behind one is not shown to be guarded, nor to be unguarded.
+
+// unreadable returns such a guard of an operation that has no other.
+func (a *Analysis) unreadable(op *sym.Op, checks []*Check) []Guard {
+	if op.IsUpdate() && mayGuardItself(op.Access) {
+		return []Guard{{Strength: Unreadable, Repeat: op.Exists.Not(), Guessed: true}}
+	}
+	reached := a.Lasting(op)
+	found := a.unreadState(checks, reached)
+	if isUnseen := op.Kind == sym.Unreadable || op.Kind == sym.Opaque; found != nil || isUnseen {
+		return found
+	}
+	return a.unreadOnEachWay(checks, reached)
+}
+
+// unreadState finds work that runs only while something unreadable is in one of
+// a few states, which the first run may end. Each driver or shard has its own read.
+func (a *Analysis) unreadState(checks []*Check, reached logic.Lit) []Guard {
+	matches, test := logic.False, (*sym.Op)(nil)
+	for _, c := range checks {
+		if c.anyMatch != logic.False && c.Op != nil && c.Op.Kind != sym.Opaque {
+			matches, test = a.Or(matches, c.anyMatch), c.Op
+		}
+	}
+	if test == nil || a.Normally(reached, matches.Not()) || !a.Normally(test.When, matches.Not()) {
+		return nil
+	}
+	return []Guard{{Test: test, Strength: Unreadable, Repeat: matches.Not(), Guessed: true}}
+}
+
+// unreadOnEachWay finds a check that runs as one of several queries, such as one
+// for each driver, of which some cannot be read.
+func (a *Analysis) unreadOnEachWay(checks []*Check, reached logic.Lit) []Guard {
+	repeat, test := logic.True, (*sym.Op)(nil)
+	for _, c := range checks {
+		if c.Op == nil || c.Op.Kind != sym.Unreadable {
+			continue
+		}
+		if outcome, ok := a.stoppingOutcome(c, reached); ok {
+			repeat, test = a.And(repeat, a.Or(c.Op.When.Not(), outcome)), c.Op
+		}
+	}
+	if test == nil {
+		return nil
+	}
+	repeat = a.And(repeat, a.repeatOf(a.certainOptions(checks)))
+	if a.Normally(reached, repeat) || !a.Normally(test.When, repeat) {
+		return nil
+	}
+	return []Guard{{Test: test, Strength: Unreadable, Repeat: repeat, Guessed: true}}
+}
+
+// stoppingOutcome returns an outcome of a check with which no run that makes it meets a condition.
+func (a *Analysis) stoppingOutcome(c *Check, reached logic.Lit) (logic.Lit, bool) {
+	outcomes := append(slices.Clone(a.outcomesOf(c)), a.InNormalRun(c.anyMatch.Not()))
+	for _, outcome := range a.Contradicting(a.InNormalRun(a.And(reached, c.Op.When)), outcomes) {
+		if a.Normally(c.Op.When, outcome) {
+			return outcome, true
+		}
+	}
+	return logic.False, false
+}
+
+// mayGuardItself recognises an update that sets a state, under conditions that cannot be read.
+func mayGuardItself(update *sym.Access) bool {
+	setsState := func(set sym.Assignment) bool { return !set.Additive && !writesBack(update, set) }
+	return update.WhereMore && slices.ContainsFunc(update.Set, setsState)
+}
+
+// addHiddenConditions lets a condition that cannot be read be one that the first run's update ends or fulfils.
+func (a *Analysis) addHiddenConditions(op *sym.Op) {
+	mayChangeOutcome := op.IsUpdate() && mayGuardItself(op.Access) ||
+		op.IsRead() && op.Access.WhereMore && slices.ContainsFunc(a.writes[op.Access.Table], func(write *sym.Op) bool {
+			return write.IsUpdate() && op.MayPrecede(write)
+		})
+	if !mayChangeOutcome {
+		return
+	}
+	c := &Check{Op: op, atoms: []logic.Lit{op.Exists}}
+	c.add(nil, Guard{Strength: Unreadable, Repeat: op.Exists.Not(), Guessed: true}, Guard{Strength: Unreadable, Repeat: op.Exists, Guessed: true})
+	a.addCheck(c)
+}
