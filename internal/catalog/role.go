@@ -55,6 +55,7 @@ const (
 	ErrorIs    Role = "error-is"   // errors.Is; or with Text, a test for that Meaning
 	ErrorAs    Role = "error-as"   // errors.As
 	CardData   Role = "card-data"  // a field that takes Text, a card's secret
+	Replace    Role = "replace"    // returns the text Value, with its second argument replaced by its third
 	Template   Role = "template"   // fills its receiver's text with Value, and writes it to Into
 )
 
@@ -106,7 +107,7 @@ const (
 var roles = []Role{
 	Calls, Verify, Fresh, Stable, Claim, Effect, Mail, Safe, Webhook, Job, SetsKey,
 	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Signs,
-	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData, Template,
+	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData, Replace, Template,
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Respond, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
 	Attempts, Unreadable,

@@ -131,6 +131,7 @@ const (
 	Negation          Meaning = "negation"        // a filter map whose entries must differ
 	Isolation         Meaning = "isolation"       // Name is a field of a transaction's options; the value Text makes it serializable
 	EventID           Meaning = "event-id"        // Name is the path to an ID that no event lacks
+	Connection        Meaning = "connection"      // one connection, whose statements run in the transaction that is open on it
 	ModelBase         Meaning = "model-base"      // an embedded struct that supplies a generated key
 	TransactionHandle Meaning = "transaction"     // a value that stands for an open transaction
 	Context           Meaning = "context"         // a context under another name

@@ -77,6 +77,8 @@ type Op struct {
 	InMemory bool
 	// Serializable marks a transaction that the database runs as if alone.
 	Serializable bool
+	// OnConnection marks a statement or a Begin on one connection, as against a pool.
+	OnConnection bool
 	// ConflictTested means that the code tells a unique violation from other errors.
 	ConflictTested bool
 	// NeedsRow means that finding no row is an error.
