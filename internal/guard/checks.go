@@ -96,10 +96,10 @@ func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
 	c := &Check{Op: op, atoms: []logic.Lit{op.Exists}}
 	switch {
 	case op.IsWrite():
-		a.addClaim(c)
+		a.addClaim(c, clockTests(tests))
 	case op.IsRead() && !isKeyedOnFresh(op.Access):
 		a.addLookups(c)
-		c.expiry = slices.DeleteFunc(slices.Clone(tests), func(t *eval.Test) bool { return !comparesWithClock(t) })
+		c.expiry = clockTests(tests)
 	case op.ReadsProvider():
 		a.addProviderLookup(c, tests)
 	case op.Kind == sym.Publish && op.Exists != logic.False && !op.Key.IsFresh():
@@ -115,11 +115,15 @@ func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
 	a.addCheck(c)
 }
 
-func comparesWithClock(t *eval.Test) bool {
-	return t.Subject.IsFresh() || t.Against != nil && t.Against.IsFresh()
+// clockTests picks the tests that compare a stored value with the clock.
+func clockTests(tests []*eval.Test) []*eval.Test {
+	return slices.DeleteFunc(slices.Clone(tests), func(t *eval.Test) bool {
+		return !t.Subject.IsFresh() && (t.Against == nil || !t.Against.IsFresh())
+	})
 }
 
-func (a *Analysis) addClaim(c *Check) {
+// addClaim adds a write that tells a repeat from the first run. One in memory may leave its expiry to the code.
+func (a *Analysis) addClaim(c *Check, expiry []*eval.Test) {
 	op := c.Op
 	claim := Guard{Test: op, Record: op, Strength: Atomic, Repeat: op.Exists.Not()}
 	switch {
@@ -133,7 +137,11 @@ func (a *Analysis) addClaim(c *Check) {
 	case isKeyedOnFresh(op.Access), op.IsUpdate() && !GuardsItself(op.Access):
 		return
 	}
-	c.add(op, claim)
+	outcomes := []Guard{claim}
+	if op.InMemory {
+		outcomes = append(outcomes, a.eitherWay(claim, expiry)...)
+	}
+	c.add(op, outcomes...)
 }
 
 // isReleased recognises a claim that is only a lock: a run that succeeds deletes it.

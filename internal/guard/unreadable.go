@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/logic"
@@ -41,20 +42,21 @@ func (a *Analysis) unreadState(checks []*Check, reached logic.Lit) []Guard {
 // unreadOnEachWay finds a check that runs as one of several queries, such as one
 // for each driver, of which some cannot be read.
 func (a *Analysis) unreadOnEachWay(checks []*Check, reached logic.Lit) []Guard {
-	repeat, test := logic.True, (*sym.Op)(nil)
+	repeat, asked, test := logic.True, logic.False, (*sym.Op)(nil)
 	for _, c := range checks {
 		if c.Op == nil || c.Op.Kind != sym.Unreadable {
 			continue
 		}
 		if outcome, ok := a.stoppingOutcome(c, reached); ok {
-			repeat, test = a.And(repeat, a.Or(c.Op.When.Not(), outcome)), c.Op
+			repeat = a.And(repeat, a.Or(c.Op.When.Not(), outcome))
+			asked, test = a.Or(asked, c.Op.When), cmp.Or(test, c.Op)
 		}
 	}
 	if test == nil {
 		return nil
 	}
 	repeat = a.And(repeat, a.repeatOf(a.certainOptions(checks)))
-	if a.Normally(reached, repeat) || !a.Normally(test.When, repeat) {
+	if a.Normally(reached, repeat) || !a.Normally(asked, repeat) {
 		return nil
 	}
 	return []Guard{{Test: test, Strength: Unreadable, Repeat: repeat, Guessed: true}}

@@ -10,6 +10,7 @@ types:
   - {name: "{no rows,not found,no documents}", is: missing-text}
   - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,github.com/uptrace/bun}.Tx", is: transaction}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB", is: transaction}
+  - {name: "{database/sql,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool}.Conn", is: connection}
   # database/sql's LevelSerializable and LevelLinearizable, and pgx's Serializable.
   - {name: Isolation, is: isolation, text: "6"}
   - {name: Isolation, is: isolation, text: "7"}
@@ -143,8 +144,18 @@ functions:
   - {name: "{github.com/Masterminds/squirrel,github.com/Masterminds/squirrel.*,github.com/doug-martin/goqu,github.com/doug-martin/goqu.*}.Delete", does: query, verb: delete, table: arg1}
   - {name: "github.com/{Masterminds/squirrel,doug-martin/goqu}.*.Where", does: query, where: arg1}
   - {name: "github.com/{Masterminds/squirrel,doug-martin/goqu}.*.{Set,SetMap,Rows}", does: query, set: arg1}
-  - {name: "github.com/{Masterminds/squirrel,doug-martin/goqu}.*.{Columns,Values,Select,Returning,Order,OrderBy,Limit,Join,LeftJoin,Prepared,PlaceholderFormat,RunWith,ToSql,ToSQL}", does: query}
-  - {name: github.com/Masterminds/squirrel.InsertBuilder.Suffix, does: query, value: arg1, text: CONFLICT, traits: [ignores]}
+  - {name: "github.com/{Masterminds/squirrel,doug-martin/goqu}.*.{Select,Returning,Order,OrderBy,Limit,Join,LeftJoin,Prepared,PlaceholderFormat,RunWith,ToSql,ToSQL}", does: query}
+  - {name: "github.com/Masterminds/squirrel.*.{Column,Columns,Distinct,Options,Offset,GroupBy,Having,InnerJoin,RightJoin,CrossJoin,JoinClause,OrderByClause,MustSql}", does: query}
+  - {name: github.com/Masterminds/squirrel.InsertBuilder.Into, does: query, table: arg1}
+  - {name: github.com/Masterminds/squirrel.UpdateBuilder.Table, does: query, table: arg1}
+  - {name: github.com/Masterminds/squirrel.DeleteBuilder.From, does: query, table: arg1}
+  - {name: github.com/Masterminds/squirrel.InsertBuilder.Columns, does: query, verb: insert, column: arg1}
+  - {name: github.com/Masterminds/squirrel.InsertBuilder.Values, does: query, set: arg1}
+  - {name: github.com/Masterminds/squirrel.InsertBuilder.Suffix, does: query, verb: insert, value: arg1}
+  - {name: "github.com/Masterminds/squirrel.*.{QueryRow,QueryRowContext}", does: query, traits: [runs, one]}
+  - {name: github.com/Masterminds/squirrel.RowScanner.Scan, does: outcome, into: arg1}
+  - {name: github.com/lib/pq.QuoteIdentifier, does: same, value: arg1}
+  - {name: github.com/jmoiron/sqlx.Rebind, does: same, value: arg2}
   - {name: github.com/Masterminds/squirrel.*.Suffix, does: query, value: arg1, text: FOR UPDATE, traits: [locks]}
   - {name: "github.com/Masterminds/squirrel.*.{Exec,ExecContext,Query,QueryContext}", does: query, traits: [runs]}
   - {name: github.com/doug-martin/goqu.*.OnConflict, does: query, traits: [ignores]}

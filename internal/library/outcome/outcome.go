@@ -66,14 +66,22 @@ func As(m *eval.Machine, op *sym.Op, typ ir.Type, f *catalog.Function) *sym.Valu
 	switch {
 	case isRows:
 		return sym.Choose(m.And(op.Fails.Not(), found(op)), Row(m, op, typ), sym.Nil)
-	case op.IsInsert() && f.Has(catalog.Seen) && typ == ir.AnyType:
-		return Row(m, op, typ) // the key holds something now, whoever put it there
+	case op.IsInsert() && op.Access.KeyValue && f.Has(catalog.Seen) && typ == ir.AnyType:
+		return heldAfter(m, op)
 	case op.Access != nil && op.Access.Keyed && typ.Package() == "":
 		return sym.Choose(m.And(op.Fails.Not(), op.Returned), column(m, op, typ, 0), sym.Nil)
 	}
 	handle := Row(m, op, typ)
 	handle.Source.Handle = true
 	return handle
+}
+
+// heldAfter is what a key holds after a claim: a value of the type that every run puts there.
+func heldAfter(m *eval.Machine, claim *sym.Op) *sym.Value {
+	if offered := claim.Access.Set[1].Value; offered.Kind == sym.Box {
+		return sym.NewBox(offered.Type, Row(m, claim, offered.Type))
+	}
+	return Row(m, claim, ir.AnyType)
 }
 
 // ifInserted is a count or an ID that only an upsert which made a new row returns.

@@ -27,7 +27,7 @@ func (q *query) runBuilt(op *sym.Op, root *sym.Value) *sym.Op {
 	if q.verb == catalog.Save {
 		q.resolveSave()
 	}
-	if a.Verb = verbs[q.verb]; a.Verb == sqltext.Unknown || a.Table == "" {
+	if a.Verb = verbs[q.verb]; a.Verb == sqltext.Unknown || a.Table == "" || q.isUnreadable {
 		op.Kind, op.Text, op.Value = sym.Unreadable, link.Short(q.ID), sym.Derive(q.Data()...)
 		return q.Attempt(op)
 	}

@@ -146,6 +146,8 @@ func (q *query) applySet(step *eval.Call) {
 	switch pairs := pairsOf(q.Machine, args[0]); {
 	case step.Entry.Column != "":
 		a.Set = append(a.Set, assignment(q.Machine, q.Spell(step.At(step.Entry.Column)), args[0]))
+	case q.columns != nil:
+		q.setColumns(args)
 	case isText && strings.Contains(fragment, "="):
 		a.Set = append(a.Set, assignments(q.Machine, sqltext.ParseSet(fragment), args[1:])...)
 	case isText && len(args) > 1:

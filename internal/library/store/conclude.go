@@ -13,10 +13,11 @@ import (
 // Conclude reads what depends on values from other functions: whether a write
 // builds on the stored value, and how long a record counts.
 func Conclude(t *effect.Trace) {
-	// Only a trace shows whether a map in memory is keyed on the delivery.
+	// Only a trace shows whether a map in memory is keyed on the delivery, or on a row that it leads to.
 	t.Drop(func(op *sym.Op) bool {
-		return op.InMemory && op.Access != nil && !keyOf(op.Access).From(sym.FromDelivery|sym.FromProvider)
+		return op.InMemory && op.Access != nil && !keyOf(op.Access).From(sym.FromDelivery|sym.FromProvider|sym.FromStore)
 	})
+	joinOpenTransactions(t)
 	markReplacing(t)
 	keys, summands := map[string][]*sym.Op{}, sym.Summands{}
 	for _, op := range t.Ops {
@@ -35,6 +36,11 @@ func Conclude(t *effect.Trace) {
 			keys[a.Table] = append(keys[a.Table], op)
 		}
 	}
+}
+
+// alwaysFollows reports whether a normal run that reaches an operation has run an earlier one.
+func alwaysFollows(t *effect.Trace, op, earlier *sym.Op) bool {
+	return !t.Possible(t.And(op.When, earlier.When.Not()), t.Normal)
 }
 
 func markAdditive(set []sym.Assignment, inMemory bool, summands sym.Summands) {

@@ -21,7 +21,7 @@ func memoryTable(m *eval.Machine, use eval.MapUse) string {
 	switch container := m.Representative(use.Map); {
 	case container.Kind == sym.Pointer && m.MayBeStore(container.Cell) && m.Snapshot(use.Key).From(sym.FromDelivery):
 		return "a local map of " + link.Short(string(m.Program.Underlying(container.Cell.Type).Elem()))
-	case isLasting(container) && m.Snapshot(use.Key).From(sym.FromDelivery|sym.FromProvider) && !isRuleTable(m, container, use):
+	case isLasting(container) && m.Snapshot(use.Key).From(sym.FromDelivery|sym.FromProvider|sym.FromStore) && !isRuleTable(m, container, use):
 		return storeName(m, container)
 	}
 	return ""

@@ -23,19 +23,24 @@ type query struct {
 	model  *sym.Value
 	row    *sym.Value // the struct that is written
 	into   []*sym.Value
+	// columns are those of an insert whose values a later step gives.
+	columns []string
 	// sql holds the text of a statement, and then its arguments.
 	sql []*sym.Value
 	// isBuilt means that the text of the statement is what a builder made of its steps.
-	isBuilt  bool
-	needsRow bool
-	unique   bool
-	lifetime time.Duration
+	isBuilt bool
+	// isUnreadable means that a step was given SQL that cannot be read.
+	isUnreadable bool
+	onConnection bool
+	needsRow     bool
+	unique       bool
+	lifetime     time.Duration
 }
 
 func (s *Models) runQuery(c *eval.Call) *sym.Value {
 	q := &query{Call: c, Models: s}
 	c.RunHook(c.At(c.Entry.Model))
-	steps, root := c.Chain(c.Receiver)
+	steps, root := c.Chain(builtAlternative(c.Machine, c.Receiver))
 	if c.Entry.SQL == "" {
 		for _, arg := range c.AllArgs() {
 			steps = append(steps, stepsOf(c.Machine, arg)...)
@@ -44,7 +49,7 @@ func (s *Models) runQuery(c *eval.Call) *sym.Value {
 	for _, step := range append(steps, c) {
 		q.apply(step)
 	}
-	op := &sym.Op{Tx: TransactionOf(c), InMemory: c.Entry.Has(catalog.Memory), NeedsRow: q.needsRow}
+	op := &sym.Op{Tx: TransactionOf(c), InMemory: c.Entry.Has(catalog.Memory), NeedsRow: q.needsRow, OnConnection: q.onConnection}
 	switch {
 	case q.sql != nil:
 		op = q.runSQL(op)
@@ -63,9 +68,23 @@ func (s *Models) runQuery(c *eval.Call) *sym.Value {
 	return outcome.Results(c, op)
 }
 
+// builtAlternative prefers the alternative whose making is in view. A cache of
+// prepared statements returns either a new one, or one that was made the same way.
+func builtAlternative(m *eval.Machine, v *sym.Value) *sym.Value {
+	if v == nil || v.Kind != sym.Choice {
+		return v
+	}
+	for _, leaf := range m.Leaves(v) {
+		if m.Concrete(leaf).Builder != nil {
+			return leaf
+		}
+	}
+	return v
+}
+
 // stepsOf lists the steps of a value that is itself a query, or a set of options for one.
 func stepsOf(m *eval.Machine, v *sym.Value) []*eval.Call {
-	if steps, _ := m.Chain(v); len(steps) > 0 && steps[0].Entry.Does == catalog.Query {
+	if steps, _ := m.Chain(builtAlternative(m, v)); len(steps) > 0 && steps[0].Entry.Does == catalog.Query {
 		return steps
 	}
 	return nil
@@ -81,6 +100,7 @@ func (q *query) apply(step *eval.Call) {
 		return
 	}
 	q.applyTraits(f)
+	q.onConnection = q.onConnection || isOnConnection(step)
 	q.lifetime = max(q.lifetime, q.Duration(step.At(f.Expiry)))
 	if f.Verb == catalog.Increment && f.Column != "" {
 		q.access.Set = append(q.access.Set, sym.Assignment{Column: q.Spell(step.At(f.Column)), Value: operandsOf(step), Additive: true})
@@ -95,12 +115,15 @@ func (q *query) apply(step *eval.Call) {
 			q.into = into
 		}
 	}
-	if f.Key == "" && f.Text == "" {
+	if f.Key == "" && f.Verb == catalog.Insert && f.Value != "" {
+		q.applyConflictText(step.From(f.Value))
+	} else if f.Key == "" && f.Text == "" {
 		for _, clause := range step.From(f.Value) {
 			q.applyClause(clause)
 		}
 	}
 	q.applyWhere(step)
+	q.applyColumns(step)
 	q.applySet(step)
 }
 

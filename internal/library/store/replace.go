@@ -19,7 +19,7 @@ func markReplacing(t *effect.Trace) {
 			deletes[op.Access.Table] = append(deletes[op.Access.Table], op)
 		case op.IsInsert():
 			op.Access.Replaces = slices.ContainsFunc(deletes[op.Access.Table], func(removal *sym.Op) bool {
-				return selectsRow(removal.Access, op.Access) && !t.Possible(t.And(op.When, removal.When.Not()), t.Normal)
+				return selectsRow(removal.Access, op.Access) && alwaysFollows(t, op, removal)
 			})
 		}
 	}

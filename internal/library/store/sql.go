@@ -23,7 +23,7 @@ func (q *query) runSQL(op *sym.Op) *sym.Op {
 	}
 	var ops []*sym.Op
 	for _, s := range statements {
-		next := &sym.Op{Tx: op.Tx, NeedsRow: op.NeedsRow, Lifetime: s.Window}
+		next := &sym.Op{Tx: op.Tx, NeedsRow: op.NeedsRow, Lifetime: s.Window, OnConnection: op.OnConnection}
 		if s.After > 0 && s.Verb == sqltext.Select && ops[s.After-1].Access != nil {
 			next = ops[s.After-1] // it only reads what that part returned
 			next.Access.Outputs = s.Outputs

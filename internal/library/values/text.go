@@ -1,6 +1,7 @@
 package values
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -27,6 +28,20 @@ func recased(c *eval.Call, v *sym.Value) *sym.Value {
 		}
 		return sym.NewText(recase(v.Text))
 	})
+}
+
+// statementText matches text that starts as SQL does.
+var statementText = regexp.MustCompile(`(?i)^\s*(select|insert|update|delete|with)\s`)
+
+// respelled is a replacement in a statement that keeps its meaning: of its white
+// space, or of its placeholders by a driver's. It is nil for any other.
+func respelled(c *eval.Call) *sym.Value {
+	old, isConstant := c.Arg(1).Constant()
+	isLayout := isConstant && old != "" && strings.TrimSpace(old) == "" && c.Arg(2).IsConstant() && strings.TrimSpace(c.Arg(2).Text) == ""
+	if text := c.At(c.Entry.Value); (isLayout || old == "?") && statementText.MatchString(c.Spell(text)) {
+		return text
+	}
+	return nil
 }
 
 // output returns text, or adds it to what the call's writer holds.

@@ -26,6 +26,7 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.Format:   func(c *eval.Call) *sym.Value { return output(c, format(c)) },
 	catalog.Join:     func(c *eval.Call) *sym.Value { return output(c, join(c)) },
 	catalog.Template: fillTemplate,
+	catalog.Replace:  respelled,
 	catalog.URL:      func(c *eval.Call) *sym.Value { return AsURL(c.Machine, c.At(c.Entry.Value)) },
 	catalog.FirstSet: firstSet,
 	catalog.Sum:      func(c *eval.Call) *sym.Value { return c.Returning(sym.Compose(sym.Sum, c.Data()...)) },
