@@ -60,6 +60,9 @@ type Program struct {
 	updates         memo.Map[*ir.Func, map[ir.Operand][][]ir.Operand]
 	constantTables  memo.Map[ir.Member, *Constant]
 	unfilled        memo.Map[ir.Member, bool]
+	reaches         memo.Map[*ir.Func, Reach]
+	algorithms      memo.Map[*ir.Func, bool]
+	reachSearch     reachSearch
 	valueCallers    func() map[string][]*ir.Func
 	linked          func() map[string]bool
 	freshKeys       func() []ContextKey
