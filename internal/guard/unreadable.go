@@ -76,7 +76,7 @@ func (a *Analysis) stoppingOutcome(c *Check, reached logic.Lit) (logic.Lit, bool
 // mayGuardItself recognises an update that sets a state, under conditions that cannot be read.
 func mayGuardItself(update *sym.Access) bool {
 	setsState := func(set sym.Assignment) bool { return !set.Additive && !writesBack(update, set) }
-	return update.WhereMore && slices.ContainsFunc(update.Set, setsState)
+	return update.WhereMore && (update.SetsMore || slices.ContainsFunc(update.Set, setsState))
 }
 
 // addHiddenConditions lets a condition that cannot be read be one that the first run's update ends or fulfils.

@@ -111,7 +111,7 @@ func asText(m *eval.Machine, v *sym.Value) *sym.Value {
 func join(c *eval.Call) *sym.Value {
 	f := c.Entry
 	if f.Key != "" {
-		values, all := c.Elements(c.At(f.Value))
+		values, all := piecesToJoin(c, c.At(f.Value), c.At(f.Key))
 		joined := joinAll(c.Machine, values, c.At(f.Key), all)
 		return sym.Choose(c.Empty(c.LengthOf(c.At(f.Value))), sym.NewText(""), joined)
 	}
@@ -122,6 +122,21 @@ func join(c *eval.Call) *sym.Value {
 		values = []*sym.Value{c.At(f.Value)}
 	}
 	return joinAll(c.Machine, values, sym.NewText(f.Text), true)
+}
+
+// clauseSeparator matches what stands between the columns or the conditions of a statement.
+var clauseSeparator = regexp.MustCompile(`(?i)^\s*(,|and|or)\s*$`)
+
+// piecesToJoin lists a list's elements, and reports whether they are all. The caller is asked
+// for the text of its list only where that may be SQL, since each answer makes another summary.
+func piecesToJoin(c *eval.Call, list, separator *sym.Value) (pieces []*sym.Value, all bool) {
+	if list.IsInput() && clauseSeparator.MatchString(separator.Text) {
+		if opened := c.Open(list); opened.Kind == sym.Collection {
+			pieces, _ = c.Elements(opened)
+			return pieces, true // a part that is not in view is among them, as an unknown value
+		}
+	}
+	return c.Elements(list)
 }
 
 func joinAll(m *eval.Machine, values []*sym.Value, separator *sym.Value, all bool) *sym.Value {
