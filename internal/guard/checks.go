@@ -96,10 +96,10 @@ func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
 	c := &Check{Op: op, atoms: []logic.Lit{op.Exists}}
 	switch {
 	case op.IsWrite():
-		a.addClaim(c)
+		a.addClaim(c, clockTests(tests))
 	case op.IsRead() && !isKeyedOnFresh(op.Access):
 		a.addLookups(c)
-		c.expiry = slices.DeleteFunc(slices.Clone(tests), func(t *eval.Test) bool { return !comparesWithClock(t) })
+		c.expiry = clockTests(tests)
 	case op.ReadsProvider():
 		a.addProviderLookup(c, tests)
 	case op.Kind == sym.Publish && op.Exists != logic.False && !op.Key.IsFresh():
@@ -108,17 +108,22 @@ func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
 	mayAskStore := op.Kind == sym.Unreadable || op.Kind == sym.Opaque && op.Value.From(sym.FromDelivery|sym.FromParam)
 	if op.Kind == sym.StoreAccess && !isKeyedOnFresh(op.Access) {
 		a.addColumnChecks(op, tested)
+		a.addHiddenConditions(op)
 	} else if mayAskStore {
 		a.addEitherWay(c, Guard{Test: op, Strength: Unreadable}, tests)
 	}
 	a.addCheck(c)
 }
 
-func comparesWithClock(t *eval.Test) bool {
-	return t.Subject.IsFresh() || t.Against != nil && t.Against.IsFresh()
+// clockTests picks the tests that compare a stored value with the clock.
+func clockTests(tests []*eval.Test) []*eval.Test {
+	return slices.DeleteFunc(slices.Clone(tests), func(t *eval.Test) bool {
+		return !t.Subject.IsFresh() && (t.Against == nil || !t.Against.IsFresh())
+	})
 }
 
-func (a *Analysis) addClaim(c *Check) {
+// addClaim adds a write that tells a repeat from the first run. One in memory may leave its expiry to the code.
+func (a *Analysis) addClaim(c *Check, expiry []*eval.Test) {
 	op := c.Op
 	claim := Guard{Test: op, Record: op, Strength: Atomic, Repeat: op.Exists.Not()}
 	switch {
@@ -132,7 +137,11 @@ func (a *Analysis) addClaim(c *Check) {
 	case isKeyedOnFresh(op.Access), op.IsUpdate() && !GuardsItself(op.Access):
 		return
 	}
-	c.add(op, claim)
+	outcomes := []Guard{claim}
+	if op.InMemory {
+		outcomes = append(outcomes, a.eitherWay(claim, expiry)...)
+	}
+	c.add(op, outcomes...)
 }
 
 // isReleased recognises a claim that is only a lock: a run that succeeds deletes it.
@@ -187,12 +196,20 @@ func (a *Analysis) eitherWay(guard Guard, tests []*eval.Test) (outcomes []Guard)
 		testsFailure := test.Against == nil && guard.Strength == Unreadable && !a.isFlag(test.Subject)
 		for _, truth := range []bool{true, false} {
 			if !testsFailure || truth == (test.Subject.Type == ir.ErrorType) {
-				guard.Repeat = a.And(base, test.Holds.Is(truth))
+				guard.Repeat = a.And(base, a.outcomeOfTest(test, truth))
 				outcomes = append(outcomes, guard)
 			}
 		}
 	}
 	return outcomes
+}
+
+// outcomeOfTest is the condition that a test comes out one way. An error that matches another is not nil.
+func (a *Analysis) outcomeOfTest(test *eval.Test, truth bool) logic.Lit {
+	if err := test.Subject; truth && test.Against != nil && err.Type == ir.ErrorType && err.Tested {
+		return a.And(test.Holds, err.Emptiness.Not())
+	}
+	return test.Holds.Is(truth)
 }
 
 func (a *Analysis) isFlag(v *sym.Value) bool {

@@ -58,6 +58,9 @@ type Program struct {
 	implementations memo.Map[ir.Type, []ir.Type]
 	callers         memo.Map[*ir.Func, []*ir.Func]
 	locals          memo.Map[*ir.Func, map[ir.Operand][]ir.Operand]
+	updates         memo.Map[*ir.Func, map[ir.Operand][][]ir.Operand]
+	constantTables  memo.Map[ir.Member, *Constant]
+	unfilled        memo.Map[ir.Member, bool]
 	reaches         memo.Map[*ir.Func, Reach]
 	algorithms      memo.Map[*ir.Func, bool]
 	reachSearch     reachSearch
@@ -78,6 +81,9 @@ func (s Site) Position() finding.Position { return s.Func.Position(s.Instr.Place
 
 // Member is what the instruction calls or selects.
 func (s Site) Member() ir.Member {
+	if s.Instr.Op == ir.Call {
+		return ir.Member{Name: s.Func.Text(s.Instr.Name)}
+	}
 	return ir.Member{Owner: s.Func.Type(s.Instr.Owner), Name: s.Func.Text(s.Instr.Name)}
 }
 

@@ -27,7 +27,7 @@ func (q *query) runBuilt(op *sym.Op, root *sym.Value) *sym.Op {
 	if q.verb == catalog.Save {
 		q.resolveSave()
 	}
-	if a.Verb = verbs[q.verb]; a.Verb == sqltext.Unknown || a.Table == "" {
+	if a.Verb = verbs[q.verb]; a.Verb == sqltext.Unknown || a.Table == "" || q.isUnreadable {
 		op.Kind, op.Text, op.Value = sym.Unreadable, link.Short(q.ID), sym.Derive(q.Data()...)
 		return q.Attempt(op)
 	}
@@ -149,7 +149,9 @@ func columnsOf(m *eval.Machine, row *sym.Value) (set []sym.Assignment) {
 		for _, field := range column.Path {
 			v = m.Field(v, field, m.Program.Field(field).Type)
 		}
-		set = append(set, assignment(m, column.Name, v))
+		a := assignment(m, column.Name, v)
+		a.NeverNull = m.Program.Underlying(column.Field.Type).IsBasic() && !orm.OmitsZero(column.Field)
+		set = append(set, a)
 	}
 	return set
 }

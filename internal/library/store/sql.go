@@ -23,7 +23,7 @@ func (q *query) runSQL(op *sym.Op) *sym.Op {
 	}
 	var ops []*sym.Op
 	for _, s := range statements {
-		next := &sym.Op{Tx: op.Tx, NeedsRow: op.NeedsRow, Lifetime: s.Window}
+		next := &sym.Op{Tx: op.Tx, NeedsRow: op.NeedsRow, Lifetime: s.Window, OnConnection: op.OnConnection}
 		if s.After > 0 && s.Verb == sqltext.Select && ops[s.After-1].Access != nil {
 			next = ops[s.After-1] // it only reads what that part returned
 			next.Access.Outputs = s.Outputs
@@ -70,7 +70,7 @@ func (q *query) statement(s sqltext.Statement, args []*sym.Value) *sym.Access {
 	m, table := q.Machine, q.table(s.Table)
 	a := &sym.Access{
 		Verb: s.Verb, Table: s.Table, PrimaryKey: table.PrimaryKey, Set: assignments(m, s.Set, args), SetsMore: s.SetIncomplete,
-		Where: conditions(m, s.Where, args), Locks: s.RowLock, Outputs: s.Outputs,
+		Where: conditions(m, s.Where, args), WhereMore: s.WhereIncomplete, Locks: s.RowLock, Outputs: s.Outputs,
 		Conflict: s.Conflict.Action, ConflictColumns: s.Conflict.Columns,
 		ConflictSet: assignments(m, s.Conflict.Set, args), ConflictWhere: conditions(m, s.Conflict.Where, args),
 	}

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -27,6 +28,20 @@ func recased(c *eval.Call, v *sym.Value) *sym.Value {
 		}
 		return sym.NewText(recase(v.Text))
 	})
+}
+
+// statementText matches text that starts as SQL does.
+var statementText = regexp.MustCompile(`(?i)^\s*(select|insert|update|delete|with)\s`)
+
+// respelled is a replacement in a statement that keeps its meaning: of its white
+// space, or of its placeholders by a driver's. It is nil for any other.
+func respelled(c *eval.Call) *sym.Value {
+	old, isConstant := c.Arg(1).Constant()
+	isLayout := isConstant && old != "" && strings.TrimSpace(old) == "" && c.Arg(2).IsConstant() && strings.TrimSpace(c.Arg(2).Text) == ""
+	if text := c.At(c.Entry.Value); (isLayout || old == "?") && statementText.MatchString(c.Spell(text)) {
+		return text
+	}
+	return nil
 }
 
 // output returns text, or adds it to what the call's writer holds.
@@ -96,7 +111,7 @@ func asText(m *eval.Machine, v *sym.Value) *sym.Value {
 func join(c *eval.Call) *sym.Value {
 	f := c.Entry
 	if f.Key != "" {
-		values, all := c.Elements(c.At(f.Value))
+		values, all := piecesToJoin(c, c.At(f.Value), c.At(f.Key))
 		joined := joinAll(c.Machine, values, c.At(f.Key), all)
 		return sym.Choose(c.Empty(c.LengthOf(c.At(f.Value))), sym.NewText(""), joined)
 	}
@@ -107,6 +122,21 @@ func join(c *eval.Call) *sym.Value {
 		values = []*sym.Value{c.At(f.Value)}
 	}
 	return joinAll(c.Machine, values, sym.NewText(f.Text), true)
+}
+
+// clauseSeparator matches what stands between the columns or the conditions of a statement.
+var clauseSeparator = regexp.MustCompile(`(?i)^\s*(,|and|or)\s*$`)
+
+// piecesToJoin lists a list's elements, and reports whether they are all. The caller is asked
+// for the text of its list only where that may be SQL, since each answer makes another summary.
+func piecesToJoin(c *eval.Call, list, separator *sym.Value) (pieces []*sym.Value, all bool) {
+	if list.IsInput() && clauseSeparator.MatchString(separator.Text) {
+		if opened := c.Open(list); opened.Kind == sym.Collection {
+			pieces, _ = c.Elements(opened)
+			return pieces, true // a part that is not in view is among them, as an unknown value
+		}
+	}
+	return c.Elements(list)
 }
 
 func joinAll(m *eval.Machine, values []*sym.Value, separator *sym.Value, all bool) *sym.Value {
