@@ -13,7 +13,7 @@ type (
 		Entries    []jsonEntry        `json:"entries"`
 		Unresolved []display.JSONStep `json:"unresolved"`
 		Complete   bool               `json:"complete"`
-		Skipped    []display.JSONGap  `json:"skipped"`
+		Skipped    []display.JSONSkip `json:"skipped"`
 		Answers    []jsonAnswer       `json:"answers"`
 	}
 	jsonCall struct {
@@ -61,7 +61,7 @@ type (
 func (p Printer) WriteJSON(w io.Writer) error {
 	out := jsonAudit{
 		Calls: []jsonCall{}, Entries: []jsonEntry{}, Answers: []jsonAnswer{},
-		Unresolved: p.Paths.JSONSteps(p.Unresolved), Complete: len(p.Gaps) == 0, Skipped: p.Paths.JSONGaps(p.Gaps),
+		Unresolved: p.Paths.JSONSteps(p.Unresolved), Complete: len(p.Skipped) == 0, Skipped: p.Paths.JSONSkips(p.Skipped),
 	}
 	for _, c := range p.Calls {
 		out.Calls = append(out.Calls, jsonCall{

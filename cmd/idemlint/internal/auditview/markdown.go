@@ -23,9 +23,9 @@ type markdownPrinter struct {
 func (p Printer) WriteMarkdown(w io.Writer) error {
 	m := &markdownPrinter{Printer: p}
 	m.printf("# Payment audit\n\n")
-	if len(p.Gaps) > 0 {
+	if len(p.Skipped) > 0 {
 		m.printf("**This audit is incomplete.**\n\n")
-		for _, g := range p.Gaps {
+		for _, g := range p.Skipped {
 			m.printf("- Skipped: %s\n", display.Markdown(g.Message(p.Paths)))
 		}
 		m.printf("\n")

@@ -13,8 +13,8 @@ import (
 type Printer struct {
 	audit.Report
 	// Gaps make the report incomplete.
-	Gaps  []display.Gap
-	Paths display.Paths
+	Skipped []display.Skip
+	Paths   display.Paths
 }
 
 // callGroup is the calls of one class.
@@ -77,7 +77,7 @@ func mark[T any](a audit.Answer, safe, unsafe, open T) T {
 func (p Printer) answers() []audit.Answer {
 	answers := slices.Clone(p.Answers)
 	for i, a := range answers {
-		if len(p.Gaps) > 0 && a.Verdict != audit.CannotTell {
+		if len(p.Skipped) > 0 && a.Verdict != audit.CannotTell {
 			answers[i].Verdict, answers[i].Safe = audit.CannotTell, false
 			answers[i].Reason = "some code was not analysed; the rest says " + string(a.Verdict) + ": " + a.Reason
 		}

@@ -82,7 +82,7 @@ func TestFormats(t *testing.T) {
 
 func TestAnIncompleteAuditGivesNoVerdict(t *testing.T) {
 	p := sample()
-	p.Gaps = []display.Gap{{Name: "example.com/shop/broken", Reason: "undefined: x"}}
+	p.Skipped = []display.Skip{{Name: "example.com/shop/broken", Reason: "undefined: x"}}
 	for name, out := range renderAll(t, p) {
 		withheld := regexp.MustCompile(`(?s)cannot tell.{0,50}some code was not analysed`).FindAllString(out, -1)
 		if !strings.Contains(out, "shop/broken") || len(withheld) != 2 {
@@ -126,7 +126,7 @@ func TestTextFromTheCodeStaysText(t *testing.T) {
 		e := &p.Entries[0]
 		e.Route, e.Function, e.Verification, e.Effects[0].Step, e.Effects[0].Guard.Step = text, text, s, s, s
 		e.Effects[1].Step = s
-		p.Unresolved[0], p.Gaps = s, []display.Gap{{Name: text, Reason: text}}
+		p.Unresolved[0], p.Skipped = s, []display.Skip{{Name: text, Reason: text}}
 		outputs = renderAll(t, p)
 		var out strings.Builder
 		parser := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))

@@ -26,9 +26,9 @@ func (p Printer) WriteText(w io.Writer, screen display.Screen) error {
 		t.heading("Not resolved", len(p.Unresolved))
 		t.out.WriteString(screen.Steps(p.Unresolved, p.Paths, 2) + "\n")
 	}
-	if len(p.Gaps) > 0 {
-		t.heading("Not analysed", len(p.Gaps))
-		for _, g := range p.Gaps {
+	if len(p.Skipped) > 0 {
+		t.heading("Not analysed", len(p.Skipped))
+		for _, g := range p.Skipped {
 			t.printf("  %s\n", display.Lines(g.Message(p.Paths)))
 		}
 		t.printf("\n")

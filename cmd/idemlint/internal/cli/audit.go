@@ -24,7 +24,7 @@ func (c *command) audit(ctx context.Context) (int, error) {
 	listed := func(file string) bool {
 		return p.Reported(file) || !filepath.IsLocal(display.Relative(p.moduleDir, file))
 	}
-	printer := auditview.Printer{Report: whole.Only(listed), Gaps: p.gaps(failures), Paths: c.paths}
+	printer := auditview.Printer{Report: whole.Only(listed), Skipped: p.skips(failures), Paths: c.paths}
 	switch c.format {
 	case report.JSON:
 		err = printer.WriteJSON(c.stdout)
@@ -33,9 +33,9 @@ func (c *command) audit(ctx context.Context) (int, error) {
 	default:
 		err = printer.WriteText(c.stdout, display.ScreenOf(c.stdout))
 	}
-	if len(printer.Gaps) == 0 {
+	if len(printer.Skipped) == 0 {
 		return exitClean, err
 	}
-	c.say("the audit is incomplete: %s", printer.Gaps[0].Message(c.paths))
+	c.say("the audit is incomplete: %s", printer.Skipped[0].Message(c.paths))
 	return exitIncomplete, err
 }

@@ -34,8 +34,8 @@ func (c *command) recordBaseline(ctx context.Context) error {
 	}
 	c.mentionNested(a.program)
 	r := c.newReport(a)
-	if len(r.Gaps) > 0 {
-		for _, g := range r.Gaps {
+	if len(r.Skipped) > 0 {
+		for _, g := range r.Skipped {
 			c.say("%s", g.Message(c.paths))
 		}
 		return fmt.Errorf("%s was not written, because it would be incomplete", name)

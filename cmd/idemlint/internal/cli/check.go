@@ -68,7 +68,7 @@ func (c *command) printFindings(r *report.Report) error {
 
 func (c *command) exitCode(r *report.Report) int {
 	switch {
-	case len(r.Gaps) > 0:
+	case len(r.Skipped) > 0:
 		return exitIncomplete
 	case slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Level.Rank() >= c.failOn.Rank() }):
 		return exitFindings
@@ -106,7 +106,7 @@ func (c *command) analyse(ctx context.Context) (*analysis, error) {
 
 func (c *command) newReport(a *analysis) *report.Report {
 	return &report.Report{
-		Gaps:        a.gaps(a.Failures),
+		Skipped:     a.skips(a.Failures),
 		Checked:     report.Checked{Calls: a.Calls, Handlers: a.Handlers, Jobs: a.Jobs, Packages: a.Requested},
 		HiddenNotes: a.HiddenNotes,
 		Tool:        tool(),
@@ -126,12 +126,12 @@ func (c *command) findNew(ctx context.Context, g gate) (*report.Report, *program
 	if c.baseline != "" {
 		comparison := g.accepted.Compare(a.run())
 		known = comparison.Known
-		if len(r.Gaps) == 0 {
+		if len(r.Skipped) == 0 {
 			r.Stale = comparison.Stale
 		}
 	}
 	if g.base != nil && slices.Contains(known, false) {
-		then, gaps, err := c.analyseBase(ctx, g.base, a.program)
+		then, skips, err := c.analyseBase(ctx, g.base, a.program)
 		if err != nil {
 			return nil, nil, fmt.Errorf("-new-from-rev: %w", err)
 		}
@@ -139,8 +139,8 @@ func (c *command) findNew(ctx context.Context, g gate) (*report.Report, *program
 			known[i] = known[i] || old
 		}
 		// A broken base matters only if it leaves a finding unexplained.
-		if slices.Contains(known, false) && len(gaps) > 0 {
-			r.Gaps = append(r.Gaps, gaps...)
+		if slices.Contains(known, false) && len(skips) > 0 {
+			r.Skipped = append(r.Skipped, skips...)
 			c.say("the merge base did not load in full, so some of these findings may be old; if it needs files that git does not hold, use -baseline")
 		}
 	}

@@ -58,7 +58,7 @@ func paintPatch(patch string, screen display.Screen) string {
 // applyFixes edits the files, and returns the report on the code as it now is.
 func (c *command) applyFixes(ctx context.Context, g gate, r *report.Report) (*report.Report, error) {
 	// Whether a key is right depends on every caller.
-	if len(r.Gaps) > 0 {
+	if len(r.Skipped) > 0 {
 		c.say("nothing was fixed, because some code was not analysed")
 		return r, nil
 	}

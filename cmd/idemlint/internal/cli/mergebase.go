@@ -16,8 +16,8 @@ import (
 )
 
 // analyseBase returns the findings at the merge base, under today's file names.
-// Code that does not load there is a gap, not an error: the change may mend it.
-func (c *command) analyseBase(ctx context.Context, base *gitrev.Base, today *program) (_ baseline.Baseline, gaps []display.Gap, err error) {
+// Code that does not load there is a skip, not an error: the change may mend it.
+func (c *command) analyseBase(ctx context.Context, base *gitrev.Base, today *program) (_ baseline.Baseline, skips []display.Skip, err error) {
 	// An interrupt must not leave a copy of the repository behind.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -36,19 +36,19 @@ func (c *command) analyseBase(ctx context.Context, base *gitrev.Base, today *pro
 
 	var then baseline.Baseline
 	if a, err := c.analyseTree(ctx, tree, today, status); err != nil {
-		gaps = []display.Gap{{Name: "the module", Reason: err.Error()}}
+		skips = []display.Skip{{Name: "the module", Reason: err.Error()}}
 	} else {
-		then, gaps = baseline.Of(a.Findings), a.gaps(a.Failures)
+		then, skips = baseline.Of(a.Findings), a.skips(a.Failures)
 	}
 	for i := range then {
 		then[i].File = tree.Today(then[i].File)
 	}
-	for i := range gaps {
-		g := &gaps[i]
+	for i := range skips {
+		g := &skips[i]
 		g.Name += " at the merge base " + base.Commit[:12]
 		g.Position.File, g.Reason = tree.Today(g.Position.File), tree.Unmirror(g.Reason)
 	}
-	return then, gaps, nil
+	return then, skips, nil
 }
 
 func (c *command) analyseTree(ctx context.Context, tree *gitrev.Tree, today *program, status *progress) (*analysis, error) {

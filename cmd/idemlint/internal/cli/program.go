@@ -49,16 +49,16 @@ func (c *command) loadRequested(ctx context.Context, status *progress) (*program
 		engine.Options{ConfigFile: c.config, Strict: c.strict}, status)
 }
 
-// gaps lists the packages that did not load and the functions that failed.
-func (p *program) gaps(failures []ir.Failure) []display.Gap {
-	var gaps []display.Gap
+// skips lists the packages that did not load and the functions that failed.
+func (p *program) skips(failures []ir.Failure) []display.Skip {
+	var skips []display.Skip
 	for _, s := range p.Skipped {
-		gaps = append(gaps, display.Gap{Name: s.Package, Reason: s.Reason})
+		skips = append(skips, display.Skip{Name: s.Package, Reason: s.Reason})
 	}
 	for _, f := range failures {
-		gaps = append(gaps, display.Gap{Name: f.Function, Position: f.Position, Reason: f.Reason})
+		skips = append(skips, display.Skip{Name: f.Function, Position: f.Position, Reason: f.Reason})
 	}
-	return gaps
+	return skips
 }
 
 // mentionNested keeps a pass from seeming to cover modules that ./... stops at.

@@ -33,7 +33,7 @@ func (r *Report) writeGitHub(w io.Writer) error {
 			commandProperty.Replace(display.Text(r.repoPath(f.File))), f.Line, src.editorColumn(f.Position), f.Rule,
 			commandData.Replace(strings.Join(lines, "\n")))
 	}
-	for _, g := range r.Gaps {
+	for _, g := range r.Skipped {
 		fmt.Fprintf(&b, "::error title=idemlint is incomplete::%s\n", commandData.Replace(display.Lines(g.Message(r.Paths))))
 	}
 	_, err := io.WriteString(w, b.String())

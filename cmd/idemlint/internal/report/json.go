@@ -9,13 +9,13 @@ import (
 )
 
 type jsonReport struct {
-	Findings    []jsonFinding     `json:"findings"`
-	Complete    bool              `json:"complete"`
-	Skipped     []display.JSONGap `json:"skipped"`
-	Checked     Checked           `json:"checked"`
-	HiddenNotes int               `json:"hidden_notes"`
-	Known       int               `json:"known"`
-	Stale       baseline.Baseline `json:"stale"`
+	Findings    []jsonFinding      `json:"findings"`
+	Complete    bool               `json:"complete"`
+	Skipped     []display.JSONSkip `json:"skipped"`
+	Checked     Checked            `json:"checked"`
+	HiddenNotes int                `json:"hidden_notes"`
+	Known       int                `json:"known"`
+	Stale       baseline.Baseline  `json:"stale"`
 }
 
 type jsonFinding struct {
@@ -34,8 +34,8 @@ type jsonFinding struct {
 func (r *Report) writeJSON(w io.Writer) error {
 	out := jsonReport{
 		Findings:    []jsonFinding{},
-		Complete:    len(r.Gaps) == 0,
-		Skipped:     r.Paths.JSONGaps(r.Gaps),
+		Complete:    len(r.Skipped) == 0,
+		Skipped:     r.Paths.JSONSkips(r.Skipped),
 		Checked:     r.Checked,
 		HiddenNotes: r.HiddenNotes,
 		Known:       len(r.Known),

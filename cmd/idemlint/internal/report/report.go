@@ -20,7 +20,7 @@ type Report struct {
 	Compared bool
 	Stale    baseline.Baseline
 	// Gaps make the report incomplete.
-	Gaps        []display.Gap
+	Skipped     []display.Skip
 	Checked     Checked
 	HiddenNotes int
 	Tool        Tool

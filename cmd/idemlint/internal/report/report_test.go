@@ -102,15 +102,15 @@ func TestLastLine(t *testing.T) {
 	one := sample(t).Findings[:1]
 	some, none := Checked{Calls: 1, Jobs: 2, Packages: 3}, Checked{Packages: 3}
 	const checked = " Checked 1 provider call, 0 webhook handlers and 2 jobs in 3 packages"
-	gaps := []display.Gap{{Name: "p", Reason: "broken"}}
+	skips := []display.Skip{{Name: "p", Reason: "broken"}}
 	for want, r := range map[string]Report{
 		"No findings." + checked + ".":                                    {Checked: some},
 		"No findings." + checked + "; 2 notes hidden (use -strict).":      {Checked: some, HiddenNotes: 2},
 		"No new findings." + checked + "; 1 known finding not shown.":     {Checked: some, Compared: true, Known: one},
 		"1 new error." + checked + ".":                                    {Checked: some, Compared: true, Findings: one},
-		"Incomplete: 1 error in the rest." + checked + ".":                {Checked: some, Findings: one, Gaps: gaps},
-		"Incomplete: some code was not analysed." + checked + ".":         {Checked: some, Gaps: gaps},
-		"Incomplete: some code was not analysed. Checked 0 provider call": {Checked: none, Gaps: gaps},
+		"Incomplete: 1 error in the rest." + checked + ".":                {Checked: some, Findings: one, Skipped: skips},
+		"Incomplete: some code was not analysed." + checked + ".":         {Checked: some, Skipped: skips},
+		"Incomplete: some code was not analysed. Checked 0 provider call": {Checked: none, Skipped: skips},
 		"Found no payment code. There is no provider call":                {Checked: none},
 	} {
 		lines := strings.Split(strings.TrimSpace(summary(t, &r)), "\n")
@@ -143,7 +143,7 @@ func TestTextFromTheCodeStaysText(t *testing.T) {
 	f.Problem, f.Remedy, f.Subject, f.Function, f.Flow[0].Text = text, text, text, text, text
 	f.Flow[0].File = f.File
 	r.Known, r.Stale = r.Findings[:1], baseline.Of(r.Findings)
-	r.Gaps = []display.Gap{{Name: text, Position: f.Position, Reason: text}}
+	r.Skipped = []display.Skip{{Name: text, Position: f.Position, Reason: text}}
 
 	outputs := map[string]string{
 		"summary":  summary(t, r),
@@ -166,7 +166,7 @@ func TestTextFromTheCodeStaysText(t *testing.T) {
 			}
 		}
 		if name == "github" && (commands != 3 || !strings.Contains(out, "%250A::warning::d")) {
-			t.Errorf("want two findings and a gap, with percent signs escaped:\n%s", out)
+			t.Errorf("want two findings and a skip, with percent signs escaped:\n%s", out)
 		}
 	}
 }

@@ -106,8 +106,8 @@ func (r *Report) writeSARIF(w io.Writer) error {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, described)
 	}
 
-	invocation := sarifInvocation{Successful: len(r.Gaps) == 0}
-	for _, g := range r.Gaps {
+	invocation := sarifInvocation{Successful: len(r.Skipped) == 0}
+	for _, g := range r.Skipped {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{finding.Error, sarifMessage(g.Message(r.Paths))})
 	}
 	run.Invocations = []sarifInvocation{invocation}

@@ -43,7 +43,7 @@ func TestSARIFFollowsTheSchema(t *testing.T) {
 	}
 
 	odd := sample(t)
-	odd.Gaps = []display.Gap{{Name: "p", Reason: "broken"}}
+	odd.Skipped = []display.Skip{{Name: "p", Reason: "broken"}}
 	odd.Findings[1].Level = finding.Note
 	odd.Findings[1].Flow = []finding.Step{{Position: finding.Position{File: "/outside/the repo/x@v1.go"}, Text: "no line"}}
 	for name, r := range map[string]*Report{"findings": sample(t), "empty": {}, "odd": odd} {
@@ -59,7 +59,7 @@ func TestSARIFFollowsTheSchema(t *testing.T) {
 func TestSARIFAsAConsumerReadsIt(t *testing.T) {
 	r := sample(t)
 	r.Findings[0].Flow[0].Text = "[a](1) {0}"
-	r.Gaps = []display.Gap{{Name: "p", Reason: "broken"}}
+	r.Skipped = []display.Skip{{Name: "p", Reason: "broken"}}
 	log, err := sarif.FromString(render(t, r, SARIF, display.Screen{}))
 	if err != nil {
 		t.Fatal(err)

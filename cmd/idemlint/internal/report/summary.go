@@ -10,7 +10,7 @@ import (
 	"github.com/idemlint/idemlint/internal/finding"
 )
 
-// WriteSummary prints stale entries, gaps, and a last line that says what was
+// WriteSummary prints stale entries, skips, and a last line that says what was
 // found and what was checked.
 func (r *Report) WriteSummary(w io.Writer, screen display.Screen) error {
 	var b strings.Builder
@@ -24,7 +24,7 @@ func (r *Report) WriteSummary(w io.Writer, screen display.Screen) error {
 	if len(r.Stale) > 0 {
 		b.WriteString("idemlint: run -write-baseline to drop stale entries, or they will excuse the same defect if it returns\n")
 	}
-	for _, g := range r.Gaps {
+	for _, g := range r.Skipped {
 		fmt.Fprintf(&b, "idemlint: %s\n", display.Lines(g.Message(r.Paths)))
 	}
 	verdict, style := r.verdict()
@@ -80,9 +80,9 @@ func (r *Report) verdict() (string, display.Style) {
 	}
 	found := strings.Join(counts, ", ")
 	switch {
-	case len(r.Gaps) > 0 && found != "":
+	case len(r.Skipped) > 0 && found != "":
 		return "Incomplete: " + found + " in the rest.", display.Red
-	case len(r.Gaps) > 0:
+	case len(r.Skipped) > 0:
 		return "Incomplete: some code was not analysed.", display.Red
 	case found != "":
 		return found + ".", style
@@ -95,7 +95,7 @@ func (r *Report) verdict() (string, display.Style) {
 func (r *Report) extent() string {
 	c := r.Checked
 	packages := display.Count(c.Packages, "package")
-	if !r.sawPaymentCode() && len(r.Gaps) == 0 {
+	if !r.sawPaymentCode() && len(r.Skipped) == 0 {
 		return "There is no provider call, webhook handler or job in " + packages + "."
 	}
 	text := fmt.Sprintf("Checked %s, %s and %s in %s",
