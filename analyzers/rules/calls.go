@@ -11,9 +11,12 @@ import (
 // judgeCalls runs a call rule. Many calls may pass through one faulty line, as when a
 // client mints every key. That is one defect, and its most serious finding stands for it.
 func judgeCalls(m *discover.Model, rule Rule) (found []finding.Finding) {
+	peers := peersOf(m)
 	for _, c := range m.Calls {
 		m.Contain(c.Root, rule.ID, func() {
 			if f := rule.call(m, c); f != nil {
+				traceCall(m, c, f)
+				f.Trace.Peers = peers[f.Subject]
 				found = append(found, rule.sign(*f)...)
 			}
 		})

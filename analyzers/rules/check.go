@@ -19,6 +19,7 @@ type Result struct {
 	Findings []finding.Finding
 	// Calls, Handlers and Jobs say where those that were checked are.
 	Calls, Handlers, Jobs []finding.Position
+	Gaps                  []finding.Gap
 	Failures              []ir.Failure
 }
 
@@ -31,33 +32,26 @@ func Check(p *link.Program) Result {
 // check also shows each webhook and job to visit, one at a time, while its trace is there.
 func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (*discover.Model, Result) {
 	var (
-		found []finding.Finding
-		// unplaced holds the findings of the jobs that are on the payment path only if it enqueues them.
-		unplaced = map[*ir.Func][]finding.Finding{}
+		all verdicts
+		// unplaced holds those on the jobs that are on the payment path only if it enqueues them.
+		unplaced = map[*ir.Func]*verdicts{}
 		mu       sync.Mutex
 	)
 	m := discover.Build(p, limits, func(m *discover.Model, e *delivery.Entry) {
-		ofEntry := judgeEntry(m, e)
+		judged := judgeEntry(m, e)
 		mu.Lock()
 		defer mu.Unlock()
-		switch {
-		case e.IsPayment():
-			found = append(found, onPaymentPath(ofEntry)...)
-		case e.IsWebhook():
-			found = append(found, ofEntry...)
-		default:
-			unplaced[e.Root] = append(unplaced[e.Root], ofEntry...)
+		if e.IsWebhook() || e.IsPayment() {
+			all.add(judged, e.IsPayment())
+		} else {
+			unplaced[e.Root] = judged
 		}
 		visit(e)
 	})
-	for root, ofJob := range unplaced {
-		dependsOnPath := slices.ContainsFunc(ofJob, func(f finding.Finding) bool { return f.Level != f.LevelOnPath })
-		if dependsOnPath && m.IsEnqueuedByPayment(root) {
-			ofJob = onPaymentPath(ofJob)
-		}
-		found = append(found, ofJob...)
+	for root, judged := range unplaced {
+		all.add(judged, judged.dependOnPath() && m.IsEnqueuedByPayment(root))
 	}
-	result := Result{Findings: distinct(append(found, judgeProgram(m)...)), Failures: m.Failures()}
+	result := Result{Findings: distinct(append(all.findings, judgeProgram(m)...)), Gaps: finding.Distinct(append(all.gaps, gapsInCalls(m)...)), Failures: m.Failures()}
 	for _, c := range m.Calls {
 		if c.Provider != nil && c.Request != nil {
 			result.Calls = append(result.Calls, position(c.At))
@@ -74,20 +68,41 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 	return m, result
 }
 
-func onPaymentPath(findings []finding.Finding) []finding.Finding {
-	for i, f := range findings {
-		findings[i].Level = cmp.Or(f.LevelOnPath, f.Level)
-	}
-	return findings
+// verdicts are what the rules say of some entries.
+type verdicts struct {
+	findings []finding.Finding
+	gaps     []finding.Gap
 }
 
-func judgeEntry(m *discover.Model, e *delivery.Entry) (found []finding.Finding) {
+func (v *verdicts) dependOnPath() bool {
+	return len(v.gaps) > 0 || slices.ContainsFunc(v.findings, func(f finding.Finding) bool { return f.Level != f.LevelOnPath })
+}
+
+// add takes one entry's verdicts. Only the payment path has gaps.
+func (v *verdicts) add(entry *verdicts, isOnPath bool) {
+	for _, f := range entry.findings {
+		if isOnPath {
+			f.Level = cmp.Or(f.LevelOnPath, f.Level)
+		}
+		v.findings = append(v.findings, f)
+	}
+	if isOnPath {
+		v.gaps = append(v.gaps, entry.gaps...)
+	}
+}
+
+func judgeEntry(m *discover.Model, e *delivery.Entry) *verdicts {
+	v := &verdicts{}
+	if !e.Settled() {
+		return v
+	}
 	for _, rule := range All() {
-		if rule.entry != nil && e.Settled() {
-			m.Contain(e.Root, rule.ID, func() { found = append(found, rule.sign(rule.entry(m, e)...)...) })
+		if rule.entry != nil {
+			m.Contain(e.Root, rule.ID, func() { v.findings = append(v.findings, rule.sign(rule.entry(m, e)...)...) })
 		}
 	}
-	return found
+	m.Contain(e.Root, "the search for gaps", func() { v.gaps = gapsIn(m, e) })
+	return v
 }
 
 func judgeProgram(m *discover.Model) (found []finding.Finding) {
@@ -113,7 +128,9 @@ func (r Rule) sign(findings ...finding.Finding) []finding.Finding {
 // distinct sorts findings, and keeps one for each defect and each call by which
 // an entry reaches it. Those stay apart until ignore comments have been applied.
 func distinct(findings []finding.Finding) []finding.Finding {
-	byCall := func(a, b finding.Entry) int { return cmp.Or(a.Compare(b.Position), a.Call.Compare(b.Call)) }
+	byCall := func(a, b finding.Entry) int {
+		return cmp.Or(a.Compare(b.Position), a.Call.Compare(b.Call), slices.Compare(a.Events, b.Events))
+	}
 	sameWay := func(a, b finding.Finding) int {
 		return cmp.Or(finding.Compare(a, b), slices.CompareFunc(a.Entries, b.Entries, byCall))
 	}

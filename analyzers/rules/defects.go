@@ -3,14 +3,16 @@ package rules
 import (
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
 // defects remembers what one rule has found in one entry. A trace has a copy of
-// an operation for each way to it, and each branch of the handler needs only one.
+// an operation for each way to it, and each branch and event type needs only one.
 type defects struct {
 	*delivery.Entry
-	found map[defect]bool
+	// found holds, for each defect, the condition that an event has a type for which it was found.
+	found map[defect]logic.Lit
 	// implementations holds, for each call through an interface, the method in which a defect was found.
 	implementations map[defect]*ir.Func
 }
@@ -22,7 +24,7 @@ type defect struct {
 }
 
 func newDefects(e *delivery.Entry) *defects {
-	return &defects{e, map[defect]bool{}, map[defect]*ir.Func{}}
+	return &defects{e, map[defect]logic.Lit{}, map[defect]*ir.Func{}}
 }
 
 func defectAt(line sym.Place, op *sym.Op) defect {
@@ -36,11 +38,22 @@ func (d *defects) has(op *sym.Op) bool {
 			return true
 		}
 	}
-	return d.found[defectAt(d.SiteOf(op, op.Place), op)]
+	return d.covers(defectAt(d.SiteOf(op, op.Place), op), op)
+}
+
+// covers reports whether a defect was found for every type of event that reaches an operation.
+func (d *defects) covers(key defect, op *sym.Op) bool {
+	types := d.found[key]
+	return types == logic.True || types != logic.False && !d.Normally(op.When, types.Not())
+}
+
+func (d *defects) cover(key defect, op *sym.Op) {
+	_, types := d.EventTypes(op.When, nil)
+	d.found[key] = d.Or(d.found[key], types)
 }
 
 func (d *defects) add(op *sym.Op) {
-	d.found[defectAt(d.SiteOf(op, op.Place), op)] = true
+	d.cover(defectAt(d.SiteOf(op, op.Place), op), op)
 	for call, method := range backEnds(op) {
 		d.implementations[call] = method
 	}

@@ -1,10 +1,14 @@
 package rules
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
@@ -62,8 +66,10 @@ func alongWay(e *delivery.Entry, op *sym.Op, way, line sym.Place, harm string, c
 		flow = slices.Insert(flow, 1+len(causes), step(line, "the way starts from here"))
 	}
 	f := at(line, subjectOf(op), flow)
+	f.Trace.Shape = shapeOf(columnsOf(op))
+	events, _ := e.EventTypes(op.When, nil)
 	f.Entries = []finding.Entry{{
-		Position: arrival(e).Position, Function: ir.Declared(e.Root.ID), Name: e.Name(), Events: e.EventTypes(op.When),
+		Position: arrival(e).Position, Function: ir.Declared(e.Root.ID), Name: e.Name(), Events: events,
 		Call: position(call), Caller: ir.Declared(call.Frame.Func.ID),
 	}}
 	return f
@@ -75,4 +81,46 @@ func arrival(e *delivery.Entry) finding.Step {
 		text = "the buyer's browser returns to " + e.Name()
 	}
 	return finding.Step{Position: e.Root.Position(e.Root.Place), Text: text}
+}
+
+func columnsOf(op *sym.Op) (columns []string) {
+	if op.Access != nil {
+		for _, set := range op.Access.Set {
+			columns = append(columns, set.Column)
+		}
+	}
+	return columns
+}
+
+// shapeOf digests names, in any order. Baselines store it, so it must not change.
+func shapeOf(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " ")))
+	return hex.EncodeToString(sum[:4])
+}
+
+// traceCall notes what repeats a call, and what tells it from others when its code moves.
+func traceCall(m *discover.Model, c *outbound.Call, f *finding.Finding) {
+	fn := c.At.Frame.Func
+	f.Trace = finding.Trace{Shape: shapeOf(c.Params), Retried: c.InRetry}
+	for _, root := range m.Redelivering(fn) {
+		f.Entries = append(f.Entries, finding.Entry{Position: root.Position(root.Place), Function: ir.Declared(root.ID), Name: link.Short(root.ID)})
+	}
+	for _, caller := range m.CalleesFirst([]*ir.Func{fn}) {
+		f.Trace.Callers = append(f.Trace.Callers, ir.Declared(caller.ID))
+	}
+}
+
+// peersOf counts the lines that make each kind of call.
+func peersOf(m *discover.Model) map[string]int {
+	peers, counted := map[string]int{}, map[defect]bool{}
+	for _, c := range m.Calls {
+		if call := (defect{line: c.At.Instr, subject: subjectOf(c.Op)}); !counted[call] {
+			counted[call] = true
+			peers[call.subject]++
+		}
+	}
+	return peers
 }

@@ -39,14 +39,14 @@ type lossSearch struct {
 	workOf map[*sym.Op]*delivery.Effect
 	losses []loss
 	// reported holds the lines that have a loss, each for one of the handler's own calls.
-	reported map[defect]bool
+	reported *defects
 	// unretried holds the operations whose loss a mark or a goroutine explains.
 	unretried map[*ir.Instr]bool
 }
 
 // lossesOf lists the ways in which an entry loses a delivery.
 func lossesOf(e *delivery.Entry) []loss {
-	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: map[defect]bool{}, unretried: map[*ir.Instr]bool{}}
+	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: newDefects(e), unretried: map[*ir.Instr]bool{}}
 	for _, effect := range e.Effects {
 		if isStoredWork(effect) {
 			s.work, s.workOf[effect.Op] = append(s.work, effect), effect
@@ -69,11 +69,11 @@ func lossesOf(e *delivery.Entry) []loss {
 }
 
 func (s *lossSearch) isNew(line sym.Place, op *sym.Op) bool {
-	return !s.reported[defect{line: line.Instr, branch: op.Place.Blamed().Instr}]
+	return !s.reported.covers(defect{line: line.Instr, branch: op.Place.Blamed().Instr}, op)
 }
 
 func (s *lossSearch) add(l loss) {
-	s.reported[defect{line: l.at.Instr, branch: l.work.Place.Blamed().Instr}] = true
+	s.reported.cover(defect{line: l.at.Instr, branch: l.work.Place.Blamed().Instr}, l.work)
 	isLostToo := func(w *delivery.Effect) bool {
 		return w.Kind == delivery.Increment && (w.Op == l.work || !l.work.IsWrite() && l.work.MayPrecede(w.Op) && s.RunsWith(l.work, w.Op)) && !w.IsBookkeeping()
 	}

@@ -13,6 +13,9 @@ func repeated(e *delivery.Entry, redelivery string) (found []finding.Finding) {
 	for _, effect := range effectsThat(e, delivery.Kind.Repeatable, (*delivery.Effect).IsUnguarded) {
 		way := e.UnguardedWay(effect.Op)
 		f := alongWay(e, effect.Op, way, lineToGuard(e, effect, way), does(effect)+" each time", nil)
+		if isShared := effect.When != effect.WhenFirst; isShared {
+			f.Entries[0].Events, _ = e.EventTypes(effect.When, e.IsUnblocked)
+		}
 		found = append(found, ofUnguarded(e, effect).give(f, guardFor(e, effect), "nothing guards %s, so %s %s again", named(effect.Op), redelivery, does(effect)))
 	}
 	return found

@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/eval"
@@ -8,23 +9,23 @@ import (
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
-// EventTypes lists, sorted, the types of event for which a condition can hold.
-// It is empty if the condition also holds for types that the code does not name.
-func (e *Entry) EventTypes(condition logic.Lit) (types []string) {
+// EventTypes lists, sorted, the types of event for which a condition can hold, and gives the
+// condition that an event has one. The list is empty if types that the code does not name will do too.
+func (e *Entry) EventTypes(condition logic.Lit, wanted func(logic.Lit) bool) (types []string, hasOne logic.Lit) {
 	tests, isOther := e.typeTests(), logic.True
 	for _, test := range tests {
 		isOther = e.And(isOther, test.Holds.Not())
 	}
 	if len(tests) == 0 || e.Normally(condition, isOther) {
-		return nil
+		return nil, logic.True
 	}
 	for _, test := range tests {
-		if e.Normally(condition, test.Holds) {
-			types = append(types, test.Against.Unboxed().Text)
+		if e.Normally(condition, test.Holds) && (wanted == nil || wanted(e.And(condition, test.Holds))) {
+			types, hasOne = append(types, test.Against.Unboxed().Text), e.Or(hasOne, test.Holds)
 		}
 	}
 	slices.Sort(types)
-	return slices.Compact(types)
+	return slices.Compact(types), cmp.Or(hasOne, logic.True)
 }
 
 // typeTests lists the comparisons of an event's envelope with a text.

@@ -46,10 +46,13 @@ func (s *callSearch) harmlessObjects() map[outbound.Object]bool {
 	return harmless
 }
 
-// noteRetry asks the callers about a fresh key to another host, which matters only if something repeats the request.
+// noteRetry asks the callers about a fresh key to another host, which matters only if something
+// repeats the request, and about money that a repeat moves again.
 func (s *callSearch) noteRetry(j *judgement, retried map[link.Site]bool) {
 	isToOtherHost := j.Kind == sym.Post || j.Kind == sym.Mail
-	if !isToOtherHost || j.Defect != outbound.Fresh || j.Cover != outbound.Nothing || j.InRetry || j.Reach == outbound.Redelivered {
+	isDoubtful := isToOtherHost && j.Defect == outbound.Fresh && j.Cover == outbound.Nothing && j.Reach != outbound.Redelivered
+	paysAgain := j.Kind == sym.ProviderCall && j.Request.Class == catalog.Money && j.Defect != outbound.Sound && !s.Open
+	if j.InRetry || !isDoubtful && !paysAgain {
 		return
 	}
 	at := j.At.Site()
@@ -99,8 +102,7 @@ func (s *callSearch) settle(j *judgement) {
 // reachOf finds out what would run a function again.
 func (m *Model) reachOf(fn *ir.Func) outbound.Reach {
 	switch {
-	case slices.ContainsFunc(m.Webhooks(), func(e *delivery.Entry) bool { return e.Entered(fn) }),
-		slices.ContainsFunc(m.Jobs(), func(j *Job) bool { return j.entered[fn] && !j.once }):
+	case len(m.Redelivering(fn)) > 0:
 		return outbound.Redelivered
 	case slices.ContainsFunc(m.CalleesFirst([]*ir.Func{fn}), m.servesRequests):
 		return outbound.ByRequest

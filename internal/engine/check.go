@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/audit"
-	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -39,7 +37,10 @@ type Scope struct {
 // Result is what a driver reports.
 type Result struct {
 	// Findings are sorted, and have passed ignores, levels, excludes and strict.
-	Findings              []finding.Finding
+	Findings []finding.Finding
+	// Ignored lists those that would be among them but for a comment or a setting.
+	Ignored               []finding.Ignored
+	Gaps                  []finding.Gap
 	HiddenNotes           int
 	Calls, Handlers, Jobs int
 	// Failures name code that was not analysed. With any, the run is no pass.
@@ -103,53 +104,6 @@ func (p *Project) unmatchedError(names []string) error {
 		all = append(all, p.sources[0].Errorf("catalog", name, "no package of the program declares or uses %q", name))
 	}
 	return errors.Join(all...)
-}
-
-// filter turns what the rules found into what the user asked to see.
-func (p *Project) filter(raw Found, pkgs []*ir.Package, s Scope) Result {
-	comments := collectIgnores(p.rules, pkgs, s.Standalone)
-	found := comments.apply(slices.Concat(raw.Findings, comments.malformed))
-	if s.Standalone && !s.Partial {
-		found = append(found, comments.unused(p.levels)...)
-	}
-
-	count := func(places []finding.Position) int {
-		return len(slices.DeleteFunc(places, func(at finding.Position) bool { return s.Reported != nil && !s.Reported(at.File) }))
-	}
-	result := Result{Calls: count(raw.Calls), Handlers: count(raw.Handlers), Jobs: count(raw.Jobs), Failures: allFailures(pkgs, raw.Failures)}
-	for i, f := range found {
-		if p.allJobs {
-			found[i].Level = cmp.Or(f.LevelOnPath, f.Level)
-		}
-	}
-	for _, f := range finding.Merge(slices.DeleteFunc(found, func(f finding.Finding) bool { return !p.reports(f, s) })) {
-		// Raising a rule to error must not make failures of its notes.
-		if level, set := p.levels[f.Rule]; set && f.Level != finding.Note {
-			f.Level = level
-		}
-		if f.Level == finding.Note && !p.strict {
-			result.HiddenNotes++
-		} else {
-			result.Findings = append(result.Findings, f)
-		}
-	}
-	return result
-}
-
-// reports decides by the finding's file and, where an entry is at fault, by the entry's: either can be
-// excluded, and either can be asked for.
-func (p *Project) reports(f finding.Finding, s Scope) bool {
-	files := []string{f.File}
-	for _, e := range f.Entries {
-		if e.Caller != "" {
-			files = append(files, e.Call.File)
-		}
-	}
-	return p.levels[f.Rule] != finding.Off && !slices.ContainsFunc(files, p.excludes) && (s.Reported == nil || slices.ContainsFunc(files, s.Reported))
-}
-
-func (p *Project) excludes(file string) bool {
-	return slices.ContainsFunc(p.sources, func(s *config.Source) bool { return s.Excludes(file) })
 }
 
 // allFailures lists the failures of the summaries and of the rules, each once.

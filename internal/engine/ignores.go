@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -70,21 +71,27 @@ func (all *ignores) finding(c *comment, ruleID, problem, remedy string) finding.
 	}
 }
 
-// apply returns the findings that no comment silences.
-func (all *ignores) apply(found []finding.Finding) []finding.Finding {
+// apply sets aside the findings that a comment silences.
+func (all *ignores) apply(found []finding.Finding) (kept []finding.Finding, ignored []finding.Ignored) {
 	for _, f := range found {
 		all.visit(f, func(c *comment, line int) {
 			c.beside = c.beside || !c.Nolint && line == c.Position.Line
 		})
 	}
-	return slices.DeleteFunc(found, func(f finding.Finding) (silenced bool) {
+	for _, f := range found {
+		var by *comment
 		all.visit(f, func(c *comment, line int) {
 			if !c.beside || line == c.Position.Line {
-				c.used, silenced = true, true
+				c.used, by = true, cmp.Or(by, c)
 			}
 		})
-		return silenced
-	})
+		if by == nil {
+			kept = append(kept, f)
+		} else {
+			ignored = append(ignored, finding.Ignored{Finding: f, Comment: by.Position, Reason: by.Reason})
+		}
+	}
+	return kept, ignored
 }
 
 // visit calls match for each comment that covers f, with the line that it

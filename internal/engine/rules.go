@@ -30,6 +30,7 @@ type Found struct {
 	Findings []finding.Finding
 	// Calls, Handlers and Jobs say where those that were checked are.
 	Calls, Handlers, Jobs []finding.Position
+	Gaps                  []finding.Gap
 	Failures              []ir.Failure
 }
 

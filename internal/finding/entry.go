@@ -22,23 +22,37 @@ type Entry struct {
 
 // Explanation is the problem, and the entries that have it.
 func (f Finding) Explanation() string {
+	if !f.IsOfEntry() {
+		return f.Problem
+	}
 	var names []string
 	for _, e := range f.Reach() {
-		if e.Caller != "" && len(e.Events) > 0 {
-			names = append(names, e.Name+" on "+listed(e.Events))
-		} else if e.Caller != "" {
-			names = append(names, e.Name)
+		if len(e.Events) > 0 {
+			e.Name += " on " + listed(e.Events)
 		}
-	}
-	if len(names) == 0 {
-		return f.Problem
+		names = append(names, e.Name)
 	}
 	return f.Problem + " (in " + listed(names) + ")"
 }
 
+// IsOfEntry reports whether a finding is on a webhook or job, and not on a call that one reaches.
+func (f Finding) IsOfEntry() bool { return len(f.Entries) > 0 && f.Entries[0].Caller != "" }
+
+// Events lists the event types that reach a defect. It is empty if any may.
+func (f Finding) Events() (events []string) {
+	for _, e := range f.Entries {
+		if len(e.Events) == 0 {
+			return nil
+		}
+		events = append(events, e.Events...)
+	}
+	slices.Sort(events)
+	return slices.Compact(events)
+}
+
 // Owner is the function whose fault it is: the first entry's, if an entry is at fault.
 func (f Finding) Owner() string {
-	if len(f.Entries) > 0 && f.Entries[0].Caller != "" {
+	if f.IsOfEntry() {
 		return f.Entries[0].Caller
 	}
 	return f.Function
@@ -79,12 +93,15 @@ func ByWeight(a, b Finding) int {
 	return cmp.Or(b.Level.Rank()-a.Level.Rank(), slices.CompareFunc(a.Flow, b.Flow, byPlace), cmp.Compare(a.Problem, b.Problem))
 }
 
-// Merge sorts findings, and makes one of those on each defect. Its flow also
+// Merge sorts findings, and makes one of those that a rule has at one place. Its flow also
 // passes through the calls by which the others reach it.
 func Merge(findings []Finding) (merged []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(Compare(a, b), ByWeight(a, b)) })
+	byLine := func(a, b Finding) int { return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Rule, b.Rule)) }
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(byLine(a, b), b.Level.Rank()-a.Level.Rank(), cmp.Compare(a.Subject, b.Subject), ByWeight(a, b))
+	})
 	for _, f := range findings {
-		if len(merged) == 0 || Compare(merged[len(merged)-1], f) != 0 {
+		if len(merged) == 0 || byLine(merged[len(merged)-1], f) != 0 {
 			merged = append(merged, f)
 			continue
 		}

@@ -62,8 +62,21 @@ type Finding struct {
 	// "increment wallets". It holds no line number and no prose, so that with
 	// Rule and Function it identifies the defect across edits and releases.
 	Subject string
+	Trace   Trace
 	// Repair is set only when the analysis is certain of the right key.
 	Repair *Repair
+}
+
+// Trace is what follows a defect from one function to another.
+type Trace struct {
+	// Shape is a digest of the columns that it writes, or of the params that it sends.
+	Shape string
+	// Peers counts the program's calls to the same endpoint, sound ones too.
+	Peers int
+	// Callers lists the functions that lead to a call.
+	Callers []string
+	// Retried means that a retry loop repeats a call.
+	Retried bool
 }
 
 // Message is the finding's one line, without its position.

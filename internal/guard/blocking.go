@@ -43,9 +43,12 @@ func (a *Analysis) OfFirstWay(op *sym.Op) *Guard {
 
 // UnguardedWay returns the place of an operation, along a chain of calls that no single check blocks.
 func (a *Analysis) UnguardedWay(op *sym.Op) sym.Place {
-	return a.Way(op, func(taken logic.Lit) bool {
-		return a.Normally(taken) && len(a.blockageOf(taken).outcomes) == 0
-	})
+	return a.Way(op, a.IsUnblocked)
+}
+
+// IsUnblocked reports whether a normal run can meet a condition, and no single check keeps a second run from it.
+func (a *Analysis) IsUnblocked(condition logic.Lit) bool {
+	return a.Normally(condition) && len(a.blockageOf(condition).outcomes) == 0
 }
 
 // GuardedWay returns the place of an operation, along a chain of calls that a check blocks. Its Frame is nil if there is none.

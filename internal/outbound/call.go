@@ -51,6 +51,8 @@ type Call struct {
 	// Cover says how far the fresh key protects; Reach what runs the call again.
 	Cover Cover
 	Reach Reach
+	// Params names the params that are set.
+	Params []string
 	// InRetry means that a retry loop around the call repeats it.
 	InRetry bool
 	Other   *sym.Op

@@ -169,6 +169,9 @@ func (j *Judge) describe(c *Call) {
 		c.Provisional, c.SendsHeader = isProvisional(c.Op), r.Header != nil && !r.Header.IsEmpty()
 		c.ReturnURLs, c.ReturnsByParam = r.ReturnURLs, r.ReturnsByParam
 	}
+	if c.Kind == sym.ProviderCall && c.Value != nil {
+		c.Params, c.InRetry = j.Concrete(c.Value).FieldNames(), c.Defect != Sound && j.IsRetried(c.Op)
+	}
 	if c.Defect == Keyless {
 		j.findRepair(c)
 	}

@@ -24,6 +24,16 @@ type Entry struct {
 	Subject  string        `json:"subject"`
 	Level    finding.Level `json:"level"`
 	Count    int           `json:"count"`
+	// Events, Entries and Retried say what repeated the defect: the event types, joined by
+	// spaces, how many webhooks and jobs, and a retry loop. With more it is new.
+	Events  string `json:"events,omitempty"`
+	Entries int    `json:"entries,omitempty"`
+	Retried bool   `json:"retried,omitempty"`
+	// Shape and Peers are as in finding.Trace.
+	Shape string `json:"shape,omitempty"`
+	Peers int    `json:"peers,omitempty"`
+	// FromVersion1 marks an entry that knows none of these.
+	FromVersion1 bool `json:"from_version_1,omitempty"`
 }
 
 // Baseline is a list of accepted findings.
@@ -56,13 +66,18 @@ func (b Baseline) Total() int {
 // entryFor leaves Count zero. A subject may quote any bytes from the user's
 // code, and JSON would not bring invalid ones back.
 func entryFor(f finding.Finding) Entry {
-	return Entry{File: f.File, Function: f.Function, Rule: f.Rule, Subject: strings.ToValidUTF8(f.Subject, "\uFFFD"), Level: f.Level}
+	return Entry{
+		File: f.File, Function: f.Function, Rule: f.Rule, Subject: strings.ToValidUTF8(f.Subject, "\uFFFD"), Level: f.Level,
+		Events: strings.ToValidUTF8(strings.Join(f.Events(), " "), "\uFFFD"), Entries: len(f.Reach()), Retried: f.Trace.Retried,
+		Shape: f.Trace.Shape, Peers: f.Trace.Peers,
+	}
 }
 
 func compareEntries(a, b Entry) int {
 	return cmp.Or(
 		cmp.Compare(a.File, b.File), cmp.Compare(a.Function, b.Function), cmp.Compare(a.Rule, b.Rule),
-		cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Level, b.Level), cmp.Compare(a.Count, b.Count))
+		cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Level, b.Level), cmp.Compare(a.Count, b.Count),
+		cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
 }
 
 // owner is the function that holds the defect, or else the file.

@@ -22,6 +22,8 @@ type Run struct {
 	// ModuleDir is the folder of the module or workspace.
 	ModuleDir   string
 	NotesHidden bool
+
+	covers func(Entry) bool
 }
 
 // Comparison sets a run against a baseline.
@@ -38,18 +40,12 @@ type Comparison struct {
 // function, the first are the known ones.
 func (b Baseline) Compare(run Run) Comparison {
 	left := slices.Clone(b)
-	c := Comparison{Known: make([]bool, len(run.Findings))}
-	c.match(run.Findings, left, Entry.owner, func(Entry) bool { return true })
-	// Only a function that is gone can have been renamed or moved. Otherwise a
-	// defect mended in one function would excuse a new one next to it.
-	c.match(run.Findings, left, func(e Entry) string { return e.File }, run.lost)
-	c.match(run.Findings, left, Entry.bareName, run.lost)
-
-	covers := run.coverage()
+	run.covers = run.coverage()
+	c := Comparison{Known: match(left, run)}
 	for _, e := range left {
 		switch {
 		case e.Count == 0:
-		case covers(e):
+		case run.covers(e):
 			c.Stale = append(c.Stale, e)
 		default:
 			c.Unseen = append(c.Unseen, e)
@@ -61,39 +57,6 @@ func (b Baseline) Compare(run Run) Comparison {
 // Rewrite accepts the run's findings, and keeps what the run says nothing of.
 func (b Baseline) Rewrite(run Run) Baseline {
 	return append(Of(run.Findings), b.Compare(run).Unseen...)
-}
-
-// match spends eligible entries on findings with the same rule, subject and place.
-func (c *Comparison) match(findings []finding.Finding, entries Baseline, place func(Entry) string, eligible func(Entry) bool) {
-	type key struct {
-		rule, subject, place string
-		level                finding.Level
-	}
-	pools := map[key][]*Entry{}
-	for i, e := range entries {
-		if e.Count > 0 && eligible(e) {
-			k := key{e.Rule, e.Subject, place(e), e.Level}
-			pools[k] = append(pools[k], &entries[i])
-		}
-	}
-	// Each level serves its own findings before milder ones.
-	levels := []finding.Level{finding.Note, finding.Warning, finding.Error}
-	for above := range levels {
-		for i, f := range findings {
-			n := slices.Index(levels, f.Level) + above
-			if c.Known[i] || n >= len(levels) {
-				continue
-			}
-			e := entryFor(f)
-			k := key{e.Rule, e.Subject, place(e), levels[n]}
-			if pool := pools[k]; len(pool) > 0 {
-				c.Known[i] = true
-				if pool[0].Count--; pool[0].Count == 0 {
-					pools[k] = pool[1:]
-				}
-			}
-		}
-	}
 }
 
 // bareName is the function's name without its package and receiver.

@@ -19,7 +19,7 @@ import (
 
 // version is the format that Write uses. Read must accept every earlier one:
 // these files are committed, and outlive the binary that wrote them.
-const version = 1
+const version = 2
 
 // ErrEmpty is Read's error for a file with nothing in it.
 var ErrEmpty = errors.New("the file is empty")
@@ -104,6 +104,7 @@ func decode(data []byte, dir string) (Baseline, error) {
 		if err := e.validate(); err != nil {
 			return nil, damaged(data, fmt.Errorf("entry %d: %w", i+1, err))
 		}
+		e.FromVersion1 = e.FromVersion1 || file.Version == 1
 		if e.File = filepath.Clean(e.File); !filepath.IsAbs(e.File) {
 			e.File = filepath.Join(dir, e.File)
 		}

@@ -108,6 +108,9 @@ func (c *command) newReport(a *analysis) *report.Report {
 	return &report.Report{
 		Skipped:     a.skips(a.Failures),
 		Checked:     report.Checked{Calls: a.Calls, Handlers: a.Handlers, Jobs: a.Jobs, Packages: a.Requested},
+		Ignored:     a.Ignored,
+		Gaps:        a.Gaps,
+		ListsGaps:   a.project.Strict(),
 		HiddenNotes: a.HiddenNotes,
 		Tool:        tool(),
 		Paths:       c.paths,
@@ -130,13 +133,16 @@ func (c *command) findNew(ctx context.Context, g gate) (*report.Report, *program
 			r.Stale = comparison.Stale
 		}
 	}
-	if g.base != nil && slices.Contains(known, false) {
+	if g.base != nil && (slices.Contains(known, false) || len(a.Ignored) > 0) {
 		then, skips, err := c.analyseBase(ctx, g.base, a.program)
 		if err != nil {
 			return nil, nil, fmt.Errorf("-new-from-rev: %w", err)
 		}
-		for i, old := range then.Compare(a.run()).Known {
+		for i, old := range then.findings.Compare(a.run()).Known {
 			known[i] = known[i] || old
+		}
+		if len(skips) == 0 {
+			r.NewlyIgnored = a.ignoredSince(then.ignored)
 		}
 		// A broken base matters only if it leaves a finding unexplained.
 		if slices.Contains(known, false) && len(skips) > 0 {

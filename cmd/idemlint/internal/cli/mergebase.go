@@ -12,12 +12,28 @@ import (
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/gitrev"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/engine"
+	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/load"
 )
 
+// past is what an analysis of the merge base showed, and what it silenced.
+type past struct{ findings, ignored baseline.Baseline }
+
+// ignoredSince lists the silenced findings that were not silenced before.
+func (a *analysis) ignoredSince(then baseline.Baseline) (newly []finding.Ignored) {
+	run := a.run()
+	run.Findings = finding.Silenced(a.Ignored)
+	for i, old := range then.Compare(run).Known {
+		if !old {
+			newly = append(newly, a.Ignored[i])
+		}
+	}
+	return newly
+}
+
 // analyseBase returns the findings at the merge base, under today's file names.
 // Code that does not load there is a skip, not an error: the change may mend it.
-func (c *command) analyseBase(ctx context.Context, base *gitrev.Base, today *program) (_ baseline.Baseline, skips []display.Skip, err error) {
+func (c *command) analyseBase(ctx context.Context, base *gitrev.Base, today *program) (then past, skips []display.Skip, err error) {
 	// An interrupt must not leave a copy of the repository behind.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -27,21 +43,22 @@ func (c *command) analyseBase(ctx context.Context, base *gitrev.Base, today *pro
 
 	tree, err := base.Export(ctx, today.moduleDir)
 	if err != nil {
-		return nil, nil, err
+		return then, nil, err
 	}
 	defer func() { err = errors.Join(err, context.Cause(ctx), tree.Remove()) }()
 	if tree.ModuleDir == "" {
-		return nil, nil, nil
+		return then, nil, nil
 	}
 
-	var then baseline.Baseline
 	if a, err := c.analyseTree(ctx, tree, today, status); err != nil {
 		skips = []display.Skip{{Name: "the module", Reason: err.Error()}}
 	} else {
-		then, skips = baseline.Of(a.Findings), a.skips(a.Failures)
+		then, skips = past{baseline.Of(a.Findings), baseline.Of(finding.Silenced(a.Ignored))}, a.skips(a.Failures)
 	}
-	for i := range then {
-		then[i].File = tree.Today(then[i].File)
+	for _, entries := range []baseline.Baseline{then.findings, then.ignored} {
+		for i := range entries {
+			entries[i].File = tree.Today(entries[i].File)
+		}
 	}
 	for i := range skips {
 		g := &skips[i]

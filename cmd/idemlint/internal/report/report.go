@@ -19,7 +19,12 @@ type Report struct {
 	// Compared says that there was a baseline or a merge base.
 	Compared bool
 	Stale    baseline.Baseline
-	// Gaps make the report incomplete.
+	// Ignored findings are silenced by a comment or a setting. NewlyIgnored are those that were not at the merge base.
+	Ignored, NewlyIgnored []finding.Ignored
+	// Gaps are always counted, and with ListsGaps also listed in the summary.
+	Gaps      []finding.Gap
+	ListsGaps bool
+	// Skipped code makes the report incomplete.
 	Skipped     []display.Skip
 	Checked     Checked
 	HiddenNotes int
@@ -83,10 +88,10 @@ func (r *Report) Write(w io.Writer, format Format, screen display.Screen) error 
 	return fmt.Errorf("unknown format %q", format)
 }
 
-// fingerprints counts the known findings too, so that a second copy of a defect
+// fingerprints names the findings and then the ignored ones. It counts the known ones too, so that a second copy of a defect
 // does not take the first one's name.
 func (r *Report) fingerprints() []string {
-	return baseline.Fingerprints(slices.Concat(r.Known, r.Findings), r.repoPath)[len(r.Known):]
+	return baseline.Fingerprints(slices.Concat(r.Known, r.Findings, finding.Silenced(r.Ignored)), r.repoPath)[len(r.Known):]
 }
 
 func (r *Report) repoPath(file string) string {

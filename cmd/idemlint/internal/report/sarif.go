@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/display"
@@ -54,12 +55,17 @@ type (
 		Message sarifText     `json:"message"`
 	}
 	sarifResult struct {
-		RuleID       string            `json:"ruleId"`
-		Level        finding.Level     `json:"level"`
-		Message      sarifText         `json:"message"`
-		Locations    []sarifLocation   `json:"locations"`
-		Fingerprints map[string]string `json:"partialFingerprints"`
-		CodeFlows    []sarifCodeFlow   `json:"codeFlows,omitempty"`
+		RuleID       string             `json:"ruleId"`
+		Level        finding.Level      `json:"level"`
+		Message      sarifText          `json:"message"`
+		Locations    []sarifLocation    `json:"locations"`
+		Fingerprints map[string]string  `json:"partialFingerprints"`
+		CodeFlows    []sarifCodeFlow    `json:"codeFlows,omitempty"`
+		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+	}
+	sarifSuppression struct {
+		Kind          string `json:"kind"`
+		Justification string `json:"justification,omitempty"`
 	}
 	sarifCodeFlow struct {
 		ThreadFlows []sarifThreadFlow `json:"threadFlows"`
@@ -110,15 +116,21 @@ func (r *Report) writeSARIF(w io.Writer) error {
 	for _, g := range r.Skipped {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{finding.Error, sarifMessage(g.Message(r.Paths))})
 	}
+	for _, g := range r.Gaps {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{finding.Note, sarifMessage(r.gapLine(g))})
+	}
 	run.Invocations = []sarifInvocation{invocation}
 
 	src := sources{}
 	prints := r.fingerprints()
-	for i, f := range r.Findings {
+	for i, f := range slices.Concat(r.Findings, finding.Silenced(r.Ignored)) {
 		result := sarifResult{
 			RuleID: f.Rule, Level: f.Level, Message: sarifMessage(f.Message()),
 			Locations:    []sarifLocation{r.sarifLocation(f.Position, src)},
 			Fingerprints: map[string]string{"idemlint/v1": prints[i]},
+		}
+		if i >= len(r.Findings) {
+			result.Suppressions = []sarifSuppression{suppressionOf(r.Ignored[i-len(r.Findings)])}
 		}
 		var flow sarifThreadFlow
 		for _, step := range f.Flow {
@@ -132,6 +144,13 @@ func (r *Report) writeSARIF(w io.Writer) error {
 		run.Results = append(run.Results, result)
 	}
 	return display.WriteJSON(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
+}
+
+func suppressionOf(f finding.Ignored) sarifSuppression {
+	if f.Comment.File == "" {
+		return sarifSuppression{"external", f.Reason}
+	}
+	return sarifSuppression{"inSource", display.Text(f.Reason)}
 }
 
 func (r *Report) sarifLocation(p finding.Position, src sources) sarifLocation {

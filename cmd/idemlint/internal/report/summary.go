@@ -24,6 +24,14 @@ func (r *Report) WriteSummary(w io.Writer, screen display.Screen) error {
 	if len(r.Stale) > 0 {
 		b.WriteString("idemlint: run -write-baseline to drop stale entries, or they will excuse the same defect if it returns\n")
 	}
+	for _, f := range r.NewlyIgnored {
+		fmt.Fprintf(&b, "idemlint: this change silences %s\n", display.Text(r.Paths.Line(f.Position)+": "+f.Rule+": "+f.Explanation()))
+	}
+	for _, g := range r.Gaps {
+		if r.ListsGaps || !r.sawPaymentCode() {
+			fmt.Fprintf(&b, "idemlint: %s\n", display.Text(r.gapLine(g)))
+		}
+	}
 	for _, g := range r.Skipped {
 		fmt.Fprintf(&b, "idemlint: %s\n", display.Lines(g.Message(r.Paths)))
 	}
@@ -31,6 +39,10 @@ func (r *Report) WriteSummary(w io.Writer, screen display.Screen) error {
 	fmt.Fprintf(&b, "%s %s\n", screen.Paint(style, verdict), r.extent())
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+func (r *Report) gapLine(g finding.Gap) string {
+	return "not checked: " + r.Paths.Line(g.Position) + ": " + g.Text
 }
 
 // copies warns where a new finding has a known twin. Nothing tells the two
@@ -55,7 +67,7 @@ func (r *Report) copies() []string {
 }
 
 func (r *Report) sawPaymentCode() bool {
-	return r.Checked.Calls+r.Checked.Handlers+r.Checked.Jobs+r.HiddenNotes+len(r.Known) > 0
+	return r.Checked.Calls+r.Checked.Handlers+r.Checked.Jobs+r.HiddenNotes+len(r.Known)+len(r.Ignored) > 0
 }
 
 func (r *Report) verdict() (string, display.Style) {
@@ -86,6 +98,8 @@ func (r *Report) verdict() (string, display.Style) {
 		return "Incomplete: some code was not analysed.", display.Red
 	case found != "":
 		return found + ".", style
+	case !r.sawPaymentCode() && len(r.Gaps) > 0:
+		return "Payment code was not checked.", display.Yellow
 	case !r.sawPaymentCode():
 		return "Found no payment code.", display.Yellow
 	}
@@ -95,7 +109,7 @@ func (r *Report) verdict() (string, display.Style) {
 func (r *Report) extent() string {
 	c := r.Checked
 	packages := display.Count(c.Packages, "package")
-	if !r.sawPaymentCode() && len(r.Skipped) == 0 {
+	if !r.sawPaymentCode() && len(r.Skipped)+len(r.Gaps) == 0 {
 		return "There is no provider call, webhook handler or job in " + packages + "."
 	}
 	text := fmt.Sprintf("Checked %s, %s and %s in %s",
@@ -103,8 +117,17 @@ func (r *Report) extent() string {
 	if len(r.Known) > 0 {
 		text += "; " + display.Count(len(r.Known), "known finding") + " not shown"
 	}
+	if len(r.Ignored) > 0 {
+		text += "; " + display.Count(len(r.Ignored), "finding") + " ignored"
+	}
+	if len(r.Gaps) > 0 {
+		text += "; " + display.Count(len(r.Gaps), "gap") + " not checked"
+	}
 	if r.HiddenNotes > 0 {
-		text += "; " + display.Count(r.HiddenNotes, "note") + " hidden (use -strict)"
+		text += "; " + display.Count(r.HiddenNotes, "note") + " hidden"
+	}
+	if r.HiddenNotes > 0 || len(r.Gaps) > 0 && !r.ListsGaps && r.sawPaymentCode() {
+		text += " (use -strict)"
 	}
 	return text + "."
 }

@@ -12,11 +12,21 @@ import (
 
 func (r *Report) writePlain(w io.Writer) error {
 	for _, f := range r.Findings {
-		if _, err := fmt.Fprintln(w, display.Text(r.Paths.Column(f.Position)+": "+f.Message())); err != nil {
+		if _, err := fmt.Fprintln(w, display.Text(r.Paths.Column(f.Position)+": "+f.Message()+" "+r.tagOf(f))); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// tagOf gives a piped line the level and, if it is on another line, the harm's place.
+func (r *Report) tagOf(f finding.Finding) string {
+	if len(f.Flow) > 0 {
+		if harm := f.Flow[len(f.Flow)-1]; harm.File != f.File || harm.Line != f.Line {
+			return fmt.Sprintf("[%s, effect at %s]", f.Level, r.Paths.Line(harm.Position))
+		}
+	}
+	return "[" + string(f.Level) + "]"
 }
 
 func levelStyle(l finding.Level) display.Style {
@@ -36,7 +46,7 @@ func (r *Report) writeTerminal(w io.Writer, screen display.Screen) error {
 	for _, f := range r.Findings {
 		style := levelStyle(f.Level)
 		fmt.Fprintf(&b, "%s: %s\n", screen.Paint(display.Bold, display.Text(r.Paths.Column(f.Position))), screen.Paint(style, string(f.Level)+" "+f.Rule))
-		fmt.Fprintf(&b, "  %s\n\n", screen.Wrap(f.Problem, 2))
+		fmt.Fprintf(&b, "  %s\n\n", screen.Wrap(f.Explanation(), 2))
 		if before, after, ok := src.split(f.Position); ok {
 			b.WriteString(excerpt(f.Line, before, after, screen, style) + "\n")
 		}

@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/discover"
+	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file lists what the rules could not see, and so did not check.
+
+func gapAt(p sym.Place, kind finding.GapKind, format string, args ...any) finding.Gap {
+	return finding.Gap{Position: position(p), Kind: kind, Text: fmt.Sprintf(format, args...)}
+}
+
+// gapsIn lists an entry's gaps, each line once.
+func gapsIn(m *discover.Model, e *delivery.Entry) (gaps []finding.Gap) {
+	listed := map[*ir.Instr]bool{}
+	for _, effect := range e.Effects {
+		kind, text := gapOf(m, e, effect)
+		if kind == "" {
+			continue
+		}
+		if site := e.SiteOf(effect.Op, effect.Place); !listed[site.Instr] && effect.IsOrdinary() {
+			listed[site.Instr], gaps = true, append(gaps, gapAt(site, kind, "%s", text))
+		}
+	}
+	return gaps
+}
+
+func gapOf(m *discover.Model, e *delivery.Entry, effect *delivery.Effect) (finding.GapKind, string) {
+	switch op := effect.Op; {
+	case op.Kind == sym.Opaque:
+		return finding.UnseenCall, "no code in view implements " + op.Text + "; wire an implementation in, or describe it in the catalog"
+	case op.Kind == sym.Unreadable:
+		return finding.UnreadableSQL, "what " + named(op) + " does is not known; make the statement constant, or describe its function in the catalog"
+	case op.IsInsert() && e.Tables.UniquenessOf(op) >= guard.ExpectsConflict:
+		return finding.AssumedKey, "no schema shows the unique keys of " + op.Access.Table + "; commit its migrations, or name them in the schema setting"
+	// The jobs are all known before the first webhook is judged, and not before that.
+	case op.Kind == sym.Publish && !op.InMemory && e.IsWebhook() && len(m.Consumers(op)) == 0:
+		return finding.UnseenConsumer, "what takes this message from " + op.Text + " is not in view; check its module too, or declare it as a job in the catalog"
+	}
+	return "", ""
+}
+
+func gapsInCalls(m *discover.Model) (gaps []finding.Gap) {
+	for _, c := range m.Calls {
+		if c.KeyIsUnseen {
+			gaps = append(gaps, gapAt(c.At, finding.UnseenKey, "the key of %s comes from code that is not in view; check the module that supplies it", named(c.Op)))
+		}
+	}
+	return gaps
+}
