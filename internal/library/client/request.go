@@ -87,11 +87,11 @@ func (r request) sentKey() *sym.Value {
 // firstOf is the value of a header or form entry, which may be kept as a list.
 func firstOf(m *eval.Machine, v *sym.Value) *sym.Value {
 	return m.Transform(v, func(v *sym.Value) *sym.Value {
-		switch {
-		case v.Kind == sym.Pointer:
+		switch v.Kind {
+		case sym.Pointer:
 			values, _ := m.Elements(v)
 			return sym.Concatenate(values...)
-		case v.Kind == sym.Collection:
+		case sym.Collection:
 			return m.PickFrom(v, nil)
 		}
 		return v
