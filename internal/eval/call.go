@@ -103,11 +103,10 @@ func (m *Machine) CallValue(callee *sym.Value, args []*sym.Value, sig sym.Signat
 // isAbsentDecorator recognises a call that would wrap a handler in an element of
 // a list to which the program adds nothing.
 func (m *Machine) isAbsentDecorator(decorator *sym.Value, args []*sym.Value, sig sym.Signature) bool {
-	returnsCode := m.Program.Underlying(sig.Results) == ir.FuncType || m.Program.HandlerMethod(sig.Results) != nil || m.Program.IsInterface(sig.Results)
-	if len(args) != 1 || !returnsCode || sig.Results == ir.ErrorType || decorator.Kind != sym.Symbol || m.Program.Open {
-		return false
-	}
-	return m.Program.IsNeverFilled(m.NodeOf(decorator).Member)
+	returnsCode := m.Program.Underlying(sig.Results) == ir.FuncType || sig.Results != ir.ErrorType && m.Program.IsInterface(sig.Results)
+	wrapsHandler := len(args) == 1 && returnsCode
+	// In an open program an importer may still add one.
+	return wrapsHandler && !m.Program.Open && m.Program.IsNeverFilled(m.NodeOf(decorator).Member)
 }
 
 func (m *Machine) describeCallee(f *sym.Value) string {

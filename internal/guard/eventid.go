@@ -40,8 +40,8 @@ func (a *Analysis) pathInEvent(v *sym.Value) (path string, ok bool) {
 		case source.Parent != nil && source.Member.Owner == "":
 			path, v = "."+strings.Trim(source.Member.Name, "[]")+path, source.Parent
 		case source.Parent != nil:
-			if field := a.Program.Field(source.Member); !field.Embedded {
-				path = "." + orm.JSONName(field) + path
+			if !a.isEmbedded(v) {
+				path = "." + orm.JSONName(a.Program.Field(source.Member)) + path
 			}
 			v = source.Parent
 		case source.Provider != nil || a.Program.EventProvider(v.Type) != nil:
@@ -53,4 +53,14 @@ func (a *Analysis) pathInEvent(v *sym.Value) (path string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// isEmbedded recognises a struct that adds no level to the JSON. An SDK's
+// declarations are not in view, so there it is a field that is named as its type.
+func (a *Analysis) isEmbedded(field *sym.Value) bool {
+	member := field.Source.Member
+	if a.Program.Decl(member.Owner) != nil {
+		return a.Program.Field(member).Embedded
+	}
+	return !field.Type.IsPointer() && field.Type.Name() == member.Name
 }

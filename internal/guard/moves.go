@@ -34,7 +34,8 @@ func (a *Analysis) moveIn(test *eval.Test) (m move, ok bool) {
 	if sought == nil && a.isSearch(entry) {
 		entry, sought, m.isSearch = entry.Args[0], entry.Args[1], true
 	}
-	for m.sought = sought; isTableEntry(entry); entry = entry.Source.Parent {
+	m.sought = sought
+	for ; isTableEntry(entry); entry = entry.Source.Parent {
 		m.home, m.keys = entry.Source.Node.Member, append(m.keys, entry.Source.Key)
 	}
 	slices.Reverse(m.keys)

@@ -81,11 +81,10 @@ func mayGuardItself(update *sym.Access) bool {
 
 // addHiddenConditions lets a condition that cannot be read be one that the first run's update ends or fulfils.
 func (a *Analysis) addHiddenConditions(op *sym.Op) {
-	mayChangeOutcome := op.IsUpdate() && mayGuardItself(op.Access) ||
-		op.IsRead() && op.Access.WhereMore && slices.ContainsFunc(a.writes[op.Access.Table], func(write *sym.Op) bool {
-			return write.IsUpdate() && op.MayPrecede(write)
-		})
-	if !mayChangeOutcome {
+	updatesLater := func(write *sym.Op) bool { return write.IsUpdate() && op.MayPrecede(write) }
+	mayBeClaim := op.IsUpdate() && mayGuardItself(op.Access)
+	mayBeLookup := op.IsRead() && op.Access.WhereMore && slices.ContainsFunc(a.writes[op.Access.Table], updatesLater)
+	if !mayBeClaim && !mayBeLookup {
 		return
 	}
 	c := &Check{Op: op, atoms: []logic.Lit{op.Exists}}

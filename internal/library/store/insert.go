@@ -38,6 +38,7 @@ func (q *query) applyConflictText(suffix []*sym.Value) {
 		return
 	}
 	a := &q.access
+	// A spare column keeps the list from being empty.
 	columns, args := []string{"_"}, []*sym.Value{sym.Nil}
 	for _, set := range a.Set {
 		columns, args = append(columns, `"`+set.Column+`"`), append(args, set.Value)
@@ -49,7 +50,8 @@ func (q *query) applyConflictText(suffix []*sym.Value) {
 		return
 	}
 	end := q.statement(statement, append(args, suffix[1:]...))
-	if a.Outputs = end.Outputs; end.Conflict != sqltext.Fail {
+	a.Outputs = end.Outputs
+	if end.Conflict != sqltext.Fail {
 		a.Conflict, a.ConflictColumns, a.ConflictSet, a.ConflictWhere = end.Conflict, end.ConflictColumns, end.ConflictSet, end.ConflictWhere
 	}
 }

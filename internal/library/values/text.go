@@ -36,12 +36,16 @@ var statementText = regexp.MustCompile(`(?i)^\s*(select|insert|update|delete|wit
 // respelled is a replacement in a statement that keeps its meaning: of its white
 // space, or of its placeholders by a driver's. It is nil for any other.
 func respelled(c *eval.Call) *sym.Value {
-	old, isConstant := c.Arg(1).Constant()
-	isLayout := isConstant && old != "" && strings.TrimSpace(old) == "" && c.Arg(2).IsConstant() && strings.TrimSpace(c.Arg(2).Text) == ""
+	old, _ := c.Arg(1).Constant()
+	isLayout := isWhiteSpace(c.Arg(1)) && isWhiteSpace(c.Arg(2))
 	if text := c.At(c.Entry.Value); (isLayout || old == "?") && statementText.MatchString(c.Spell(text)) {
 		return text
 	}
 	return nil
+}
+
+func isWhiteSpace(v *sym.Value) bool {
+	return v.Kind == sym.Text && v.Text != "" && strings.TrimSpace(v.Text) == ""
 }
 
 // output returns text, or adds it to what the call's writer holds.
