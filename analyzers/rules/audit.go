@@ -12,6 +12,7 @@ import (
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/outbound"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -21,7 +22,7 @@ func Audit(p *link.Program) (audit.Report, []ir.Failure) {
 	m, result := check(p, budget.Default, func(e *delivery.Entry) {
 		report.Entries = append(report.Entries, auditEntry(e))
 		for _, effect := range e.Effects {
-			if effect.Kind == delivery.Opaque {
+			if effect.Kind == delivery.Opaque && effect.IsOrdinary() {
 				report.Unresolved = append(report.Unresolved, step(effect.Place, "%s, in %s", named(effect.Op), e.Name()))
 			}
 		}
@@ -75,14 +76,19 @@ func auditCalls(m *discover.Model, findings []finding.Finding) (calls []audit.Ca
 			}
 		}
 		call.Rules = rulesOf(findings, func(f finding.Finding) bool {
-			return f.Position == call.Position && f.Subject == call.Operation && ruleByID(f.Rule).call != nil
+			return f.Position == call.Position && c.Defect != outbound.Sound && ruleByID(f.Rule).call != nil
 		})
 		i := slices.IndexFunc(calls, func(other audit.Call) bool {
 			return other.Position == call.Position && other.Operation == call.Operation
 		})
 		if i < 0 {
 			calls = append(calls, call)
-		} else if !strings.Contains(calls[i].Key, call.Key) {
+			continue
+		}
+		if len(call.Rules) > 0 {
+			calls[i].Rules = call.Rules
+		}
+		if !strings.Contains(calls[i].Key, call.Key) {
 			calls[i].Key += ", or " + call.Key
 		}
 	}
@@ -104,8 +110,11 @@ func auditEntry(e *delivery.Entry) audit.Entry {
 		}
 	}
 	for _, effect := range e.Effects {
-		out := audit.Effect{Step: step(effect.Place, "%s", strings.TrimPrefix(does(effect), "runs the ")), Repeatable: effect.Kind.Repeatable()}
-		out.Uncertain = effect.Kind.NeedsGuard() && !out.Repeatable
+		if !effect.IsReachable() {
+			continue
+		}
+		out := audit.Effect{Step: step(effect.Place, "%s", strings.TrimPrefix(does(effect), "runs the ")), Repeatable: effect.Kind.Repeatable() && effect.IsOrdinary()}
+		out.Uncertain = effect.NeedsGuard() && !out.Repeatable
 		out.Text = strings.TrimPrefix(out.Text, "runs ")
 		if g := e.Of(effect.Op); g != nil && g.Test != nil {
 			out.Guard = &audit.Guard{Step: step(g.Test.Place, "%s", strings.TrimPrefix(named(g.Test), "the ")), Strength: g.Strength.String()}

@@ -38,6 +38,7 @@ type callSearch struct {
 	*Model
 	// forClaims serves the functions that only pass a key on to the program's own claims.
 	lane, forClaims           lane
+	survey                    *survey
 	judged                    map[way][]*judgement
 	chains                    map[chain]*chain
 	byChain                   map[*chain][]*judgement
@@ -60,7 +61,7 @@ type callSearch struct {
 
 func newCallSearch(m *Model) *callSearch {
 	s := &callSearch{
-		Model: m, lane: newLane(m.forCallers), judged: map[way][]*judgement{}, extended: map[way]bool{},
+		Model: m, lane: newLane(m.forCallers), survey: newSurvey(m), judged: map[way][]*judgement{}, extended: map[way]bool{},
 		chains: map[chain]*chain{}, byChain: map[*chain][]*judgement{},
 		isSeed: map[*ir.Func]bool{}, visited: map[*ir.Func]bool{}, unguarded: map[*judgement]bool{},
 		leftBy: map[*ir.Func][]*judgement{}, awaited: map[*ir.Func][]*judgement{}, callsOut: map[*ir.Func]bool{}, skipping: map[way]bool{},
@@ -158,7 +159,7 @@ func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
 }
 
 func (s *callSearch) judgeOf(t *effect.Trace) *outbound.Judge {
-	return &outbound.Judge{Trace: t, Tables: s.stores.Tables, ByHand: s.byHand}
+	return &outbound.Judge{Trace: t, Tables: s.stores.Tables, ByHand: s.byHand, Survey: s.survey}
 }
 
 // focusOn follows the calls that were left open, and those that no function further in has judged.
