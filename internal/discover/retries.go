@@ -3,63 +3,71 @@ package discover
 import (
 	"slices"
 
-	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
-	"github.com/idemlint/idemlint/internal/sym"
 )
 
-// This file finds the retry loops that callers put around a request. A client has
-// many callers, so only those that can repeat a call are traced.
+// This file finds the retry loops above a function from the code's shape alone.
+// Tracing every caller that has a loop would mean tracing most of a program.
 
-// isRetriedByCallers reports whether some caller of a function repeats one of its operations until that succeeds.
-func (s *callSearch) isRetriedByCallers(fn *ir.Func, instr *ir.Instr) bool {
-	leading := s.Reaching([]*ir.Func{fn})
-	isWanted := func(op *sym.Op) bool { return op.Place.Instr == instr }
-	focus := effect.Focus{
-		Wants:   isWanted,
-		Follows: func(callee *ir.Func) bool { return leading[callee] },
-		Skips:   func(*ir.Func) bool { return false },
-	}
-	return slices.ContainsFunc(s.CalleesFirst([]*ir.Func{fn}), func(caller *ir.Func) bool {
-		if !s.mayRepeat(caller, leading) {
-			return false
-		}
-		t := s.expandTowards(s.evaluate(s.lane, rootAt(caller, nil)), focus)
-		if t == nil {
-			return false
-		}
-		judge := s.judgeOf(t)
-		return t.First(func(op *sym.Op) bool { return isWanted(op) && judge.IsRetried(op) }) != nil
-	})
-}
-
-// mayRepeat reports whether a function calls one of some others in a loop, or hands it to a helper that may.
-func (s *callSearch) mayRepeat(fn *ir.Func, targets map[*ir.Func]bool) bool {
-	isTarget := func(callee *ir.Func) bool { return targets[callee] }
-	isTargetValue := func(arg ir.Operand) bool {
-		if def := fn.Def(arg); def != nil {
-			return (def.Op == ir.Closure || def.Op == ir.Bind) && isTarget(s.Func(fn.Text(def.Name)))
-		}
-		return arg < 0 && fn.Consts[^arg].Kind == ir.FuncRef && isTarget(s.Func(fn.Text(fn.Consts[^arg].Text)))
-	}
-	for index, block := range fn.Blocks {
-		callsTarget := false
-		for i := block.Start; i < block.End; i++ {
-			site := link.Site{Func: fn, Instr: &fn.Code[i]}
-			switch in := site.Instr; {
-			case !in.IsCall():
-			case slices.ContainsFunc(site.Args(), isTargetValue):
-				return true
-			case in.Op == ir.Call:
-				callsTarget = callsTarget || isTarget(s.Func(site.Member().Name))
-			default:
-				callsTarget = callsTarget || in.Op == ir.CallValue || slices.ContainsFunc(s.Targets(site), isTarget)
-			}
-		}
-		if callsTarget && fn.InLoop(int32(index)) {
+// isRetriedByCallers reports whether some caller of a function repeats it until it succeeds.
+func (m *Model) isRetriedByCallers(fn *ir.Func) bool {
+	leading := m.Reaching([]*ir.Func{fn})
+	for caller := range leading {
+		if hasCall(caller, func(call link.Site) bool { return m.retries(call, leading) }) {
 			return true
 		}
 	}
 	return false
+}
+
+func hasCall(fn *ir.Func, test func(link.Site) bool) bool {
+	for i := range fn.Code {
+		if in := &fn.Code[i]; in.IsCall() && test(link.Site{Func: fn, Instr: in}) {
+			return true
+		}
+	}
+	return false
+}
+
+// retries reports whether a call is of one of the targets in a retry loop, or hands one to a retry helper.
+func (m *Model) retries(call link.Site, targets map[*ir.Func]bool) bool {
+	fn := call.Func
+	isTarget := func(callee *ir.Func) bool { return targets[callee] }
+	isTargetValue := func(arg ir.Operand) bool {
+		if def := fn.Def(arg); def != nil {
+			return (def.Op == ir.Closure || def.Op == ir.Bind) && isTarget(m.Func(fn.Text(def.Name)))
+		}
+		return arg < 0 && fn.Consts[^arg].Kind == ir.FuncRef && isTarget(m.Func(fn.Text(fn.Consts[^arg].Text)))
+	}
+	if slices.ContainsFunc(call.Args(), isTargetValue) && m.callsRetryHelper(call) {
+		return true
+	}
+	if !m.code.IsInRetryLoop(call) {
+		return false
+	}
+	return slices.ContainsFunc(m.calleesOf(call), isTarget) || call.Instr.Op == ir.CallValue && isTargetValue(call.Args()[0])
+}
+
+func (m *Model) calleesOf(call link.Site) []*ir.Func {
+	if call.Instr.Op == ir.Invoke {
+		return m.Targets(call)
+	}
+	if callee := m.Func(call.Member().Name); callee != nil {
+		return []*ir.Func{callee}
+	}
+	return nil
+}
+
+// callsRetryHelper recognises a library's helper, and a function of the program's that is or uses one.
+func (m *Model) callsRetryHelper(call link.Site) bool {
+	isLibrarys := func(call link.Site) bool {
+		f := m.Library(call.Member())
+		return f != nil && f.Does == catalog.Retry
+	}
+	repeatsCode := func(call link.Site) bool {
+		return isLibrarys(call) || call.Instr.Op == ir.CallValue && m.code.IsInRetryLoop(call)
+	}
+	return isLibrarys(call) || slices.ContainsFunc(m.calleesOf(call), func(helper *ir.Func) bool { return hasCall(helper, repeatsCode) })
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
-	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/outbound"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -18,7 +17,7 @@ func (s *callSearch) finish() {
 	ignoresHeader := !slices.ContainsFunc(s.Catalog.Providers(), func(p *catalog.Provider) bool {
 		return s.namesKeyHeader && p.KeyHeader != "" && s.Uses(p)
 	})
-	harmless, retried := s.harmlessObjects(), map[link.Site]bool{}
+	harmless, retried := s.harmlessObjects(), map[*ir.Func]bool{}
 	for _, j := range s.settled {
 		if harmless[j.RefersTo] {
 			j.MarkHarmless()
@@ -48,16 +47,16 @@ func (s *callSearch) harmlessObjects() map[outbound.Object]bool {
 
 // noteRetry asks the callers about a fresh key to another host, which matters only if something
 // repeats the request, and about money that a repeat moves again.
-func (s *callSearch) noteRetry(j *judgement, retried map[link.Site]bool) {
+func (s *callSearch) noteRetry(j *judgement, retried map[*ir.Func]bool) {
 	isToOtherHost := j.Kind == sym.Post || j.Kind == sym.Mail
 	isDoubtful := isToOtherHost && j.Defect == outbound.Fresh && j.Cover == outbound.Nothing && j.Reach != outbound.Redelivered
 	paysAgain := j.Kind == sym.ProviderCall && j.Request.Class == catalog.Money && j.Defect != outbound.Sound && !s.Open
 	if j.InRetry || !isDoubtful && !paysAgain {
 		return
 	}
-	at := j.At.Site()
+	at := j.At.Frame.Func
 	if _, ok := retried[at]; !ok {
-		retried[at] = s.isRetriedByCallers(at.Func, j.Place.Instr)
+		retried[at] = s.isRetriedByCallers(at)
 	}
 	j.InRetry = retried[at]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 )
 
 // layout orders a function's blocks so that each comes after all that lead to
@@ -133,4 +134,39 @@ func (c *Code) IsTrivial(fn *ir.Func) bool {
 			return takesCode || in.IsCall() && (in.Op != ir.Call || c.Func(fn.Text(in.Name)) != nil)
 		})
 	})
+}
+
+// IsInRetryLoop reports whether a call that can fail lies in a loop which is left where an error is nil.
+func (c *Code) IsInRetryLoop(call link.Site) bool {
+	fn := call.Func
+	loops := c.layouts.Get(fn, func() *layout { return layOut(fn) }).loops
+	if len(loops) == 0 || fn.Type(call.Instr.Type).Last() != ir.ErrorType {
+		return false
+	}
+	block := fn.BlockOf(call.Instr)
+	for _, loop := range loops {
+		if loop.inside[block] && slices.ContainsFunc(append([]int32{loop.header}, loop.body...), func(b int32) bool { return loop.leavesOnNilError(fn, fn.Blocks[b]) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *loopLayout) leavesOnNilError(fn *ir.Func, block ir.Block) bool {
+	last := &fn.Code[block.End-1]
+	if last.Op != ir.If {
+		return false
+	}
+	test := fn.Def(fn.Args(last)[0])
+	if test == nil || test.Op != ir.Binary || fn.Args(test)[1] >= 0 {
+		return false
+	}
+	if err := fn.Def(fn.Args(test)[0]); err == nil || fn.Type(err.Type) != ir.ErrorType {
+		return false
+	}
+	onNil, onError := block.Succs[0], block.Succs[1]
+	if fn.Text(test.Name) == "!=" {
+		onNil, onError = onError, onNil
+	}
+	return !l.inside[onNil] && l.inside[onError]
 }
