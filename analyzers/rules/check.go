@@ -33,7 +33,7 @@ func Check(p *link.Program) Result {
 func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (*discover.Model, Result) {
 	var (
 		all verdicts
-		// unplaced holds those on the jobs that are on the payment path only if it enqueues them.
+		// unplaced holds those on jobs, which the payment path may turn out to enqueue.
 		unplaced = map[*ir.Func]*verdicts{}
 		mu       sync.Mutex
 	)
@@ -41,8 +41,8 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 		judged := judgeEntry(m, e)
 		mu.Lock()
 		defer mu.Unlock()
-		if e.IsWebhook() || e.IsPayment() {
-			all.add(judged, e.IsPayment())
+		if e.IsWebhook() {
+			all.add(judged, false)
 		} else {
 			unplaced[e.Root] = judged
 		}
@@ -70,29 +70,30 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 
 // verdicts are what the rules say of some entries.
 type verdicts struct {
-	findings []finding.Finding
-	gaps     []finding.Gap
+	findings  []finding.Finding
+	gaps      []finding.Gap
+	isPayment bool
 }
 
 func (v *verdicts) dependOnPath() bool {
-	return len(v.gaps) > 0 || slices.ContainsFunc(v.findings, func(f finding.Finding) bool { return f.Level != f.LevelOnPath })
+	return len(v.gaps) > 0 && !v.isPayment || slices.ContainsFunc(v.findings, func(f finding.Finding) bool { return f.Level != f.LevelOnPath })
 }
 
 // add takes one entry's verdicts. Only the payment path has gaps.
-func (v *verdicts) add(entry *verdicts, isOnPath bool) {
+func (v *verdicts) add(entry *verdicts, isEnqueued bool) {
 	for _, f := range entry.findings {
-		if isOnPath {
+		if isEnqueued {
 			f.Level = cmp.Or(f.LevelOnPath, f.Level)
 		}
 		v.findings = append(v.findings, f)
 	}
-	if isOnPath {
+	if isEnqueued || entry.isPayment {
 		v.gaps = append(v.gaps, entry.gaps...)
 	}
 }
 
 func judgeEntry(m *discover.Model, e *delivery.Entry) *verdicts {
-	v := &verdicts{}
+	v := &verdicts{isPayment: e.IsPayment()}
 	if !e.Settled() {
 		return v
 	}

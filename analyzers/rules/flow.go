@@ -49,17 +49,23 @@ func onCall(c *outbound.Call, harm string, causes ...finding.Step) finding.Findi
 	return at(c.At, subjectOf(c.Op), append(causes, towards(c.Op, c.Place, from, harm)...))
 }
 
+// located is a finding on a webhook or job that has yet to get its level and its words.
+type located struct {
+	finding.Finding
+	isOnPath bool
+}
+
 // onEffect starts a finding on the line that has an effect, along one way to it.
-func onEffect(e *delivery.Entry, effect *delivery.Effect, way sym.Place, harm string, causes ...finding.Step) finding.Finding {
+func onEffect(e *delivery.Entry, effect *delivery.Effect, way sym.Place, harm string, causes ...finding.Step) located {
 	return alongWay(e, effect.Op, way, e.SiteOf(effect.Op, way), harm, causes)
 }
 
 // onEntry starts a finding at a line, about an operation of a webhook or job.
-func onEntry(e *delivery.Entry, op *sym.Op, line sym.Place, harm string, causes ...finding.Step) finding.Finding {
+func onEntry(e *delivery.Entry, op *sym.Op, line sym.Place, harm string, causes ...finding.Step) located {
 	return alongWay(e, op, op.Place, line, harm, causes)
 }
 
-func alongWay(e *delivery.Entry, op *sym.Op, way, line sym.Place, harm string, causes []finding.Step) finding.Finding {
+func alongWay(e *delivery.Entry, op *sym.Op, way, line sym.Place, harm string, causes []finding.Step) located {
 	call := way.Blamed()
 	flow := slices.Concat([]finding.Step{arrival(e)}, causes, towards(op, way, call.Frame.Depth, harm))
 	if !slices.ContainsFunc(flow, func(s finding.Step) bool { return s.Position == position(line) }) {
@@ -67,12 +73,13 @@ func alongWay(e *delivery.Entry, op *sym.Op, way, line sym.Place, harm string, c
 	}
 	f := at(line, subjectOf(op), flow)
 	f.Trace.Shape = shapeOf(columnsOf(op))
-	events, _ := e.EventTypes(op.When, nil)
-	f.Entries = []finding.Entry{{
-		Position: arrival(e).Position, Function: ir.Declared(e.Root.ID), Name: e.Name(), Events: events,
-		Call: position(call), Caller: ir.Declared(call.Frame.Func.ID),
-	}}
-	return f
+	f.Entries = []finding.Entry{entryOf(e, call)}
+	f.Entries[0].Events, _ = e.EventTypes(op.When, nil)
+	return located{f, e.IsOnPaymentPath(op)}
+}
+
+func entryOf(e *delivery.Entry, call sym.Place) finding.Entry {
+	return finding.Entry{Position: arrival(e).Position, Function: ir.Declared(e.Root.ID), Name: e.Name(), Call: position(call), Caller: ir.Declared(call.Frame.Func.ID)}
 }
 
 func arrival(e *delivery.Entry) finding.Step {

@@ -18,6 +18,9 @@ var (
 
 // ofUnguarded rates an effect that every redelivery repeats.
 func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
+	if effect.IsSideTask() {
+		return onlyNote
+	}
 	stake := effect.Stake()
 	if stake == delivery.Bookkeeping {
 		return onlyNote
@@ -26,7 +29,7 @@ func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
 	if stake == delivery.Value {
 		rated.on = finding.Error
 	}
-	if !e.IsPayment() && (effect.Kind == delivery.Increment || effect.ErrorBringsRetry()) {
+	if !e.IsOnPaymentPath(effect.Op) && (effect.Kind == delivery.Increment || effect.ErrorBringsRetry()) {
 		rated.off = finding.Warning
 	}
 	return rated
@@ -35,7 +38,7 @@ func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
 // ofRare rates an effect that is lost, or that only a race or a late redelivery repeats.
 func ofRare(effect *delivery.Effect) levels {
 	switch {
-	case effect.IsBookkeeping():
+	case effect.IsSideTask() || effect.IsBookkeeping():
 		return onlyNote
 	case effect.Kind == delivery.Increment:
 		return alwaysWarning
@@ -43,8 +46,12 @@ func ofRare(effect *delivery.Effect) levels {
 	return warnOnPath
 }
 
-// give sets the level off the path, which check raises once it knows that the entry is on it.
-func (l levels) give(f finding.Finding, remedy, problem string, args ...any) finding.Finding {
+// give words a finding and sets its level. Check raises that of a job which the payment path turns out to enqueue.
+func (l levels) give(f located, remedy, problem string, args ...any) finding.Finding {
+	level := l.off
+	if f.isOnPath {
+		level = l.on
+	}
 	f.LevelOnPath = l.on
-	return *worded(f, l.off, remedy, problem, args...)
+	return *worded(f.Finding, level, remedy, problem, args...)
 }

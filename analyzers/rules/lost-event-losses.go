@@ -40,13 +40,11 @@ type lossSearch struct {
 	losses []loss
 	// reported holds the lines that have a loss, each for one of the handler's own calls.
 	reported *defects
-	// unretried holds the operations whose loss a mark or a goroutine explains.
-	unretried map[*ir.Instr]bool
 }
 
 // lossesOf lists the ways in which an entry loses a delivery.
 func lossesOf(e *delivery.Entry) []loss {
-	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: newDefects(e), unretried: map[*ir.Instr]bool{}}
+	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: newDefects(e)}
 	for _, effect := range e.Effects {
 		if isStoredWork(effect) {
 			s.work, s.workOf[effect.Op] = append(s.work, effect), effect
@@ -90,33 +88,33 @@ func (s *lossSearch) findDetached(effect *delivery.Effect) {
 	if i := slices.IndexFunc(path, func(p sym.Place) bool { return p.Instr.Flags&ir.Go != 0 && !p.Frame.Middleware }); i >= 0 {
 		line = path[i]
 	}
-	if s.isNew(line, effect.Op) && s.isDetached(effect) && !effect.IsBookkeeping() {
+	if s.isNew(line, effect.Op) && !effect.IsSideTask() && s.isDetached(effect) && !effect.IsBookkeeping() {
 		s.add(loss{kind: detached, work: effect.Op, at: line})
 	}
 }
 
 func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
-	g := s.markBefore(effect)
-	if g == nil {
-		return
-	}
-	line := s.SiteOf(g.Record, g.Record.Place)
-	if !s.isNew(line, effect.Op) {
-		s.unretried[effect.Place.Instr] = true
-	} else if s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
-		s.unretried[effect.Place.Instr] = true
-		s.add(loss{kind: markedFirst, work: effect.Op, marker: g.Record, at: line})
+	isNewMark := func(record *sym.Op) bool { return s.isNew(s.SiteOf(record, record.Place), effect.Op) }
+	if g := s.markBefore(effect, isNewMark); g != nil && isNewMark(g.Record) && s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
+		s.add(loss{kind: markedFirst, work: effect.Op, marker: g.Record, at: s.SiteOf(g.Record, g.Record.Place)})
 	}
 }
 
 func (s *lossSearch) findSwallowed(op *sym.Op) {
-	if !s.canLose(op) || s.unretried[op.Place.Instr] || !s.IfFails(op, s.acceptedAfter(op)) {
+	if !s.canLose(op) || !s.IfFails(op, s.acceptedAfter(op)) {
 		return
 	}
-	line := s.Dropping(op, func(succeeds logic.Lit) bool { return s.IfFails(op, succeeds) })
-	if s.isNew(line, op) && (s.workOf[op] == nil || !s.workOf[op].IsBookkeeping()) && s.swallows(op) {
+	line, effect := s.DroppedAt(op), s.workOf[op]
+	if s.isNew(line, op) && s.swallows(op) && (effect == nil || !effect.IsBookkeeping() && !s.isBehindReportedMark(effect)) {
 		s.add(loss{kind: swallowed, work: op, at: line})
 	}
+}
+
+// isBehindReportedMark recognises work that no retry would reach. The mark's finding says to return its error too.
+func (s *lossSearch) isBehindReportedMark(effect *delivery.Effect) bool {
+	isReported := func(record *sym.Op) bool { return !s.isNew(s.SiteOf(record, record.Place), effect.Op) }
+	g := s.markBefore(effect, isReported)
+	return g != nil && isReported(g.Record)
 }
 
 // repeatedByRetry returns work that is done by the time of a failure, and that a retry would do again. A
@@ -176,24 +174,23 @@ func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
 }
 
 // markBefore returns the guard whose record is stored, for good, before an effect.
-func (s *lossSearch) markBefore(effect *delivery.Effect) *guard.Guard {
+func (s *lossSearch) markBefore(effect *delivery.Effect, wanted func(record *sym.Op) bool) *guard.Guard {
 	if effect.Kind == delivery.Record || guard.MayBeCache(effect.Op) || s.inBatch(effect.Op) {
 		return nil
 	}
-	writesFirst := func(other *delivery.Effect) bool {
-		return other.IsWrite() && other.Precedes(effect.Op) && !s.ShareTransaction(other.Op, effect.Op) && !s.Excludes(effect.WhenFirst, other.When)
+	marks := func(record *sym.Op) bool {
+		// A counter in a key-value store limits a rate, and marks nothing.
+		isCounter := record.Access != nil && record.Access.KeyValue && sym.AnyAdditive(record.Access.ConflictSet)
+		return record.IsWrite() && !isCounter && record.Precedes(effect.Op) && !s.ShareTransaction(record, effect.Op) && !keepsStatusOf(effect, record)
 	}
-	if !slices.ContainsFunc(s.Effects, writesFirst) {
+	mayMark := func(record *sym.Op) bool { return marks(record) && !s.Excludes(effect.WhenFirst, record.When) && wanted(record) }
+	if !s.AnyRecordBefore(effect.Op, mayMark) || effect.IsSideTask() {
 		return nil
 	}
-	g := s.OfFirstWay(effect.Op)
-	if g == nil || g.Record == nil || !g.IsCertain() || !g.Record.IsWrite() {
-		return nil
+	if g := s.OfFirstWay(effect.Op); g != nil && g.Record != nil && g.IsCertain() && marks(g.Record) {
+		return g
 	}
-	if !g.Record.Precedes(effect.Op) || s.ShareTransaction(g.Record, effect.Op) || keepsStatusOf(effect, g.Record) {
-		return nil
-	}
-	return g
+	return nil
 }
 
 // isLostBehind reports whether a guard's record keeps a redelivery from work that failed.

@@ -22,7 +22,7 @@ var redirectFulfillment = Rule{
 			f := onEntry(r.Entry, effect.Op, effect.Place.Blamed(), named(effect.Op)+" runs only here")
 			f.Entries = nil // the message names the page
 			f.Flow = slices.Insert(f.Flow, 0, step(r.Call.Place, "%s sends the buyer back to %s", r.Call.Provider.Name, r.URL))
-			found = append(found, *worded(f, finding.Warning, "fulfil from a "+r.Call.Provider.Name+" webhook as well",
+			found = append(found, *worded(f.Finding, finding.Warning, "fulfil from a "+r.Call.Provider.Name+" webhook as well",
 				"only the return to %s reaches %s, with no webhook or sweep behind it, so a buyer who closes the tab pays and gets nothing", r.URL, named(effect.Op)))
 		}
 		return found

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
@@ -37,13 +39,16 @@ var unverifiedWebhook = Rule{
 			level = finding.Warning
 			cause, remedy = "accepts unsigned events once a switch is set", "remove the switch, and sign the events of tests and local runs with a test secret"
 		}
-		flow := []finding.Step{arrival(e), step(place, "%s %s", e.Name(), cause)}
-		if forgery.effect == nil {
-			return []finding.Finding{*worded(at(place, "signature", flow), level, remedy,
-				"%s %s, so work added to it will run for anyone who posts an event", e.Name(), cause)}
+		rated := levels{level, level}
+		if level == finding.Error {
+			rated.off = finding.Warning
 		}
-		flow = append(flow, towards(forgery.effect, forgery.effect.Place, 0, named(forgery.effect)+" acts on the event")...)
-		return []finding.Finding{*worded(at(place, "signature", flow), level, remedy,
-			"%s %s, so anyone who posts an event reaches %s", e.Name(), cause, named(forgery.effect))}
+		f := located{at(place, "signature", []finding.Step{arrival(e), step(place, "%s %s", e.Name(), cause)}), e.IsPayment()}
+		f.Entries = []finding.Entry{entryOf(e, cmp.Or(forgery.check, e.Signal).Place.Blamed())}
+		if forgery.effect == nil {
+			return []finding.Finding{rated.give(f, remedy, "the handler %s, so work added to it will run for anyone who posts an event", cause)}
+		}
+		f.Flow = append(f.Flow, towards(forgery.effect, forgery.effect.Place, 0, named(forgery.effect)+" acts on the event")...)
+		return []finding.Finding{rated.give(f, remedy, "the handler %s, so anyone who posts an event reaches %s", cause, named(forgery.effect))}
 	},
 }

@@ -86,6 +86,13 @@ func (b *bookkeeper) followsWork(effect *Effect) bool {
 	return !b.Normally(effect.WhenFirst, b.worked[index].Not())
 }
 
+// followsAwaitedWork reports whether work outside any goroutine may come before an effect.
+func (b *bookkeeper) followsAwaitedWork(effect *Effect) bool {
+	return slices.ContainsFunc(b.Effects, func(earlier *Effect) bool {
+		return !earlier.Async && earlier.StoresWork() && earlier.MayPrecede(effect.Op) && b.RunsWith(effect.Op, earlier.Op)
+	})
+}
+
 // inSomeSetup weakens a condition to hold if it does under some settings. Work is no less
 // the work because an operator may choose a back end that only logs it.
 func (b *bookkeeper) inSomeSetup(condition logic.Lit) logic.Lit {

@@ -43,14 +43,15 @@ type Entry struct {
 	// Once marks a job that is limited to one attempt.
 	Once  bool
 	books bookkeeper
-	// working and ofType hold the answers of doesMoreThanSend and typeTests.
+	// These hold the answers of failsDelivery, doesMoreThanSend and typeTests.
+	fatal   map[*sym.Op]bool
 	working map[*ir.Func]bool
 	ofType  []*eval.Test
 }
 
 // New describes the trace of a delivery.
 func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entry {
-	e := &Entry{Analysis: guard.New(t, stores.Tables), Sender: from, Route: route}
+	e := &Entry{Analysis: guard.New(t, stores.Tables), Sender: from, Route: route, fatal: map[*sym.Op]bool{}}
 	e.books = bookkeeper{Entry: e, stores: stores, verdicts: map[*Effect]bool{}}
 	for _, op := range e.OfKind(sym.Receive) {
 		isFromSender := op.Provider == from.Provider && (e.IsWebhook() || op.Text == from.Queue)

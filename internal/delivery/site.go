@@ -23,7 +23,9 @@ func (e *Entry) SiteOf(op *sym.Op, way sym.Place) sym.Place {
 		decides = func(p sym.Place) bool { return e.namesTable(p.Frame.Func, op.Access.Table) }
 	case sends(op):
 		blamed := way.Blamed()
-		decides = func(p sym.Place) bool { return p.Frame.Depth <= blamed.Frame.Depth || e.doesMoreThanSend(p.Frame.Func) }
+		decides = func(p sym.Place) bool {
+			return p.Frame.Depth <= blamed.Frame.Depth || isDispatched(p.Frame) || e.doesMoreThanSend(p.Frame.Func)
+		}
 	}
 	for _, p := range slices.Backward(path) {
 		if decides(p) {
@@ -31,6 +33,11 @@ func (e *Entry) SiteOf(op *sym.Op, way sym.Place) sym.Place {
 		}
 	}
 	return path[len(path)-1]
+}
+
+// isDispatched recognises a declared function that was picked from a table. Its caller does not know what it sends.
+func isDispatched(frame *sym.Frame) bool {
+	return frame.Caller.Instr.Op == ir.CallValue && !frame.Func.IsLiteral()
 }
 
 func sends(op *sym.Op) bool {

@@ -23,6 +23,8 @@ func (e *Effect) Stake() Stake {
 	switch {
 	case e.IsBookkeeping():
 		return Bookkeeping
+	case e.Kind == Post && e.entry.books.isDiscarded(e.Op) && e.entry.books.followsWork(e):
+		return Message // it tells another service of work that is done, and nobody minds if it fails
 	case e.Op.Kind == sym.Mail, addsRow && e.entry.books.stores.UseOf(e.Access.Table) == OnlyMailed:
 		return Message
 	}
@@ -39,9 +41,38 @@ const (
 	DecidedOn                  // it changes or sends something else
 )
 
-// IsPayment reports whether the entry itself shows that it is on the payment path.
-func (e *Entry) IsPayment() bool {
-	return e.IsWebhook() && !e.Provider.TakesNoPayments || len(e.OfKind(sym.ProviderCall)) > 0
+// IsPayment reports whether the entry itself shows that it is on the payment path. A call
+// that it leaves to a goroutine is not what it is for.
+func (e *Entry) IsPayment() bool { return e.isPaymentWebhook() || len(e.awaitedCalls()) > 0 }
+
+func (e *Entry) isPaymentWebhook() bool { return e.IsWebhook() && !e.Provider.TakesNoPayments }
+
+func (e *Entry) awaitedCalls() []*sym.Op {
+	isAside := func(call *sym.Op) bool {
+		return call.Place.Frame.Detached || call.Async && (e.Signal == nil || !e.Signal.Async) && !e.isAwaited(call)
+	}
+	return slices.DeleteFunc(slices.Clone(e.OfKind(sym.ProviderCall)), isAside)
+}
+
+func (e *Entry) isAwaited(op *sym.Op) bool {
+	return slices.ContainsFunc(e.OfKind(sym.Wait), func(wait *sym.Op) bool { return !wait.Async && op.MayPrecede(wait) })
+}
+
+// IsOnPaymentPath reports whether an operation belongs to the entry's payment work. One
+// consumer may take many kinds of message, and only some of them lead to a provider.
+func (e *Entry) IsOnPaymentPath(op *sym.Op) bool {
+	if e.isPaymentWebhook() {
+		return true
+	}
+	return slices.ContainsFunc(e.awaitedCalls(), func(call *sym.Op) bool { return call == op || e.RunsWith(op, call) })
+}
+
+// IsSideTask recognises what a goroutine does once the delivery's work is done, with no amount from
+// the delivery: the fan-out of an audit event, say. It is on the payment path no more than a job for it would be.
+func (e *Effect) IsSideTask() bool {
+	books := &e.entry.books
+	isDeliverysAmount := func(v *sym.Value) bool { return v.From(sym.FromDelivery) && books.isAmount(v) }
+	return e.Async && e.Kind != Provider && books.followsAwaitedWork(e) && !slices.ContainsFunc(e.Data(), isDeliverysAmount)
 }
 
 // ErrorBringsRetry reports whether an ordinary error after an effect fails the
@@ -50,16 +81,29 @@ func (e *Effect) ErrorBringsRetry() bool {
 	entry := e.entry
 	return entry.Refused != logic.False && slices.ContainsFunc(entry.Ops, func(later *sym.Op) bool {
 		canFail := later.Fails != logic.False && later.Kind != sym.Commit && later.Kind != sym.Answer && later.Kind != sym.Verify
-		follows := e.MayPrecede(later) && !entry.Excludes(e.WhenFirst, later.When) || entry.shareLoop(e.Op, later)
-		return canFail && follows && !entry.ShareTransaction(e.Op, later) && entry.failsAfter(e.Op, later)
+		if !canFail || later.Async || entry.ShareTransaction(e.Op, later) {
+			return false
+		}
+		if entry.shareLoop(e.Op, later) {
+			return entry.failsDelivery(later) // an earlier turn has had the effect
+		}
+		return e.MayPrecede(later) && !entry.Excludes(e.WhenFirst, later.When) && entry.failsDelivery(later) && entry.RunsWith(e.Op, later)
 	})
 }
 
-func (e *Entry) failsAfter(effect, later *sym.Op) bool {
-	if e.shareLoop(effect, later) {
-		return e.IfFails(later, later.When, e.Refused) // an earlier turn has had the effect
+// failsDelivery reports whether every function on the way to an operation passes its failure on, up to the sender.
+func (e *Entry) failsDelivery(op *sym.Op) bool {
+	fails, ok := e.fatal[op]
+	if !ok {
+		fails = e.DroppedAt(op).Frame.Depth <= op.Place.Blamed().Frame.Depth && !e.IfFails(op, op.WhenFirst, e.Refused.Not())
+		e.fatal[op] = fails
 	}
-	return e.IfFails(later, later.When, e.Lasting(effect), e.Refused)
+	return fails
+}
+
+// DroppedAt is the innermost call on the way to an operation whose function can succeed although that fails.
+func (e *Entry) DroppedAt(op *sym.Op) sym.Place {
+	return e.Dropping(op, func(succeeds logic.Lit) bool { return e.IfFails(op, succeeds) })
 }
 
 // shareLoop reports whether one delivery may run an operation in a later turn of an effect's loop.

@@ -32,7 +32,7 @@ func (m *Model) useOf(table string) delivery.TableUse {
 	}
 	readsTable := func(op *sym.Op) bool { return op.IsRead() && op.Access.Table == table }
 	returnsRows, mails := map[*ir.Func]bool{}, false
-	climb(m.mayName(table), m.Callers, func(fn *ir.Func) bool {
+	climb(m.mayName(table), m.takersOfResults, func(fn *ir.Func) bool {
 		if decided == delivery.DecidedOn || m.ORM.IsEntInternal(fn) {
 			return false
 		}
@@ -60,6 +60,14 @@ func (m *Model) useOf(table string) delivery.TableUse {
 	}
 	m.decisions.byTable[table] = decided
 	return decided
+}
+
+// takersOfResults leaves out the callers that pick a function from a table. They only pass its result on.
+func (m *Model) takersOfResults(fn *ir.Func) []*ir.Func {
+	if maker := m.Func(ir.Enclosing(fn.ID)); maker != nil {
+		return []*ir.Func{maker}
+	}
+	return m.DirectCallers(fn)
 }
 
 // mayName lists the functions that hold a table's name, or query with its model.

@@ -35,7 +35,8 @@ func (m *Model) tasksIn(t *effect.Trace) (tasks []task) {
 // structsIn lists the program's struct types among the parts of a value that have one of the origins, or among all.
 func (m *Model) structsIn(v *sym.Value, origins sym.Origin) (types []ir.Type) {
 	for part := range v.Walk(origins) {
-		if typ := part.Type.Deref(); m.Own(typ) && m.Fields(typ) != nil && !slices.Contains(types, typ) {
+		isService := part.Kind == sym.Symbol && part.Source.Lasting
+		if typ := part.Type.Deref(); !isService && m.Own(typ) && m.Fields(typ) != nil && !slices.Contains(types, typ) {
 			types = append(types, typ)
 		}
 	}
@@ -85,28 +86,41 @@ func (m *Model) findEnqueued() map[*ir.Func]bool {
 	return enqueued
 }
 
-// tasksOfPaymentRoutes lists what the handlers that call a provider enqueue.
+// tasksOfPaymentRoutes lists what the handlers that call a provider enqueue. The
+// call graph decides, since tracing all of them would mean tracing most of a program.
 func (m *Model) tasksOfPaymentRoutes() (tasks []task) {
-	publishes, l := m.Reaching(m.Doing(catalog.Publish)), newLane(m.forCallers)
 	callers := m.Doing(catalog.Calls)
 	for _, c := range m.Calls {
 		if c.Kind == sym.ProviderCall {
 			callers = append(callers, c.Root) // a request by hand is not in the catalog
 		}
 	}
-	never := func(*ir.Func) bool { return false }
-	focus := effect.Focus{Wants: isKind(sym.Publish), Follows: never, Skips: never}
-	climb(callers, m.Callers, func(fn *ir.Func) (goOn bool) {
-		if !m.servesRequests(fn) || !publishes[fn] {
-			return true
+	isPaymentRoute := map[*ir.Func]bool{}
+	climb(callers, m.WaitingCallers, func(fn *ir.Func) (goOn bool) {
+		isPaymentRoute[fn] = m.servesRequests(fn)
+		return !isPaymentRoute[fn] || len(m.DirectCallers(fn)) > 0
+	})
+	servesPayment := func(fn *ir.Func) (found bool) {
+		climb([]*ir.Func{fn}, m.Callers, func(caller *ir.Func) (goOn bool) {
+			found = found || isPaymentRoute[caller]
+			return !found && (!m.servesRequests(caller) || len(m.DirectCallers(caller)) > 0)
+		})
+		return found
+	}
+	m.climbWith(isKind(sym.Publish), m.Doing(catalog.Publish), func(t *effect.Trace) (isLeftToCallers bool) {
+		if !servesPayment(t.Root) {
+			return false
 		}
-		evaluated := m.evaluate(l, rootAt(fn, nil))
-		if evaluated != nil && evaluated.AnyOp(isKind(sym.ProviderCall)) {
-			if t := m.expandTowards(evaluated, focus); t != nil {
-				tasks = append(tasks, m.tasksIn(t)...)
+		for _, op := range t.Ops {
+			asked := m.taskOf(op)
+			isNamed := asked.name != "" && !m.IsInterface(ir.Type(asked.name)) || asked.name == "" && len(asked.payload) > 0
+			if !isNamed && op.Value.Contains(sym.FromParam, isCallersJob) && !isPaymentRoute[t.Root] {
+				isLeftToCallers = true
+			} else if !op.InMemory {
+				tasks = append(tasks, asked)
 			}
 		}
-		return false
+		return isLeftToCallers
 	})
 	return tasks
 }

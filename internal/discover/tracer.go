@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/idemlint/idemlint/internal/budget"
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/effect"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -30,9 +31,28 @@ type tracer struct {
 
 func newTracer(p *link.Program, limits budget.Limits) *tracer {
 	t := &tracer{code: &eval.Code{Program: p}, models: library.New(p), limits: limits}
-	t.forCallers = &effect.Analyser{Code: t.code, Library: t.models, Mode: eval.Caller}
+	t.forCallers = &effect.Analyser{Code: t.code, Library: t.models, Mode: eval.Caller, Treat: outlineStartUp(p)}
 	t.forDeliveries = &effect.Analyser{Code: t.code, Library: t.models, Mode: eval.Delivery}
 	return t
+}
+
+// outlineStartUp keeps the search out of the code that builds the servers, which
+// a function such as main calls beside its work. The wiring knows what it makes.
+func outlineStartUp(p *link.Program) func(*ir.Func) effect.Treatment {
+	startUp := sync.OnceValue(func() map[*ir.Func]bool {
+		found := map[*ir.Func]bool{}
+		climb(p.Doing(catalog.Route), p.DirectCallers, func(fn *ir.Func) bool {
+			found[fn] = !p.TakesRequest(fn) && !fn.IsLiteral()
+			return found[fn]
+		})
+		return found
+	})
+	return func(fn *ir.Func) effect.Treatment {
+		if startUp()[fn] {
+			return effect.Outline
+		}
+		return effect.Summarise
+	}
 }
 
 // lane evaluates roots in a fixed order, for one goroutine; see effect.Series.

@@ -24,9 +24,10 @@ type describer struct {
 
 	printer
 	// entered holds the structs whose fields are being described.
-	entered    map[*sym.Value]bool
-	known      map[knownKey]*form
-	conditions map[logic.Lit]*form
+	entered     map[*sym.Value]bool
+	known       map[knownKey]*form
+	conditions  map[logic.Lit]*form
+	joinedCells map[fingerprint]*form
 }
 
 type knownKey struct {
@@ -93,6 +94,9 @@ func (d *describer) remember(v *sym.Value, f *form) *form {
 }
 
 func (d *describer) describe(v *sym.Value) *form {
+	if d.failed {
+		v = sym.Nil // nothing will be made of the rest
+	}
 	v = d.m.Narrow(v)
 	if f := d.known[knownKey{v, d.opens}]; f != nil {
 		return f

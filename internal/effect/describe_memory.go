@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"hash/maphash"
 	"maps"
 	"slices"
 
@@ -72,7 +73,15 @@ func (d *describer) joinedPointers(all, first *sym.Value) *form {
 	if f := d.known[knownKey{first, d.opens}]; f != nil && f.parts == nil {
 		return f // it holds itself
 	}
-	f := d.remember(first, &form{traits: traits{kind: variableForm, typ: first.Cell.Type}})
+	// Services point to each other, and each way to one gives a new choice among the same cells.
+	var cells fingerprint
+	for _, leaf := range d.m.Leaves(all) {
+		cells += fingerprint(maphash.Comparable(seed, leaf.Cell))
+	}
+	if f := d.joinedCells[cells]; f != nil {
+		return f
+	}
+	f := keep(&d.joinedCells, cells, d.remember(first, &form{traits: traits{kind: variableForm, typ: first.Cell.Type}}))
 	f.parts = []*form{d.describe(d.m.Load(all))}
 	return f
 }

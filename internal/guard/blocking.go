@@ -143,6 +143,13 @@ func (a *Analysis) checksIn(condition logic.Lit) (checks []*Check) {
 	return slices.Compact(checks)
 }
 
+// AnyRecordBefore reports whether a write that may change a check on the first way to an operation passes a test.
+func (a *Analysis) AnyRecordBefore(op *sym.Op, test func(record *sym.Op) bool) bool {
+	return slices.ContainsFunc(a.checksIn(a.InNormalRun(op.WhenFirst)), func(c *Check) bool {
+		return slices.ContainsFunc(c.options, func(o option) bool { return o.record != nil && test(o.record) })
+	})
+}
+
 // ChecksBefore lists the earlier checks that a normal run passes on its way to one.
 func (a *Analysis) ChecksBefore(last *Check) []*Check {
 	return slices.DeleteFunc(a.checksIn(a.InNormalRun(last.Op.WhenFirst)), func(c *Check) bool { return c.Op == nil || c.index >= last.index })

@@ -26,6 +26,30 @@ func (p *Program) Callers(fn *ir.Func) []*ir.Func {
 	})
 }
 
+// WaitingCallers is Callers without those that only start fn as a goroutine.
+func (p *Program) WaitingCallers(fn *ir.Func) []*ir.Func {
+	return slices.DeleteFunc(slices.Clone(p.Callers(fn)), func(caller *ir.Func) bool {
+		started, called := false, false
+		for i := range caller.Code {
+			if site := (Site{caller, &caller.Code[i]}); site.Instr.IsCall() && p.isCallOf(site, fn) {
+				started, called = started || site.Instr.Flags&ir.Go != 0, called || site.Instr.Flags&ir.Go == 0
+			}
+		}
+		return started && !called
+	})
+}
+
+func (p *Program) isCallOf(call Site, fn *ir.Func) bool {
+	switch call.Instr.Op {
+	case ir.Invoke:
+		return slices.Contains(p.Targets(call), fn)
+	case ir.CallValue:
+		made := call.Func.Def(call.Args()[0])
+		return made != nil && made.Op == ir.Closure && call.Func.Text(made.Name) == fn.ID
+	}
+	return call.Member().Name == fn.ID
+}
+
 // DirectCallers lists the functions that call fn by name or through an interface of the program's.
 func (p *Program) DirectCallers(fn *ir.Func) (callers []*ir.Func) {
 	for _, s := range p.uses[ir.Member{Name: fn.ID}] {

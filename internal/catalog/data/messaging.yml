@@ -4,6 +4,7 @@ types:
     is: message-url
     text: email
   - {name: "{/Messages.json,/Calls.json,rest.nexmo.com/sms,rest.messagebird.com/messages}", is: message-url, text: SMS}
+  - {name: "{hooks.slack.com/,slack.com/api/chat.,discord.com/api/,discordapp.com/api/,api.telegram.org/,webhook.office.com/,chat.googleapis.com/}", is: message-url, text: chat message}
   - {name: "github.com/hibiken/asynq.{SkipRetry,RevokeTask}", is: final-error}
   - {name: github.com/aws/aws-lambda-go/events.SQSEventResponse, is: response, text: BatchItemFailures}
   - {name: github.com/riverqueue/river.Job, is: message, text: river}
@@ -28,9 +29,9 @@ functions:
   - {name: "github.com/{keighl,mrz1836}/postmark.Client.{SendEmail,SendTemplatedEmail}", does: mail, text: email}
   - {name: github.com/mailjet/mailjet-apiv3-go.Client.SendMailV31, does: mail, text: email}
   - {name: "github.com/twilio/twilio-go/rest/api.ApiService.{CreateMessage,CreateCall}", does: mail, text: SMS}
-  - {name: "github.com/go-telegram-bot-api/telegram-bot-api.BotAPI.Send", does: effect, text: chat message}
-  - {name: "{gopkg.in/telebot.Bot.Send,github.com/go-telegram/bot.Bot.SendMessage,github.com/bwmarrin/discordgo.Session.ChannelMessageSend}", does: effect, text: chat message}
-  - {name: "github.com/slack-go/slack.{PostWebhook,PostWebhookContext,Client.PostMessage,Client.PostMessageContext}", does: effect, text: chat message}
+  - {name: "github.com/go-telegram-bot-api/telegram-bot-api.BotAPI.Send", does: mail, text: chat message}
+  - {name: "{gopkg.in/telebot.Bot.Send,github.com/go-telegram/bot.Bot.SendMessage,github.com/bwmarrin/discordgo.Session.ChannelMessageSend}", does: mail, text: chat message}
+  - {name: "github.com/slack-go/slack.{PostWebhook,PostWebhookContext,Client.PostMessage,Client.PostMessageContext}", does: mail, text: chat message}
   - {name: "github.com/riverqueue/river/rivertype.JobRow.{Attempt,AttemptedAt,AttemptedBy,Errors,ScheduledAt}", does: fresh, text: the job's attempt, traits: [delivery]}
   - {name: github.com/riverqueue/river.InsertOpts.MaxAttempts, does: attempts}
   - {name: github.com/riverqueue/river.Client.Insert, does: publish, text: river, value: arg2, method: =InsertOpts}
