@@ -20,6 +20,8 @@ type defects struct {
 // defect is an operation at one line, as one of the handler's own calls reaches it.
 type defect struct {
 	line, branch *ir.Instr
+	// other is a second line, where a defect lies between two.
+	other *ir.Instr
 	subject      string
 }
 
@@ -28,7 +30,7 @@ func newDefects(e *delivery.Entry) *defects {
 }
 
 func defectAt(line sym.Place, op *sym.Op) defect {
-	return defect{line.Instr, op.Place.Blamed().Instr, subjectOf(op)}
+	return defect{line: line.Instr, branch: op.Place.Blamed().Instr, subject: subjectOf(op)}
 }
 
 // has reports whether an operation, or the same one of another back end, was found already.

@@ -40,11 +40,13 @@ type lossSearch struct {
 	losses []loss
 	// reported holds the lines that have a loss, each for one of the handler's own calls.
 	reported *defects
+	// tried holds the pairs of an operation and such a line that were looked at. A trace may have many copies of each.
+	tried *defects
 }
 
 // lossesOf lists the ways in which an entry loses a delivery.
 func lossesOf(e *delivery.Entry) []loss {
-	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: newDefects(e)}
+	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: newDefects(e), tried: newDefects(e)}
 	for _, effect := range e.Effects {
 		if isStoredWork(effect) {
 			s.work, s.workOf[effect.Op] = append(s.work, effect), effect
@@ -68,6 +70,16 @@ func lossesOf(e *delivery.Entry) []loss {
 
 func (s *lossSearch) isNew(line sym.Place, op *sym.Op) bool {
 	return !s.reported.covers(defect{line: line.Instr, branch: op.Place.Blamed().Instr}, op)
+}
+
+// isFirstTry reports whether a line has no loss yet, and an operation was not tried against it before.
+func (s *lossSearch) isFirstTry(line sym.Place, op *sym.Op) bool {
+	pair := defect{line: line.Instr, branch: op.Place.Blamed().Instr, other: s.SiteOf(op, op.Place).Instr}
+	if !s.isNew(line, op) || s.tried.covers(pair, op) {
+		return false
+	}
+	s.tried.cover(pair, op)
+	return true
 }
 
 func (s *lossSearch) add(l loss) {
@@ -95,7 +107,8 @@ func (s *lossSearch) findDetached(effect *delivery.Effect) {
 
 func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
 	isNewMark := func(record *sym.Op) bool { return s.isNew(s.SiteOf(record, record.Place), effect.Op) }
-	if g := s.markBefore(effect, isNewMark); g != nil && isNewMark(g.Record) && s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
+	isUntried := func(record *sym.Op) bool { return s.isFirstTry(s.SiteOf(record, record.Place), effect.Op) }
+	if g := s.markBefore(effect, isUntried); g != nil && isNewMark(g.Record) && s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
 		s.add(loss{kind: markedFirst, work: effect.Op, marker: g.Record, at: s.SiteOf(g.Record, g.Record.Place)})
 	}
 }
@@ -105,7 +118,7 @@ func (s *lossSearch) findSwallowed(op *sym.Op) {
 		return
 	}
 	line, effect := s.DroppedAt(op), s.workOf[op]
-	if s.isNew(line, op) && s.swallows(op) && (effect == nil || !effect.IsBookkeeping() && !s.isBehindReportedMark(effect)) {
+	if s.isFirstTry(line, op) && s.swallows(op) && (effect == nil || !effect.IsBookkeeping() && !s.isBehindReportedMark(effect)) {
 		s.add(loss{kind: swallowed, work: op, at: line})
 	}
 }

@@ -26,7 +26,7 @@ func repeated(e *delivery.Entry, redelivery string) (found []finding.Finding) {
 func lineToGuard(e *delivery.Entry, effect *delivery.Effect, way sym.Place) sym.Place {
 	site := e.SiteOf(effect.Op, way)
 	for _, same := range e.Effects {
-		if same.Place.Instr != effect.Place.Instr {
+		if same.Place.Instr != effect.Place.Instr || e.SiteOf(same.Op, same.Place).Instr != site.Instr {
 			continue
 		}
 		guarded := e.GuardedWay(same.Op)

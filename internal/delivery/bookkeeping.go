@@ -15,9 +15,7 @@ type bookkeeper struct {
 	*Entry
 	stores   Stores
 	verdicts map[*Effect]bool
-	// worked holds, for each effect so far, the condition under which an earlier one was work.
-	worked []logic.Lit
-	loosen func(logic.Lit) logic.Lit
+	loosen   func(logic.Lit) logic.Lit
 	// identifiers holds the values by which the run picks rows.
 	identifiers map[*sym.Value]bool
 }
@@ -68,22 +66,26 @@ func (b *bookkeeper) countsOwnRuns(op *sym.Op) bool {
 		b.isDiscarded(op) && b.stores.UseOf(op.Access.Table) == OnlyShown
 }
 
+// followsWork reports whether every ordinary run has done other work by the time of an effect.
 func (b *bookkeeper) followsWork(effect *Effect) bool {
-	index := slices.Index(b.Effects, effect)
-	if b.worked == nil {
-		b.worked = []logic.Lit{logic.False}
-	}
-	for len(b.worked) <= index {
-		earlier, worked := b.Effects[len(b.worked)-1], b.worked[len(b.worked)-1]
-		mayBeFirstAndTrail := earlier.Kind == Post || earlier.Kind == Increment
-		isWork := earlier.Kind != Record && !guard.MayBeCache(earlier.Op) && (!mayBeFirstAndTrail || !b.recognises(earlier))
-		// Work that follows other work adds nothing to the condition, which so stays small.
-		if isWork && b.Normally(earlier.WhenFirst, worked.Not()) {
-			worked = b.Or(worked, b.inSomeSetup(b.InNormalRun(earlier.When)))
+	reached := b.InNormalRun(effect.WhenFirst)
+	var worked []logic.Lit
+	for _, earlier := range b.Effects[:slices.Index(b.Effects, effect)] {
+		done := b.InNormalRun(earlier.When)
+		if b.Excludes(reached, done) || !b.isWork(earlier) {
+			continue
 		}
-		b.worked = append(b.worked, worked)
+		if b.Entails(reached, done) {
+			return true
+		}
+		worked = append(worked, b.inSomeSetup(done))
 	}
-	return !b.Normally(effect.WhenFirst, b.worked[index].Not())
+	return !b.Normally(effect.WhenFirst, b.Any(worked...).Not())
+}
+
+func (b *bookkeeper) isWork(effect *Effect) bool {
+	mayBeFirstAndTrail := effect.Kind == Post || effect.Kind == Increment
+	return effect.Kind != Record && !guard.MayBeCache(effect.Op) && (!mayBeFirstAndTrail || !b.recognises(effect))
 }
 
 // followsAwaitedWork reports whether work outside any goroutine may come before an effect.

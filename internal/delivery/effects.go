@@ -60,7 +60,9 @@ func (e *Effect) Guard() *guard.Guard {
 func (e *Effect) IsBookkeeping() bool { return e.entry.books.recognises(e) }
 
 // IsUnguarded reports whether a redelivery does the effect's harm again.
-func (e *Effect) IsUnguarded() bool { return e.Kind.Repeatable() && e.IsOrdinary() && e.Guard() == nil }
+func (e *Effect) IsUnguarded() bool {
+	return e.Kind.Repeatable() && e.IsOrdinary() && !e.entry.IsGuarded(e.Op)
+}
 
 // StoresWork reports whether the effect writes more than a record of the delivery to a store.
 func (e *Effect) StoresWork() bool { return e.IsWrite() && e.Kind != Record && !guard.MayBeCache(e.Op) }

@@ -79,12 +79,13 @@ func (e *Effect) IsSideTask() bool {
 // delivery and leaves the effect standing. Otherwise only a crash repeats it.
 func (e *Effect) ErrorBringsRetry() bool {
 	entry := e.entry
+	loop := entry.outermostRepeat(e.Op)
 	return entry.Refused != logic.False && slices.ContainsFunc(entry.Ops, func(later *sym.Op) bool {
 		canFail := later.Fails != logic.False && later.Kind != sym.Commit && later.Kind != sym.Answer && later.Kind != sym.Verify
 		if !canFail || later.Async || entry.ShareTransaction(e.Op, later) {
 			return false
 		}
-		if entry.shareLoop(e.Op, later) {
+		if loop != nil && later.Loop.Within(loop) {
 			return entry.failsDelivery(later) // an earlier turn has had the effect
 		}
 		return e.MayPrecede(later) && !entry.Excludes(e.WhenFirst, later.When) && entry.failsDelivery(later) && entry.RunsWith(e.Op, later)
@@ -106,13 +107,13 @@ func (e *Entry) DroppedAt(op *sym.Op) sym.Place {
 	return e.Dropping(op, func(succeeds logic.Lit) bool { return e.IfFails(op, succeeds) })
 }
 
-// shareLoop reports whether one delivery may run an operation in a later turn of an effect's loop.
-func (e *Entry) shareLoop(effect, op *sym.Op) bool {
+// outermostRepeat returns the outermost loop that goes on after an effect within one delivery, or nil.
+func (e *Entry) outermostRepeat(effect *sym.Op) (outermost *sym.Loop) {
 	for loop := effect.Loop; loop != nil; loop = loop.Outer {
 		takesMessages := !e.IsWebhook() && e.Signal != nil && (loop.Outer == nil || e.Signal.Loop.Within(loop))
-		if !loop.Unrolled && !takesMessages && op.Loop.Within(loop) && !e.LeavesOn(loop, effect) {
-			return true
+		if !loop.Unrolled && !takesMessages && !loop.Helper && e.Normally(effect.When, loop.Continues) {
+			outermost = loop
 		}
 	}
-	return false
+	return outermost
 }

@@ -22,6 +22,7 @@ type Analysis struct {
 	checksOn  map[logic.Lit][]*Check
 	blockages map[logic.Lit]blockage
 	guards    map[*sym.Op]*Guard
+	plain     map[*sym.Op][]Guard
 	answers   map[[2]logic.Lit]bool
 	// impossible holds the atoms of conflicts and hits that cannot happen.
 	impossible   map[logic.Lit]bool
@@ -43,7 +44,7 @@ type Analysis struct {
 func New(t *effect.Trace, tables *Tables) *Analysis {
 	a := &Analysis{
 		Trace: t, Tables: tables,
-		checksOn: map[logic.Lit][]*Check{}, blockages: map[logic.Lit]blockage{}, guards: map[*sym.Op]*Guard{},
+		checksOn: map[logic.Lit][]*Check{}, blockages: map[logic.Lit]blockage{}, guards: map[*sym.Op]*Guard{}, plain: map[*sym.Op][]Guard{},
 		answers: map[[2]logic.Lit]bool{}, impossible: map[logic.Lit]bool{}, caches: map[string]bool{},
 		locks: map[*sym.Op][]*sym.Op{}, columnWrites: map[tableColumn][]columnWrite{}, transactions: map[*sym.Op]*transaction{}, committed: map[*sym.Op]logic.Lit{}, writes: map[string][]*sym.Op{}, byKind: map[sym.OpKind][]*sym.Op{},
 	}
@@ -133,7 +134,11 @@ func (a *Analysis) InFailingRun(op *sym.Op, condition logic.Lit) logic.Lit {
 
 // RunsWith reports whether a normal run that reaches an operation can also reach another.
 func (a *Analysis) RunsWith(op, other *sym.Op) bool {
-	return !a.Excludes(a.InNormalRun(op.WhenFirst), a.InNormalRun(other.When)) && a.Normally(op.WhenFirst, other.When)
+	reached, also := a.InNormalRun(op.WhenFirst), a.InNormalRun(other.When)
+	if a.Entails(reached, also) {
+		return a.Normally(op.WhenFirst)
+	}
+	return !a.Excludes(reached, also) && a.Normally(op.WhenFirst, other.When)
 }
 
 // Needs reports whether a normal run that meets a condition has run an operation.

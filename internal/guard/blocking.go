@@ -14,7 +14,10 @@ func (a *Analysis) Of(op *sym.Op) *Guard {
 	if ok {
 		return best
 	}
-	guards := a.blocking(op)
+	guards := a.plainGuards(op)
+	if len(guards) == 0 || guards[len(guards)-1].Strength != Atomic {
+		guards = a.blocking(op)
+	}
 	hasRace := slices.ContainsFunc(guards, func(g Guard) bool { return g.Strength == Racy })
 	for _, guard := range guards {
 		// An insert that no schema shows to be unique does not excuse a race before an update.
@@ -31,6 +34,9 @@ func (a *Analysis) Of(op *sym.Op) *Guard {
 	return best
 }
 
+// IsGuarded reports whether Of finds a guard. It need not find the strongest.
+func (a *Analysis) IsGuarded(op *sym.Op) bool { return len(a.plainGuards(op)) > 0 || a.Of(op) != nil }
+
 // OfFirstWay is Of for the first of the calls that share an operation.
 func (a *Analysis) OfFirstWay(op *sym.Op) *Guard {
 	if op.When == op.WhenFirst {
@@ -41,54 +47,47 @@ func (a *Analysis) OfFirstWay(op *sym.Op) *Guard {
 	return a.Of(&first)
 }
 
-// UnguardedWay returns the place of an operation, along a chain of calls that no single check blocks.
-func (a *Analysis) UnguardedWay(op *sym.Op) sym.Place {
-	return a.Way(op, a.IsUnblocked)
-}
-
-// IsUnblocked reports whether a normal run can meet a condition, and no single check keeps a second run from it.
-func (a *Analysis) IsUnblocked(condition logic.Lit) bool {
-	return a.Normally(condition) && len(a.blockageOf(condition).outcomes) == 0
-}
-
-// GuardedWay returns the place of an operation, along a chain of calls that a check blocks. Its Frame is nil if there is none.
-func (a *Analysis) GuardedWay(op *sym.Op) (way sym.Place) {
-	isGuarded := func(taken logic.Lit) bool { return a.Normally(taken) && len(a.blockageOf(taken).outcomes) > 0 }
-	found := isGuarded(op.WhenFirst)
-	place := a.Way(op, func(taken logic.Lit) bool {
-		guarded := isGuarded(taken)
-		found = found || guarded
-		return guarded
-	})
-	if !found {
-		return sym.Place{}
+// plainGuards lists the guards that can be seen without a search, as most can.
+func (a *Analysis) plainGuards(op *sym.Op) []Guard {
+	found, ok := a.plain[op]
+	if !ok {
+		found, _ = a.singleGuards(op, a.plainBlockageOf(a.Lasting(op)))
+		a.plain[op] = found
 	}
-	return place
+	return found
 }
 
 // blocking lists the guards that each keep a second run from an operation.
-func (a *Analysis) blocking(op *sym.Op) (found []Guard) {
+func (a *Analysis) blocking(op *sym.Op) []Guard {
 	reached := a.Lasting(op)
 	b := a.blockageOf(reached)
+	found, partial := a.singleGuards(op, b)
+	if len(found) > 0 && found[len(found)-1].Strength == Atomic {
+		return found
+	}
+	if found = append(found, a.together(a.certainOptions(partial), op)...); len(found) == 0 {
+		return a.unreadState(b.checks, reached)
+	}
+	return found
+}
+
+// singleGuards lists the checks that each are a guard, up to the first atomic one, and those that do not block alone.
+func (a *Analysis) singleGuards(op *sym.Op, b blockage) (found []Guard, partial []*Check) {
 	blocks := func(g Guard) bool { return b.outcomes[a.InNormalRun(g.Repeat)] && a.Normally(g.Repeat) }
-	var partial []*Check
 	for _, c := range b.checks {
 		switch {
 		case c.Op != nil && c.Op.Index == op.Index:
 		case slices.ContainsFunc(a.outcomesOf(c), func(outcome logic.Lit) bool { return b.outcomes[outcome] }):
 			if guard, ok := a.afterLastWrite(c, op, blocks); ok {
 				if found = append(found, a.weigh(guard, op)); found[len(found)-1].Strength == Atomic {
-					return found
+					return found, partial
 				}
 			}
 		default:
 			partial = append(partial, c)
 		}
 	}
-	if found = append(found, a.together(a.certainOptions(partial), op)...); len(found) == 0 {
-		return a.unreadable(op, b.checks)
-	}
-	return found
+	return found, partial
 }
 
 // afterLastWrite picks a blocking outcome of the last write, which decides what a second run finds.
@@ -116,21 +115,29 @@ type blockage struct {
 func (a *Analysis) blockageOf(condition logic.Lit) blockage {
 	condition = a.InNormalRun(condition)
 	b, ok := a.blockages[condition]
-	if ok {
-		return b
+	if !ok {
+		b = a.findBlockage(condition, a.Contradicting)
+		a.blockages[condition] = b
 	}
-	b.checks = a.checksIn(condition)
+	return b
+}
+
+func (a *Analysis) plainBlockageOf(condition logic.Lit) blockage {
+	return a.findBlockage(a.InNormalRun(condition), a.PlainlyContradicting)
+}
+
+func (a *Analysis) findBlockage(condition logic.Lit, contradicting func(logic.Lit, []logic.Lit) []logic.Lit) blockage {
+	b := blockage{checks: a.checksIn(condition)}
 	var outcomes []logic.Lit
 	for _, c := range b.checks {
 		outcomes = append(outcomes, a.outcomesOf(c)...)
 	}
 	if slices.Sort(outcomes); len(outcomes) > 0 {
 		b.outcomes = map[logic.Lit]bool{}
-		for _, outcome := range a.Contradicting(condition, slices.Compact(outcomes)) {
+		for _, outcome := range contradicting(condition, slices.Compact(outcomes)) {
 			b.outcomes[outcome] = true
 		}
 	}
-	a.blockages[condition] = b
 	return b
 }
 
@@ -144,10 +151,14 @@ func (a *Analysis) checksIn(condition logic.Lit) (checks []*Check) {
 }
 
 // AnyRecordBefore reports whether a write that may change a check on the first way to an operation passes a test.
-func (a *Analysis) AnyRecordBefore(op *sym.Op, test func(record *sym.Op) bool) bool {
-	return slices.ContainsFunc(a.checksIn(a.InNormalRun(op.WhenFirst)), func(c *Check) bool {
-		return slices.ContainsFunc(c.options, func(o option) bool { return o.record != nil && test(o.record) })
-	})
+// It tries them all.
+func (a *Analysis) AnyRecordBefore(op *sym.Op, test func(record *sym.Op) bool) (found bool) {
+	for _, c := range a.checksIn(a.InNormalRun(op.WhenFirst)) {
+		for _, o := range c.options {
+			found = o.record != nil && test(o.record) || found
+		}
+	}
+	return found
 }
 
 // ChecksBefore lists the earlier checks that a normal run passes on its way to one.

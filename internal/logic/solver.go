@@ -54,6 +54,28 @@ func (c *Circuit) Contradicting(goal Lit, candidates []Lit) (found []Lit) {
 	return found
 }
 
+// PlainlyContradicting is Contradicting without any search, so it may leave some out.
+func (c *Circuit) PlainlyContradicting(goal Lit, candidates []Lit) (found []Lit) {
+	s := c.start(nil)
+	defer s.finish()
+	if !s.assume(goal) || !s.propagate() {
+		return candidates
+	}
+	for _, candidate := range candidates {
+		s.visit(candidate)
+		contradicts := s.holds[candidate.Not()]
+		if !contradicts && !s.holds[candidate] {
+			s.decide(candidate)
+			contradicts = !s.propagate()
+			s.backTo(0)
+		}
+		if contradicts {
+			found = append(found, candidate)
+		}
+	}
+	return found
+}
+
 // solver searches the circuit itself, from the goal down. It looks at a gate only
 // once that has a value, decides only what is needed to justify a gate that must
 // be false, and learns a clause from each conflict.

@@ -1,0 +1,35 @@
+package guard
+
+import (
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// One operation of a trace may stand for several chains of calls. This file
+// picks one to show. It decides no verdict, so a plain look at each is enough.
+
+// UnguardedWay returns the place of an operation, along a chain of calls that no single check blocks.
+func (a *Analysis) UnguardedWay(op *sym.Op) sym.Place { return a.Way(op, a.IsUnblocked) }
+
+// IsUnblocked reports whether a normal run can meet a condition, and no check plainly keeps a second run from it.
+func (a *Analysis) IsUnblocked(condition logic.Lit) bool {
+	return len(a.plainBlockageOf(condition).outcomes) == 0 && a.Normally(condition)
+}
+
+// GuardedWay returns the place of an operation, along a chain of calls that a check blocks. Its Frame is nil if there is none.
+func (a *Analysis) GuardedWay(op *sym.Op) sym.Place {
+	isGuarded := func(taken logic.Lit) bool { return len(a.plainBlockageOf(taken).outcomes) > 0 && a.Normally(taken) }
+	if isGuarded(op.WhenFirst) {
+		return op.Place
+	}
+	found := false
+	place := a.Way(op, func(taken logic.Lit) bool {
+		guarded := isGuarded(taken)
+		found = found || guarded
+		return guarded
+	})
+	if !found {
+		return sym.Place{}
+	}
+	return place
+}
