@@ -34,7 +34,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 		verdict = b.countsOwnRuns(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
-			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.stores.UseOf(effect.Access.Table) == OnlyShown
+			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.useOf(effect.Access.Table) == OnlyShown
 	case Safe:
 		verdict = effect.IsWrite() && effect.IsOrdinary() && b.isDiscarded(effect.Op) && b.followsWork(effect) && b.keepsTrail(effect.Op)
 	}
@@ -57,13 +57,13 @@ func (b *bookkeeper) keepsTrail(op *sym.Op) bool {
 		return true
 	}
 	carriesAmount := slices.ContainsFunc(a.Set, func(set sym.Assignment) bool { return b.isAmount(set.Value) })
-	return !carriesAmount && b.stores.UseOf(a.Table) == OnlyShown
+	return !carriesAmount && b.useOf(a.Table) == OnlyShown
 }
 
 func (b *bookkeeper) countsOwnRuns(op *sym.Op) bool {
 	addsAmount := func(set sym.Assignment) bool { return set.Additive && !set.Value.OnlyFrom(sym.FromUnknown) }
 	return !holdsDeliveryData(op) && !slices.ContainsFunc(slices.Concat(op.Access.Set, op.Access.ConflictSet), addsAmount) &&
-		b.isDiscarded(op) && b.stores.UseOf(op.Access.Table) == OnlyShown
+		b.isDiscarded(op) && b.useOf(op.Access.Table) == OnlyShown
 }
 
 // followsWork reports whether every ordinary run has done other work by the time of an effect.

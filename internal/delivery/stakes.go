@@ -25,7 +25,7 @@ func (e *Effect) Stake() Stake {
 		return Bookkeeping
 	case e.Kind == Post && e.entry.books.isDiscarded(e.Op) && e.entry.books.followsWork(e):
 		return Message // it tells another service of work that is done, and nobody minds if it fails
-	case e.Op.Kind == sym.Mail, addsRow && e.entry.books.stores.UseOf(e.Access.Table) == OnlyMailed:
+	case e.Op.Kind == sym.Mail, addsRow && e.entry.useOf(e.Access.Table) == OnlyMailed:
 		return Message
 	}
 	return Value
@@ -40,6 +40,14 @@ const (
 	OnlyMailed                 // it sends messages, and keeps the table itself
 	DecidedOn                  // it changes or sends something else
 )
+
+// useOf spares the search of the program where it can. A delivery has nobody to show rows to.
+func (e *Entry) useOf(table string) TableUse {
+	if slices.ContainsFunc(e.OfKind(sym.StoreAccess), func(op *sym.Op) bool { return op.IsRead() && op.Access.Table == table }) {
+		return DecidedOn
+	}
+	return e.books.stores.UseOf(table)
+}
 
 // IsPayment reports whether the entry itself shows that it is on the payment path. A call
 // that it leaves to a goroutine is not what it is for.

@@ -99,10 +99,18 @@ func (a *Access) IsKey(column string) bool { return orm.SameColumn(column, a.Pri
 func (op *Op) OnlyReads() bool {
 	switch op.Kind {
 	case StoreAccess:
-		fillsCache := op.Access.KeyValue && op.Access.Conflict == sqltext.Overwrite && len(op.Access.ConflictSet) == 0
-		return op.IsRead() && !op.Access.Locks || fillsCache
+		return op.IsRead() && !op.Access.Locks || op.fillsCache()
+	case Lock:
+		return op.InMemory
 	case ProviderCall, Post:
 		return op.Request != nil && op.Request.Class == catalog.Reads
 	}
-	return op.Kind == NoChange || op.Kind == Wait || op.Kind == Expire
+	return slices.Contains([]OpKind{NoChange, Wait, Expire, Begin, Commit, Unlock}, op.Kind)
+}
+
+// fillsCache recognises a key that is set to data. A constant or the time would be a mark.
+func (op *Op) fillsCache() bool {
+	a := op.Access
+	overwrites := op.IsInsert() && a.KeyValue && a.Conflict == sqltext.Overwrite && !AnyAdditive(a.ConflictSet)
+	return overwrites && a.Set[1].Value.Origins&^FromFresh != 0
 }
