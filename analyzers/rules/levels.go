@@ -35,10 +35,10 @@ func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
 	return rated
 }
 
-// ofRare rates an effect that is lost, or that only a race or a late redelivery repeats.
+// ofRare rates an effect that only a race or a late redelivery repeats.
 func ofRare(effect *delivery.Effect) levels {
 	switch {
-	case effect.IsSideTask() || effect.IsBookkeeping():
+	case effect.IsSideTask() || effect.IsFollowUp() || effect.IsBookkeeping():
 		return onlyNote
 	case effect.Kind == delivery.Increment:
 		return alwaysWarning

@@ -29,7 +29,8 @@ type loss struct {
 	at sym.Place
 	// repeats is an effect, at or before the failure, that a retry would have again.
 	repeats      *sym.Op
-	addsToNumber bool
+	// isFollowUp means that the code treats it as best effort, and may well.
+	addsToNumber, isFollowUp bool
 }
 
 type lossSearch struct {
@@ -83,7 +84,9 @@ func (s *lossSearch) isFirstTry(line sym.Place, op *sym.Op) bool {
 }
 
 func (s *lossSearch) add(l loss) {
-	s.reported.cover(defect{line: l.at.Instr, branch: l.work.Place.Blamed().Instr}, l.work)
+	if !l.isFollowUp { // the same line may still lose something that matters
+		s.reported.cover(defect{line: l.at.Instr, branch: l.work.Place.Blamed().Instr}, l.work)
+	}
 	isLostToo := func(w *delivery.Effect) bool {
 		return w.Kind == delivery.Increment && (w.Op == l.work || !l.work.IsWrite() && l.work.MayPrecede(w.Op) && s.RunsWith(l.work, w.Op)) && !w.IsBookkeeping()
 	}
@@ -119,7 +122,7 @@ func (s *lossSearch) findSwallowed(op *sym.Op) {
 	}
 	line, effect := s.DroppedAt(op), s.workOf[op]
 	if s.isFirstTry(line, op) && s.swallows(op) && (effect == nil || !effect.IsBookkeeping() && !s.isBehindReportedMark(effect)) {
-		s.add(loss{kind: swallowed, work: op, at: line})
+		s.add(loss{kind: swallowed, work: op, at: line, isFollowUp: effect != nil && effect.IsFollowUp()})
 	}
 }
 

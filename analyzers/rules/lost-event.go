@@ -17,7 +17,9 @@ var lostEvent = Rule{
 		}
 		for _, l := range lossesOf(e) {
 			rated := warnOnPath
-			if l.addsToNumber {
+			if l.isFollowUp {
+				rated = onlyNote
+			} else if l.addsToNumber {
 				rated = alwaysWarning
 			}
 			found = append(found, wordLoss(e, l, rated))

@@ -3,7 +3,6 @@ package delivery
 import (
 	"slices"
 
-	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
@@ -15,7 +14,6 @@ type bookkeeper struct {
 	*Entry
 	stores   Stores
 	verdicts map[*Effect]bool
-	loosen   func(logic.Lit) logic.Lit
 	// identifiers holds the values by which the run picks rows.
 	identifiers map[*sym.Value]bool
 }
@@ -31,7 +29,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 	case Post:
 		verdict = effect.Request != nil && effect.Request.ForToken
 	case Increment:
-		verdict = b.countsOwnRuns(effect.Op)
+		verdict = b.countsOwnRuns(effect.Op) || !b.IsWebhook() && countsAttempts(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
 			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.useOf(effect.Access.Table) == OnlyShown
@@ -60,8 +58,19 @@ func (b *bookkeeper) keepsTrail(op *sym.Op) bool {
 	return !carriesAmount && b.useOf(a.Table) == OnlyShown
 }
 
+// countsAttempts recognises a fixed step that is stored together with an error or the time of the next try.
+func countsAttempts(op *sym.Op) bool {
+	isLater := func(v *sym.Value) bool { return v.Kind == sym.Sum && v.Args[0].Origins == sym.FromFresh }
+	explains := func(set sym.Assignment) bool {
+		return !set.Additive && (set.Value.From(sym.FromError) || set.Value.Contains(sym.FromFresh, isLater))
+	}
+	all := slices.Concat(op.Access.Set, op.Access.ConflictSet)
+	return !slices.ContainsFunc(all, addsAmount) && slices.ContainsFunc(all, explains) && !op.Access.KeyValue
+}
+
+func addsAmount(set sym.Assignment) bool { return set.Additive && !set.Value.OnlyFrom(sym.FromUnknown) }
+
 func (b *bookkeeper) countsOwnRuns(op *sym.Op) bool {
-	addsAmount := func(set sym.Assignment) bool { return set.Additive && !set.Value.OnlyFrom(sym.FromUnknown) }
 	return !holdsDeliveryData(op) && !slices.ContainsFunc(slices.Concat(op.Access.Set, op.Access.ConflictSet), addsAmount) &&
 		b.isDiscarded(op) && b.useOf(op.Access.Table) == OnlyShown
 }
@@ -78,7 +87,7 @@ func (b *bookkeeper) followsWork(effect *Effect) bool {
 		if b.Entails(reached, done) {
 			return true
 		}
-		worked = append(worked, b.inSomeSetup(done))
+		worked = append(worked, b.inSomeSetup(done)) // it is no less the work because a back end may only log it
 	}
 	return !b.Normally(effect.WhenFirst, b.Any(worked...).Not())
 }
@@ -93,21 +102,6 @@ func (b *bookkeeper) followsAwaitedWork(effect *Effect) bool {
 	return slices.ContainsFunc(b.Effects, func(earlier *Effect) bool {
 		return !earlier.Async && earlier.StoresWork() && earlier.MayPrecede(effect.Op) && b.RunsWith(effect.Op, earlier.Op)
 	})
-}
-
-// inSomeSetup weakens a condition to hold if it does under some settings. Work is no less
-// the work because an operator may choose a back end that only logs it.
-func (b *bookkeeper) inSomeSetup(condition logic.Lit) logic.Lit {
-	if b.loosen == nil {
-		settings := map[logic.Lit]bool{}
-		for _, test := range b.Tests {
-			if test.Against == nil && test.Subject.Kind == sym.Symbol && test.Subject.OnlyFrom(sym.FromParam|sym.FromGlobal) {
-				settings[test.Holds.Positive()] = true
-			}
-		}
-		b.loosen = b.Loosening(logic.True, func(atom logic.Lit) bool { return settings[atom] || b.Describe(atom).Kind == eval.Chosen })
-	}
-	return b.loosen(condition)
 }
 
 // isLogger recognises a logger: the same statement also runs in middleware, or where the delivery only goes wrong.

@@ -43,7 +43,8 @@ type Entry struct {
 	// Once marks a job that is limited to one attempt.
 	Once  bool
 	books bookkeeper
-	// These hold the answers of failsDelivery, doesMoreThanSend and typeTests.
+	// These hold the answers of failsDelivery, doesMoreThanSend, typeTests and inSomeSetup.
+	loosen  func(logic.Lit) logic.Lit
 	fatal   map[*sym.Op]bool
 	working map[*ir.Func]bool
 	ofType  []*eval.Test
@@ -62,11 +63,24 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 	if e.Signal == nil {
 		e.Received = logic.True
 	}
+	e.Received = e.inSomeSetup(e.Received) // a request is the sender's although a missing secret skips the reading of its header
 	if e.IsWebhook() {
 		e.Horizon = time.Duration(from.Provider.RetryHours) * time.Hour
 	}
 	e.findEffects()
 	return e
+}
+
+// inSomeSetup weakens a condition to hold if it does under some settings and wiring.
+func (e *Entry) inSomeSetup(condition logic.Lit) logic.Lit {
+	if e.loosen == nil {
+		e.loosen = e.Loosening(logic.True, func(atom logic.Lit) bool {
+			described := e.Describe(atom)
+			isSetting := described.Kind == eval.Empty && described.Value.OnlyFrom(sym.FromParam|sym.FromGlobal|sym.FromUnknown)
+			return isSetting || described.Kind == eval.Chosen
+		})
+	}
+	return e.loosen(condition)
 }
 
 // IsWebhook reports whether a provider delivers.

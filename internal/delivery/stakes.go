@@ -83,6 +83,23 @@ func (e *Effect) IsSideTask() bool {
 	return e.Async && e.Kind != Provider && books.followsAwaitedWork(e) && !slices.ContainsFunc(e.Data(), isDeliverysAmount)
 }
 
+// IsFollowUp recognises a write that comes after work which the delivery insists on, and
+// stores no amount. An update that stores the event's own data is none.
+func (e *Effect) IsFollowUp() bool {
+	entry := e.entry
+	if !e.IsWrite() || e.Kind == Increment {
+		return false
+	}
+	matters := func(set sym.Assignment) bool {
+		return set.Value.From(sym.FromPayload) && (e.IsUpdate() || entry.books.isAmount(set.Value))
+	}
+	return !slices.ContainsFunc(e.Access.Set, matters) && slices.ContainsFunc(entry.Effects, func(earlier *Effect) bool {
+		isWork := earlier.StoresWork() || earlier.Kind == Provider
+		return isWork && earlier.Precedes(e.Op) && entry.Entails(entry.InNormalRun(e.WhenFirst), entry.InNormalRun(earlier.When)) &&
+			!entry.IfFails(earlier.Op, earlier.WhenFirst, e.WhenFirst)
+	})
+}
+
 // ErrorBringsRetry reports whether an ordinary error after an effect fails the
 // delivery and leaves the effect standing. Otherwise only a crash repeats it.
 func (e *Effect) ErrorBringsRetry() bool {

@@ -113,6 +113,7 @@ functions:
   - {name: "{sync.WaitGroup.Go,time.AfterFunc}", does: spawn}
   - {name: "{sync.WaitGroup.Wait,golang.org/x/sync/errgroup.Group.Wait}", does: wait}
   - {name: reflect.Value.Call, does: reflect, value: arg1}
+  - {name: reflect.Value.Interface, does: same, value: recv}
   - {name: "{github.com/robfig/cron.Cron.AddFunc,github.com/go-co-op/gocron.Scheduler.Do,github.com/go-co-op/gocron.NewTask,time.NewTicker,time.Tick}", does: schedule}
 
 types:
