@@ -65,13 +65,14 @@ func (e *Entry) takesStatement(fn *ir.Func) bool {
 	})
 }
 
-// doesMoreThanSend reports whether a function is handed a provider's data, or uses a store or a provider in this entry.
+// doesMoreThanSend reports whether a function is handed a provider's data, or writes to a store or calls a provider in this entry.
 func (e *Entry) doesMoreThanSend(fn *ir.Func) bool {
 	if e.working == nil {
 		e.working = map[*ir.Func]bool{}
 		seen := map[*sym.Frame]bool{}
 		for _, op := range slices.Concat(e.OfKind(sym.StoreAccess), e.OfKind(sym.ProviderCall)) {
-			for frame := op.Place.Frame; frame != nil && !seen[frame] && !op.InMemory; frame = frame.Caller.Frame {
+			isWork := !op.InMemory && (op.Access == nil || op.IsWrite())
+			for frame := op.Place.Frame; isWork && frame != nil && !seen[frame]; frame = frame.Caller.Frame {
 				seen[frame], e.working[frame.Func] = true, true
 			}
 		}

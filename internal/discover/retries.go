@@ -41,7 +41,7 @@ func (m *Model) retries(call link.Site, targets map[*ir.Func]bool) bool {
 		}
 		return arg < 0 && fn.Consts[^arg].Kind == ir.FuncRef && isTarget(m.Func(fn.Text(fn.Consts[^arg].Text)))
 	}
-	if slices.ContainsFunc(call.Args(), isTargetValue) && m.callsRetryHelper(call) {
+	if slices.ContainsFunc(call.Args(), isTargetValue) && m.callsRetryHelper(call, map[*ir.Func]bool{}) {
 		return true
 	}
 	if !m.code.IsInRetryLoop(call) {
@@ -60,14 +60,27 @@ func (m *Model) calleesOf(call link.Site) []*ir.Func {
 	return nil
 }
 
-// callsRetryHelper recognises a library's helper, and a function of the program's that is or uses one.
-func (m *Model) callsRetryHelper(call link.Site) bool {
+// callsRetryHelper recognises a library's helper, and a function of the program's
+// that is one or hands its own function parameter on to one.
+func (m *Model) callsRetryHelper(call link.Site, seen map[*ir.Func]bool) bool {
 	isLibrarys := func(call link.Site) bool {
 		f := m.Library(call.Member())
 		return f != nil && f.Does == catalog.Retry
 	}
 	repeatsCode := func(call link.Site) bool {
-		return isLibrarys(call) || call.Instr.Op == ir.CallValue && m.code.IsInRetryLoop(call)
+		isLoop := call.Instr.Op == ir.CallValue && m.code.IsInRetryLoop(call)
+		return isLoop || isLibrarys(call) || m.passesFuncParam(call) && m.callsRetryHelper(call, seen)
 	}
-	return isLibrarys(call) || slices.ContainsFunc(m.calleesOf(call), func(helper *ir.Func) bool { return hasCall(helper, repeatsCode) })
+	return isLibrarys(call) || slices.ContainsFunc(m.calleesOf(call), func(helper *ir.Func) bool {
+		isNew := !seen[helper]
+		seen[helper] = true
+		return isNew && hasCall(helper, repeatsCode)
+	})
+}
+
+func (m *Model) passesFuncParam(call link.Site) bool {
+	params := call.Func.Params
+	return slices.ContainsFunc(call.Args(), func(arg ir.Operand) bool {
+		return arg >= 0 && int(arg) < len(params) && m.Underlying(call.Func.Type(params[arg])) == ir.FuncType
+	})
 }

@@ -4,6 +4,8 @@ import (
 	"net/smtp"
 
 	amqp "github.com/rabbitmq/amqp091-go"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/customer"
 )
 
 func Welcome(ch *amqp.Channel) error {
@@ -13,6 +15,11 @@ func Welcome(ch *amqp.Channel) error {
 	}
 	for d := range deliveries {
 		address := string(d.Body)
+		params := &stripe.CustomerParams{Email: &address}
+		params.SetIdempotencyKey("customer-" + address)
+		if _, err := customer.New(params); err != nil {
+			return err
+		}
 		if err := smtp.SendMail("mail.example.com:25", nil, "shop@example.com", []string{address}, []byte("Welcome")); err != nil { // want `^job-dedupe: `
 			return err
 		}

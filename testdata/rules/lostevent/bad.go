@@ -14,7 +14,7 @@ func Credit(db *sql.DB, secret string) http.HandlerFunc {
 			w.WriteHeader(http.StatusBadRequest)
 			return
 		}
-		claim, err := db.Exec(`INSERT INTO events (id) VALUES ($1) ON CONFLICT DO NOTHING`, p.EventID)
+		claim, err := db.Exec(`INSERT INTO events (id) VALUES ($1) ON CONFLICT DO NOTHING`, p.EventID) // want `^lost-event: `
 		if err != nil {
 			w.WriteHeader(http.StatusInternalServerError)
 			return
@@ -22,7 +22,7 @@ func Credit(db *sql.DB, secret string) http.HandlerFunc {
 		if n, _ := claim.RowsAffected(); n == 0 {
 			return
 		}
-		if _, err := db.Exec(`UPDATE wallets SET balance = balance + $1 WHERE customer_id = $2`, p.Amount, p.Customer); err != nil { // want `^lost-event: `
+		if _, err := db.Exec(`UPDATE wallets SET balance = balance + $1 WHERE customer_id = $2`, p.Amount, p.Customer); err != nil {
 			w.WriteHeader(http.StatusInternalServerError)
 			return
 		}

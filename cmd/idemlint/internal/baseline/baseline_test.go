@@ -73,7 +73,7 @@ func TestCompare(t *testing.T) {
 		{name: "file renamed", then: list{old}, now: list{"a/y.go m/a.Refund"}, known: []bool{true}},
 		{name: "function renamed", then: list{old}, now: list{"a/x.go m/a.GiveBack"}, known: []bool{true}},
 		{name: "package moved", then: list{old}, now: list{"b/y.go m/b.Refund"}, known: []bool{true}},
-		{name: "renamed and moved", then: list{old}, now: list{"b/y.go m/b.GiveBack"}, known: []bool{false}, stale: 1},
+		{name: "renamed and moved", then: list{old}, now: list{"b/y.go m/b.GiveBack"}, known: []bool{true}},
 		{name: "renamed and copied", then: list{old}, now: list{"a/x.go m/a.One", "a/x.go m/a.Two"}, known: []bool{true, false}},
 		{name: "mended, and a new one beside it", then: list{old}, now: list{"a/x.go m/a.Other"}, clean: list{old}, known: []bool{false}, stale: 1},
 		{name: "copy to another package", then: list{old}, now: list{"0/x.go m/0.Refund", old}, known: []bool{false, true}},

@@ -12,22 +12,47 @@ import (
 	"github.com/idemlint/idemlint/internal/finding"
 )
 
-// frozen is a version 1 file. Users have committed such files: never edit it.
-func frozen(t testing.TB) string {
-	data, err := os.ReadFile("testdata/v1.json")
+// frozen reads a file as one format version has it. Users have committed such files: never edit them.
+func frozen(t testing.TB, name string) string {
+	data, err := os.ReadFile(filepath.Join("testdata", name))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(data)
 }
 
+const (
+	refundFunc  = "example.com/shop/billing.Service.Refund"
+	handlerFunc = "example.com/shop/hooks.Handle"
+)
+
 func TestVersion1AlwaysLoads(t *testing.T) {
 	want := Baseline{
-		{"/shop/billing/refund.go", "example.com/shop/billing.Service.Refund", "missing-key", "POST /v1/refunds", finding.Error, 2},
-		{"/shop/hooks/stripe.go", "", "bad-ignore", "", finding.Warning, 1},
-		{"/shop/hooks/stripe.go", "example.com/shop/hooks.Handle", "webhook-dedupe", "increment wallets", finding.Error, 1},
+		{File: "/shop/billing/refund.go", Function: refundFunc, Rule: "missing-key", Subject: "POST /v1/refunds", Level: finding.Error, Count: 2, FromVersion1: true},
+		{File: "/shop/hooks/stripe.go", Rule: "bad-ignore", Level: finding.Warning, Count: 1, FromVersion1: true},
+		{File: "/shop/hooks/stripe.go", Function: handlerFunc, Rule: "webhook-dedupe", Subject: "increment wallets", Level: finding.Error, Count: 1, FromVersion1: true},
 	}
-	text := frozen(t)
+	checkLoads(t, frozen(t, "v1.json"), want)
+}
+
+func TestVersion2AlwaysLoads(t *testing.T) {
+	want := Baseline{
+		{File: "/shop/billing/refund.go", Function: refundFunc, Rule: "missing-key", Subject: "POST /v1/refunds", Level: finding.Error, Count: 2, Retried: true, Shape: "4f722de2", Peers: 2},
+		{File: "/shop/hooks/stripe.go", Rule: "bad-ignore", Level: finding.Warning, Count: 1, FromVersion1: true},
+		{File: "/shop/hooks/stripe.go", Function: handlerFunc, Rule: "webhook-dedupe", Subject: "increment wallets", Level: finding.Error, Count: 1, Events: "charge.succeeded invoice.paid", Entries: 1},
+	}
+	text := frozen(t, "v2.json")
+	checkLoads(t, text, want)
+
+	slices.Reverse(want)
+	if got, err := want.encode("/shop"); err != nil || string(got) != text {
+		t.Errorf("the written form changed, which needs a new version:\n%s%v", got, err)
+	}
+}
+
+// checkLoads reads a file in each way that editors save it.
+func checkLoads(t *testing.T, text string, want Baseline) {
+	t.Helper()
 	wide, err := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+text)))
 	if err != nil {
 		t.Fatal(err)
@@ -43,15 +68,10 @@ func TestVersion1AlwaysLoads(t *testing.T) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
-
-	slices.Reverse(want)
-	if got, err := want.encode("/shop"); err != nil || string(got) != text {
-		t.Errorf("the written form changed, which needs a new version:\n%s%v", got, err)
-	}
 }
 
 func TestDamagedFilesAreRefused(t *testing.T) {
-	text := frozen(t)
+	text := frozen(t, "v1.json")
 	edit := func(old, replacement string) string { return strings.Replace(text, old, replacement, 1) }
 	for _, tc := range []struct{ text, want string }{
 		{" \n", "empty"},
@@ -62,7 +82,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 		{"null", `"version" is missing`},
 		{`{"findings": []}`, `"version" is missing`},
 		{`{"version": 1}`, `"findings" is missing`},
-		{`{"version": 2, "findings": {"a": 1}}`, "version 2, and this idemlint reads up to 1; upgrade"},
+		{`{"version": 3, "findings": {"a": 1}}`, "version 3, and this idemlint reads up to 2; upgrade"},
 		{edit(`"count":2`, `"count":"2"`), "line 4: unexpected string"},
 		{edit(`"count":2`, `"count":0`), `entry 1: "count"`},
 		{edit(`"count":2`, `"cuont":2`), `unknown field "cuont"`},
@@ -104,7 +124,7 @@ func TestWriteReplacesTheFileBehindALink(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	text := frozen(f)
+	text := frozen(f, "v2.json")
 	for _, seed := range []string{text, "\uFEFF" + text, text[:90], `{"version":1,"findings":[]}`, `{"version":1,"findings":[null]}`, "\xff\xfe{\x00"} {
 		f.Add([]byte(seed))
 	}
