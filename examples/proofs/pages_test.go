@@ -31,8 +31,11 @@ func TestOnlyBadExamplesAreReported(t *testing.T) {
 		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
 			want := []string{rule.ID + "=" + string(rule.Level)}
-			if rule.ID == "bad-ignore" {
+			switch rule.ID {
+			case "bad-ignore":
 				want = append(want, "missing-key=warning") // which the comment fails to silence
+			case "job-dedupe":
+				want = []string{"job-dedupe=warning"} // it repeats a message, and no value
 			}
 			wantFindings(t, lintExample(t, rule.ID+"/bad"), want...)
 			wantFindings(t, lintExample(t, rule.ID+"/corrected"))
