@@ -12,7 +12,9 @@ import (
 type Access struct {
 	Verb  sqltext.Verb
 	Table string
-	Set   []Assignment
+	// Namespace is the schema or database that an insert names for its table, if any.
+	Namespace string
+	Set       []Assignment
 	// SetsMore means that it writes columns that could not be listed.
 	SetsMore bool
 	Where    []Condition

@@ -69,7 +69,7 @@ func (q *query) runStatement(s sqltext.Statement, args []*sym.Value, op *sym.Op)
 func (q *query) statement(s sqltext.Statement, args []*sym.Value) *sym.Access {
 	m, table := q.Machine, q.table(s.Table)
 	a := &sym.Access{
-		Verb: s.Verb, Table: s.Table, PrimaryKey: table.PrimaryKey, Set: assignments(m, s.Set, args), SetsMore: s.SetIncomplete,
+		Verb: s.Verb, Table: s.Table, Namespace: s.Namespace, PrimaryKey: table.PrimaryKey, Set: assignments(m, s.Set, args), SetsMore: s.SetIncomplete,
 		Where: conditions(m, s.Where, args), WhereMore: s.WhereIncomplete, Locks: s.RowLock, Outputs: s.Outputs,
 		Conflict: s.Conflict.Action, ConflictColumns: s.Conflict.Columns,
 		ConflictSet: assignments(m, s.Conflict.Set, args), ConflictWhere: conditions(m, s.Conflict.Where, args),

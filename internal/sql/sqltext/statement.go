@@ -32,6 +32,8 @@ const (
 type Statement struct {
 	Verb  Verb
 	Table string // empty when it is a Hole
+	// Namespace is the archive of INSERT INTO archive.events.
+	Namespace string
 	// Set holds an insert's columns and values, or an update's SET list. An
 	// insert that names no columns has values with an empty Column.
 	Set []Assign

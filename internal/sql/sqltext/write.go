@@ -19,7 +19,8 @@ func (p *parser) insert(l tokens, action Action) query {
 	}
 	p.failed = p.failed || l.At(0).Kind == sqltoken.Hole // it may be IGNORE
 	l.Take("into")
-	q := query{Statement: Statement{Verb: Insert, Table: l.Next().Name(), Conflict: Conflict{Action: action}}}
+	target := l.Next()
+	q := query{Statement: Statement{Verb: Insert, Table: target.Name(), Namespace: target.Qualifier, Conflict: Conflict{Action: action}}}
 	s := scope{parser: p, table: q.Table, alias: q.Table}
 	if l.Take("as") {
 		s.alias = l.Next().Name()
