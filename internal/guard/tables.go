@@ -2,6 +2,7 @@ package guard
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/idemlint/idemlint/internal/memo"
@@ -36,26 +37,30 @@ type Uniqueness int
 const (
 	NeverConflicts  Uniqueness = iota
 	Conflicts                  // on a key that is the same on a repeat
-	ExpectsConflict            // no schema shows a key, but the code handles a conflict
+	ExpectsConflict            // a key is assumed: the code handles a conflict, or the schema leaves it in doubt
 	UnknownKeys                // no schema shows a key
 )
 
+// uniqueness translates whether a row conflicts.
+var uniqueness = [...]Uniqueness{holds: Conflicts, fails: NeverConflicts, cannotTell: ExpectsConflict}
+
 // UniquenessOf judges an insert.
 func (t *Tables) UniquenessOf(op *sym.Op) Uniqueness {
-	a, table := op.Access, t.Table(op.Access.Table)
-	isStable := func(key []string) bool { return isStableKey(a, table, key) }
+	a := op.Access
+	table := t.Table(strings.TrimPrefix(a.Namespace+"."+a.Table, "."))
+	row := newRow{a, table}
 	variesByDelivery := func(set sym.Assignment) bool { return !set.Value.IsFresh() && set.Value.Origins != 0 }
 	switch {
 	case a.Replaces:
 		return Conflicts
 	case a.Keyed || len(a.ConflictColumns) > 0:
-		// A database refuses a conflict target that is not unique.
-		if isStable(a.ConflictColumns) {
-			return Conflicts
-		}
-		return NeverConflicts
-	case slices.ContainsFunc(table.Unique, isStable) || setsIdentity(a):
+		return uniqueness[row.conflictsOnTarget()]
+	case setsIdentity(a):
 		return Conflicts
+	}
+	switch conflicts := row.conflictsOnAny(table.Keys); {
+	case conflicts != fails:
+		return uniqueness[conflicts]
 	case !table.Incomplete:
 		return NeverConflicts
 	case a.Conflict == sqltext.Fail && !op.ConflictTested:
@@ -66,17 +71,16 @@ func (t *Tables) UniquenessOf(op *sym.Op) Uniqueness {
 	return ExpectsConflict
 }
 
-// isStableKey reports whether a repeated insert gives a key's columns the same values.
-func isStableKey(a *sym.Access, table *schema.Table, key []string) (supplied bool) {
-	for _, column := range key {
-		set := assigned(a.Set, column)
-		isLeftToStore := (set == nil || set.Value.IsEmpty()) && (table.Generated[column] || column == a.Generated)
-		if isLeftToStore || set != nil && set.Value.IsFresh() {
-			return false
-		}
-		supplied = supplied || set != nil && (set.NeverNull || !set.Value.IsNull()) || set == nil && a.SetsMore
-	}
-	return supplied
+// AssumesKey reports whether an operation is an insert whose unique key no schema shows for certain.
+func (t *Tables) AssumesKey(op *sym.Op) bool {
+	return op != nil && op.IsInsert() && t.UniquenessOf(op) >= ExpectsConflict
+}
+
+// RestsOnAssumedKey reports whether a guard's claim, or each lock around its lookup, is such an insert.
+func (a *Analysis) RestsOnAssumedKey(g *Guard) bool {
+	locks := a.locks[g.Test]
+	isCertain := func(lock *sym.Op) bool { return !a.Tables.AssumesKey(lock) }
+	return a.Tables.AssumesKey(g.Test) || len(locks) > 0 && !slices.ContainsFunc(locks, isCertain)
 }
 
 func setsIdentity(a *sym.Access) bool {

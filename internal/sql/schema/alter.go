@@ -9,19 +9,23 @@ import (
 func (d *database) alterTable(l tokens) {
 	l.Take("if", "exists")
 	l.Take("only")
-	name := l.Next().Name()
+	name := d.resolve(l.Next())
+	if l.Take("set", "schema") {
+		d.moveTable(name, qualified{normalNamespace(l.At(0).Name()), name.name})
+		return
+	}
 	// Other actions change no key, and "alter table users: %w" is a message.
 	isRelevant := func(action tokens) bool {
 		return action.At(0).Is("add", "drop", "rename", "alter", "modify", "change") || action.At(0).Kind == sqltoken.Hole
 	}
 	for _, action := range l.Split(",") {
-		if name == "" || !isRelevant(action) {
+		if name.name == "" || !isRelevant(action) {
 			continue
 		}
-		e := editor{database: d, table: d.table(name), name: name}
+		e := editor{database: d, table: d.table(name), name: name.name}
 		e.unreadable = e.unreadable || action.Has(sqltoken.Bad)
 		e.alter(action)
-		name = e.name
+		name = qualified{e.namespace, e.name}
 	}
 }
 
@@ -115,8 +119,7 @@ func (e *editor) alterRename(l tokens) {
 		e.renameColumn(l.At(0).Name(), l.At(2).Name())
 	default:
 		l.Skip("to", "as")
-		e.database.renameTable(e.name, l.At(0).Name())
-		e.name = l.At(0).Name()
+		e.name = e.database.renameTable(qualified{e.namespace, e.name}, l.At(0)).name
 	}
 }
 
@@ -126,5 +129,11 @@ func (e *editor) alterColumn(column string, l tokens) {
 		e.generated[column] = true
 	case l.Starts("set", "default"), l.Starts("drop", "default"), l.Starts("drop", "identity"):
 		delete(e.generated, column)
+	}
+	switch {
+	case l.Starts("set", "default"):
+		e.defaults[column] = defaultOf(l)
+	case l.Starts("drop", "default"), l.Starts("add", "generated"), l.Starts("set", "not", "null") && e.defaults[column] == nullValue:
+		e.defaults[column] = unknownValue
 	}
 }

@@ -1,8 +1,10 @@
 package schema
 
 import (
-	"maps"
+	"reflect"
 	"slices"
+
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 )
 
 // Limits at or above what the three databases allow keep work per statement bounded.
@@ -12,76 +14,76 @@ const (
 	maxKeyColumns = 64
 )
 
-// key is a primary key, unique constraint or unique index.
+// The values of a column that an insert leaves out, besides literals.
+const (
+	nullValue    = "null"
+	unknownValue = sqltext.Hole
+)
+
+// key is a Key with what later DDL needs to find it.
 type key struct {
+	Key
 	names   []string // its name, or those that the databases would give it
-	columns []string
 	primary bool
 }
 
 type table struct {
+	namespace  string
 	columns    []string
 	generated  map[string]bool
+	defaults   map[string]string
 	keys       []key
-	created    bool // its definition was seen
+	created    bool // its CREATE TABLE was seen
 	unreadable bool // so was DDL that may have added keys unseen
+	fromORM    bool // it stands for a model's tags or a declared index, not for DDL
+	declared   bool // the ORM defines the whole table
 }
 
 // removal is the drop of something that its own scripts never created.
 type removal struct{ table, key, column string }
 
-// database is the outcome of scripts.
+// database is the state of scripts that run in order.
 type database struct {
-	tables   map[string]*table
-	indexes  map[string]*table // DROP INDEX need not name the table
+	tables   map[string]map[string]*table // by name, and then by namespace
+	indexes  map[qualified]*table         // DROP INDEX need not name the table
 	removals map[removal]bool
+	// namespace is the one that the running script has chosen.
+	namespace string
 }
 
-func newTable() *table { return &table{generated: map[string]bool{}} }
+func newTable(namespace string) *table {
+	return &table{namespace: namespace, generated: map[string]bool{}, defaults: map[string]string{}}
+}
 
 func newDatabase() *database {
-	return &database{tables: map[string]*table{}, indexes: map[string]*table{}, removals: map[removal]bool{}}
+	return &database{tables: map[string]map[string]*table{}, indexes: map[qualified]*table{}, removals: map[removal]bool{}}
 }
+
+// find returns the named table, or nil.
+func (d *database) find(name qualified) *table { return d.tables[name.name][name.namespace] }
 
 // table returns the named table, which it adds if need be.
-func (d *database) table(name string) *table {
-	if d.tables[name] == nil {
-		d.tables[name] = newTable()
+func (d *database) table(name qualified) *table {
+	if d.find(name) == nil {
+		d.put(name, newTable(name.namespace))
 	}
-	return d.tables[name]
+	return d.find(name)
 }
 
-// merge adds the outcome of scripts that ran in no known order with d's.
-func (d *database) merge(other *database) {
-	for name, t := range other.tables {
-		d.table(name).merge(t)
+func (d *database) put(name qualified, t *table) {
+	if d.tables[name.name] == nil {
+		d.tables[name.name] = map[string]*table{}
 	}
-	maps.Copy(d.removals, other.removals)
+	t.namespace = name.namespace
+	d.tables[name.name][name.namespace] = t
 }
 
-// doubts reports whether other scripts than its own may have dropped a key.
-func (d *database) doubts(table string, k key) bool {
-	return slices.ContainsFunc(k.names, func(name string) bool {
-		return d.removals[removal{table: table, key: name}] || d.removals[removal{key: name}]
-	}) || slices.ContainsFunc(k.columns, func(column string) bool {
-		return d.removals[removal{table: table, column: column}]
-	})
-}
+func (d *database) remove(name qualified) { delete(d.tables[name.name], name.namespace) }
 
-func (t *table) merge(other *table) {
-	earlier := t.columns
-	if other.created && !t.created { // added columns go after the definition's
-		t.columns = nil
+func (t *table) addColumns(names []string) {
+	for _, name := range names {
+		t.addColumn(name)
 	}
-	for _, column := range slices.Concat(other.columns, earlier) {
-		t.addColumn(column)
-	}
-	for _, k := range other.keys {
-		t.addKey(k)
-	}
-	maps.Copy(t.generated, other.generated)
-	t.created = t.created || other.created
-	t.unreadable = t.unreadable || other.unreadable
 }
 
 func (t *table) addColumn(name string) {
@@ -95,13 +97,13 @@ func (t *table) addColumn(name string) {
 
 func (t *table) addKey(k key) {
 	same := func(other key) bool {
-		return slices.Equal(other.columns, k.columns) && slices.Equal(other.names, k.names)
+		return slices.Equal(other.Columns, k.Columns) && slices.Equal(other.names, k.names) && reflect.DeepEqual(other.Where, k.Where)
 	}
 	switch {
-	case len(k.columns) == 0 || len(k.columns) > maxKeyColumns || len(t.keys) >= maxKeys:
+	case len(k.Columns) == 0 || len(k.Columns) > maxKeyColumns || len(t.keys) >= maxKeys:
 		t.unreadable = true
 	case !slices.ContainsFunc(t.keys, same):
-		k.columns = slices.Clone(k.columns)
+		k.Columns = slices.Clone(k.Columns)
 		t.keys = append(t.keys, k)
 	}
 }
@@ -117,7 +119,10 @@ func (t *table) findKey(name string) int {
 
 func (t *table) dropColumn(name string) {
 	t.columns = slices.DeleteFunc(t.columns, func(c string) bool { return c == name })
-	t.keys = slices.DeleteFunc(t.keys, func(k key) bool { return slices.Contains(k.columns, name) })
+	t.keys = slices.DeleteFunc(t.keys, func(k key) bool {
+		return slices.Contains(k.Columns, name) || slices.ContainsFunc(k.Where, func(c sqltext.Cond) bool { return c.Column == name })
+	})
+	delete(t.defaults, name)
 	delete(t.generated, name)
 }
 
@@ -136,7 +141,16 @@ func (t *table) renameColumn(from, to string) {
 		rename(t.columns)
 	}
 	for _, k := range t.keys {
-		rename(k.columns)
+		rename(k.Columns)
+		for i := range k.Where {
+			if k.Where[i].Column == from {
+				k.Where[i].Column = to
+			}
+		}
+	}
+	if value, known := t.defaults[from]; known {
+		t.defaults[to] = value
+		delete(t.defaults, from)
 	}
 	if t.generated[from] {
 		t.generated[to] = true

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sql/sqltoken"
 )
 
@@ -15,10 +16,14 @@ const maxBlockDepth = 4
 
 var formatVerb = regexp.MustCompile(`%(\d+\$)?[Is]`)
 
+// dataVerbs start the statements that change no definition.
+var dataVerbs = []string{"insert", "update", "delete", "select", "comment", "grant", "revoke"}
+
 // replay runs scripts in order on an empty database.
 func replay(scripts ...string) *database {
 	d := newDatabase()
 	for _, script := range scripts {
+		d.namespace = ""
 		d.run(upPart(script), 0)
 	}
 	return d
@@ -29,7 +34,7 @@ func (d *database) run(script string, depth int) {
 		d.loseSight(script)
 		return
 	}
-	for l := range sqltoken.Statements(script, "insert", "update", "delete", "select", "comment", "grant", "revoke") {
+	for l := range sqltoken.Statements(script, dataVerbs...) {
 		for _, statement := range splitDDL(l) {
 			d.statement(statement, depth)
 		}
@@ -47,7 +52,7 @@ func (d *database) loseSight(text string) {
 	}
 	isSeparator := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"`'.,;()[]", r) }
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isSeparator) {
-		if t := d.tables[word]; t != nil {
+		for _, t := range d.tables[word] {
 			t.unreadable = true
 		}
 	}
@@ -82,22 +87,24 @@ func (d *database) statement(l tokens, depth int) {
 		d.alterTable(l)
 	case l.Take("alter", "index"):
 		l.Take("if", "exists")
-		if from := l.Next().Name(); l.Take("rename", "to") && d.indexes[from] != nil {
-			d.renameKey(d.indexes[from], from, l.At(0).Name())
+		if owner := d.indexOwner(l.At(0)); owner != nil && l.From(1).Starts("rename", "to") {
+			d.renameKey(owner, l[0].Name(), l.At(3).Name())
 		}
 	case l.Take("drop", "table"):
-		l.Take("if", "exists")
-		for _, item := range l.Split(",") {
-			delete(d.tables, item.At(0).Name())
-		}
+		d.dropTables(l)
 	case l.Take("drop", "index"):
 		d.dropIndex(l)
 	case l.Take("rename", "table"):
 		for _, item := range l.Split(",") {
 			if item.At(1).Is("to") {
-				d.renameTable(item[0].Name(), item.At(2).Name())
+				d.renameTable(d.resolve(item[0]), item.At(2))
 			}
 		}
+	case l.Take("use"):
+		d.namespace = normalNamespace(l.At(0).Name())
+	case l.Take("set", "search_path"), l.Take("set", "local", "search_path"):
+		l.Skip("to", "=")
+		d.namespace = firstOnSearchPath(l)
 	case l.Take("do"):
 		if l.Take("language") {
 			l.Next()
@@ -114,6 +121,15 @@ func (d *database) statement(l tokens, depth int) {
 			}
 		})
 	}
+}
+
+func firstOnSearchPath(l tokens) string {
+	for _, item := range l.Split(",") {
+		if first := item.At(0); first.Text != "$user" && !first.Is("default") {
+			return normalNamespace(first.Text)
+		}
+	}
+	return ""
 }
 
 // dynamicText spells out what PL/pgSQL's EXECUTE runs, with holes.
@@ -134,10 +150,10 @@ func dynamicText(l tokens) string {
 
 func (d *database) createTable(l tokens) {
 	ifAbsent := l.Take("if", "not", "exists")
-	name := l.Next().Name()
+	name := d.spelled(l.Next())
 	body := l.At(0)
 	isDefinition := body.Kind == sqltoken.Parens || body.Kind == sqltoken.Hole || body.Is("as", "like", "partition", "using", "of")
-	if name == "" || !isDefinition { // such as the message "create table users: %w"
+	if name.name == "" || !isDefinition { // such as the message "create table users: %w"
 		return
 	}
 	// ClickHouse has no unique keys, and its tables often mirror the main database's by name.
@@ -148,7 +164,7 @@ func (d *database) createTable(l tokens) {
 	if t.created && ifAbsent {
 		return
 	}
-	e := editor{database: d, table: t, name: name, rowID: l.Index("without", "rowid") < 0}
+	e := editor{database: d, table: t, name: name.name, rowID: l.Index("without", "rowid") < 0}
 	added := t.columns
 	if !t.created {
 		t.columns = nil
@@ -157,9 +173,7 @@ func (d *database) createTable(l tokens) {
 	for _, item := range body.Items.Split(",") {
 		e.add(item)
 	}
-	for _, column := range added {
-		t.addColumn(column)
-	}
+	t.addColumns(added)
 	if body.Kind != sqltoken.Parens || l.Has(sqltoken.Bad) {
 		t.unreadable = true
 	}
@@ -170,16 +184,28 @@ func (d *database) createUniqueIndex(l tokens) {
 	ifAbsent := l.Take("if", "not", "exists")
 	head, l, _ := l.Cut("on")
 	l.Take("only")
-	name := l.Next().Name()
+	name := d.resolve(l.Next())
 	if l.Take("using") {
 		l.Next()
 	}
-	if name == "" || l.At(0).Kind != sqltoken.Parens && l.At(0).Kind != sqltoken.Hole {
+	if name.name == "" || l.At(0).Kind != sqltoken.Parens && l.At(0).Kind != sqltoken.Hole {
 		return
 	}
-	e := editor{database: d, table: d.table(name), name: name}
+	e := editor{database: d, table: d.table(name), name: name.name}
 	if index := head.At(0).Name(); !ifAbsent || e.findKey(index) < 0 {
-		e.addUnique(index, "idx", l[0])
+		options, predicate, _ := l[1:].Cut("where")
+		e.addUnique(index, "idx", l[0], Key{Where: sqltext.Predicate(predicate), NullsConflict: saysNullsConflict(options)})
+	}
+}
+
+func (d *database) dropTables(l tokens) {
+	mayBeAbsent := l.Take("if", "exists")
+	for _, item := range l.Split(",") {
+		if target := item.At(0); mayBeAbsent && target.Qualifier != "" {
+			d.remove(d.spelled(target))
+		} else {
+			d.remove(d.resolve(target))
+		}
 	}
 }
 
@@ -190,9 +216,9 @@ func (d *database) dropIndex(l tokens) {
 	tableName := on.At(0).Name()
 	for _, item := range l.Split(",") {
 		name := item.At(0).Name()
-		t := d.indexes[name]
+		t := d.indexOwner(item.At(0))
 		if tableName != "" {
-			t = d.tables[tableName]
+			t = d.find(d.resolve(on[0]))
 		}
 		d.dropKey(t, removal{table: tableName, key: name})
 	}
@@ -214,16 +240,26 @@ func (d *database) dropKey(t *table, r removal) {
 func (d *database) renameKey(t *table, from, to string) {
 	if i := t.findKey(from); i >= 0 {
 		t.keys[i].names = []string{to}
-		d.indexes[to] = t
+		d.noteIndex(to, t)
 	}
 }
 
-func (d *database) renameTable(from, to string) {
-	if from == "" || to == "" {
+// renameTable returns the new name. A table stays in its namespace unless that names another.
+func (d *database) renameTable(from qualified, to sqltoken.Token) qualified {
+	name := d.spelled(to)
+	if to.Qualifier == "" {
+		name.namespace = from.namespace
+	}
+	d.moveTable(from, name)
+	return name
+}
+
+func (d *database) moveTable(from, to qualified) {
+	if from.name == "" || to.name == "" {
 		return
 	}
 	t := d.table(from)
 	t.unreadable = t.unreadable || !t.created
-	delete(d.tables, from)
-	d.tables[to] = t
+	d.remove(from)
+	d.put(to, t)
 }

@@ -68,6 +68,7 @@ func (e *editor) addConstraint(name, suffix string, l tokens) {
 		}
 		return
 	}
+	k := Key{NullsConflict: saysNullsConflict(l)}
 	l.Skip("key", "index", "if", "exists", "nulls", "not", "distinct")
 	if l.At(0).Kind != sqltoken.Parens && !l.Starts("using") {
 		name = l.Next().Name()
@@ -75,21 +76,28 @@ func (e *editor) addConstraint(name, suffix string, l tokens) {
 	if l.Take("using") {
 		l.Next()
 	}
-	e.addUnique(name, suffix, l.At(0))
+	e.addUnique(name, suffix, l.At(0), k)
 }
 
+func saysNullsConflict(options tokens) bool { return options.Index("nulls", "not", "distinct") >= 0 }
+
 // addUnique adds a key over a parenthesised column list.
-func (e *editor) addUnique(name, suffix string, list sqltoken.Token) {
+func (e *editor) addUnique(name, suffix string, list sqltoken.Token, k Key) {
 	if sqltext.Describe(list.Items).Hidden {
 		e.unreadable = true
 		return
 	}
-	e.addNamed(name, suffix, sqltext.KeyColumns(list.Items))
+	k.Columns = sqltext.KeyColumns(list.Items)
+	// An expression such as COALESCE(c, 0) is the usual way to make NULLs conflict.
+	list.Items.Walk(func(rest tokens) {
+		k.NullsConflict = k.NullsConflict || rest[0].Kind == sqltoken.Case || rest[0].Is("coalesce", "ifnull", "concat", "concat_ws", "if", "is")
+	})
+	e.addNamed(name, suffix, k)
 }
 
 // addNamed adds a key. The suffix is the one in PostgreSQL's default name.
-func (e *editor) addNamed(name, suffix string, columns []string) {
-	k := key{columns: columns, primary: suffix == "pkey"}
+func (e *editor) addNamed(name, suffix string, definition Key) {
+	k, columns := key{Key: definition, primary: suffix == "pkey"}, definition.Columns
 	switch {
 	case name != "":
 		k.names = []string{name}
@@ -106,7 +114,7 @@ func (e *editor) addNamed(name, suffix string, columns []string) {
 	}
 	e.addKey(k)
 	for _, name := range k.names {
-		e.database.indexes[name] = e.table
+		e.database.noteIndex(name, e.table)
 		// Dropping before creating is how scripts make themselves repeatable.
 		delete(e.database.removals, removal{key: name})
 		delete(e.database.removals, removal{table: e.name, key: name})
@@ -139,6 +147,7 @@ func (e *editor) defineColumn(l tokens) {
 		return
 	}
 	e.addColumn(column)
+	e.defaults[column] = defaultOf(l)
 	if l.Starts("integer") {
 		if e.integers == nil {
 			e.integers = map[string]bool{}
@@ -155,9 +164,9 @@ func (e *editor) defineColumn(l tokens) {
 		}
 		switch {
 		case t.Is("unique"):
-			e.addNamed(name, "key", []string{column})
+			e.addNamed(name, "key", Key{Columns: []string{column}, NullsConflict: saysNullsConflict(l)})
 		case l[i:].Starts("primary", "key"):
-			e.addNamed(name, "pkey", []string{column})
+			e.addNamed(name, "pkey", Key{Columns: []string{column}})
 		case t.Kind == sqltoken.Hole && !l.At(i-1).Is("default", "references"):
 			e.unreadable = true
 		}
@@ -169,9 +178,30 @@ func generates(l tokens) bool {
 	if slices.ContainsFunc(l, func(t sqltoken.Token) bool { return t.Is("auto_increment", "autoincrement", "auto_random", "identity") }) {
 		return true
 	}
-	_, value, _ := l.Cut("default")
-	if parts := value.Split("not", "check", "on", "constraint", "references"); len(parts) > 0 {
-		return sqltext.Describe(parts[0]).Fresh
+	return sqltext.Describe(defaultExpression(l)).Fresh
+}
+
+func defaultExpression(options tokens) tokens {
+	_, value, _ := options.Cut("default")
+	if parts := value.Split("not", "check", "on", "constraint", "references", "unique", "primary", "comment", "collate"); len(parts) > 0 {
+		return parts[0]
 	}
-	return false
+	return nil
+}
+
+// defaultOf says what a column with these options holds when an insert leaves it out.
+func defaultOf(options tokens) string {
+	if expression := defaultExpression(options); len(expression) > 0 {
+		if value := sqltext.Describe(expression); value.IsLiteral {
+			return value.Literal
+		}
+		return unknownValue
+	}
+	isFilled := func(t sqltoken.Token) bool {
+		return t.Is("as", "generated", "primary", "auto_increment") || t.Kind == sqltoken.Hole
+	}
+	if options.Index("not", "null") >= 0 || slices.ContainsFunc(options, isFilled) {
+		return unknownValue
+	}
+	return nullValue
 }

@@ -2,102 +2,146 @@ package schema
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	skippedFolders = []string{"vendor", "node_modules", "testdata"}
-	// siblingFolders are where a repository keeps migrations outside its Go module.
-	siblingFolders = []string{"migrations", "migration", "migrate", "db", "database", "sql", "schema", "prisma", "supabase"}
-	globEscaper    = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
+	sqlExtension = regexp.MustCompile(`(?i)\.(sql|psql|pgsql|mysql|ddl)(\.(tmpl|tpl|gotmpl|template))?$`)
+	// testsOrDocs matches names such as e2e, test-fixtures, testutil and schema_test.
+	testsOrDocs = regexp.MustCompile(`(?i)(^|[._-])(test(s|ing|data|db|utils?|helpers?|support)?|fixtures?|e2e|docs?|documentation)($|[._-])`)
+
+	dependencyFolders = []string{"vendor", "node_modules"}
+	// toolFolders are the hidden folders that hold caches and history, which can be large.
+	toolFolders = []string{".git", ".hg", ".svn", ".jj", ".cache", ".go", ".gocache", ".idea", ".next", ".terraform", ".venv", ".yarn"}
+	// migrationFolders are where a repository keeps migrations outside its Go module.
+	migrationFolders = []string{"migrations", "migration", "migrate", "db", "database", "sql", "schema", "prisma", "supabase"}
 )
 
-func isSQLFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".sql") }
+func isSQLFile(name string) bool {
+	return !strings.HasSuffix(name, ".go") && sqlExtension.MatchString(name) // most files are Go, which spares them the search
+}
+
+func isMigrationFolder(name string) bool {
+	return slices.Contains(migrationFolders, strings.ToLower(name))
+}
+
+// isForTestsOrDocs spares a migration such as 7_add_ab_test.sql.
+func isForTestsOrDocs(name string) bool {
+	return testsOrDocs.MatchString(name) && !startsWithVersion.MatchString(strings.ToLower(name))
+}
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
 
-// sqlFilesUnder lists the .sql files in a tree, outside nested modules.
-func sqlFilesUnder(root string) ([]string, error) {
-	var files []string
-	var walk func(dir string) error
-	walk = func(dir string) error {
-		entries, err := os.ReadDir(dir)
-		if dir != root {
-			// A database's data folder often sits in the tree, owned by another user.
-			isModule := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" })
-			if isModule || errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
-				return nil
-			}
+// search collects the SQL files that may belong to the production schema.
+type search struct {
+	// strict makes an error of what cannot be read. A database's data folder
+	// often sits in the tree, owned by another user, so it is not the default.
+	strict bool
+	files  []string
+	// hidden and metModule say what the search passed over.
+	hidden    []string
+	metModule bool
+	followed  map[string]bool // the targets of links
+}
+
+// addTree adds the files below a folder, outside nested modules.
+func (s *search) addTree(root string) error { return s.addFolder(root, true) }
+
+// addNested is addTree for a folder that may itself be another module.
+func (s *search) addNested(dir string) error { return s.addFolder(dir, false) }
+
+func (s *search) addFolder(dir string, isRoot bool) error {
+	entries, err := os.ReadDir(dir)
+	isClosed := errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist)
+	if err != nil && (s.strict || !isClosed) {
+		return err
+	}
+	if !isRoot && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" }) {
+		s.metModule = true
+		return nil
+	}
+	for _, entry := range entries {
+		if err := s.addEntry(dir, entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *search) addEntry(dir string, entry fs.DirEntry) error {
+	name := entry.Name()
+	isLink := entry.Type() == fs.ModeSymlink
+	isCandidate := entry.IsDir() || isLink || isSQLFile(name)
+	if !isCandidate || slices.Contains(dependencyFolders, name) || isForTestsOrDocs(name) {
+		return nil
+	}
+	switch path := filepath.Join(dir, name); {
+	case name[0] == '.':
+		if entry.IsDir() && !slices.Contains(toolFolders, name) {
+			s.hidden = append(s.hidden, path)
+		}
+	case entry.IsDir():
+		return s.addFolder(path, false)
+	case isLink:
+		return s.addLink(path)
+	default:
+		s.files = append(s.files, path)
+	}
+	return nil
+}
+
+// addLink follows a link to a SQL file or to a folder of migrations. Other
+// links may lead to anything, such as the whole disk.
+func (s *search) addLink(path string) error {
+	target, err := filepath.EvalSymlinks(path)
+	switch {
+	case err != nil && s.strict && isSQLFile(path):
+		return err
+	case err != nil || s.followed[target]:
+		return nil
+	}
+	if s.followed == nil {
+		s.followed = map[string]bool{}
+	}
+	info, err := os.Stat(target)
+	switch {
+	case err != nil:
+		return err
+	case !info.IsDir() && isSQLFile(path):
+		s.files = append(s.files, path)
+	case info.IsDir() && (isMigrationFolder(filepath.Base(path)) || isMigrationFolder(filepath.Base(target))):
+		s.followed[target] = true
+		return s.addFolder(path, false)
+	}
+	return nil
+}
+
+// addBeside adds the SQL files in dir itself and in its migration folders.
+func (s *search) addBeside(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		switch {
+		case !entry.IsDir():
+			err = s.addEntry(dir, entry)
+		case isMigrationFolder(entry.Name()):
+			err = s.addTree(filepath.Join(dir, entry.Name()))
 		}
 		if err != nil {
 			return err
 		}
-		for _, entry := range entries {
-			switch name := entry.Name(); {
-			case strings.HasPrefix(name, "."), slices.Contains(skippedFolders, name):
-			case entry.IsDir():
-				if err := walk(filepath.Join(dir, name)); err != nil {
-					return err
-				}
-			case isSQLFile(name):
-				files = append(files, filepath.Join(dir, name))
-			}
-		}
-		return nil
 	}
-	err := walk(root)
-	return files, err
-}
-
-// configuredFiles expands files, folders and glob patterns.
-func configuredFiles(moduleDir string, patterns []string) ([]string, error) {
-	var files []string
-	for _, pattern := range patterns {
-		found, err := expand(moduleDir, pattern)
-		if err != nil {
-			return nil, fmt.Errorf("schema path %q: %w", pattern, err)
-		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("schema path %q matches no .sql file in %s", pattern, moduleDir)
-		}
-		files = append(files, found...)
-	}
-	return files, nil
-}
-
-func expand(moduleDir, pattern string) ([]string, error) {
-	if !filepath.IsAbs(pattern) {
-		pattern = filepath.Join(globEscaper.Replace(moduleDir), pattern)
-	}
-	matches, err := filepath.Glob(pattern)
-	if err != nil {
-		return nil, err
-	}
-	var files []string
-	for _, match := range matches {
-		info, err := os.Stat(match)
-		if err != nil {
-			return nil, err
-		}
-		if info.IsDir() {
-			found, err := sqlFilesUnder(match)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, found...)
-		} else if isSQLFile(match) || filepath.Base(match) == filepath.Base(pattern) {
-			files = append(files, match)
-		}
-	}
-	return files, nil
+	return nil
 }
 
 // ancestorsInRepository lists the folders above a module, nearest first, up to
@@ -113,26 +157,4 @@ func ancestorsInRepository(dir string) []string {
 		ancestors = append(ancestors, dir)
 	}
 	return ancestors
-}
-
-// siblingFiles lists the .sql files in dir itself and in its migration folders.
-func siblingFiles(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	var files []string
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if entry.IsDir() && slices.Contains(siblingFolders, strings.ToLower(entry.Name())) {
-			found, err := sqlFilesUnder(path)
-			if err != nil && !errors.Is(err, fs.ErrPermission) {
-				return nil, err
-			}
-			files = append(files, found...)
-		} else if !entry.IsDir() && isSQLFile(path) {
-			files = append(files, path)
-		}
-	}
-	return files, nil
 }

@@ -4,12 +4,15 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/idemlint/idemlint/internal/workspace"
 )
 
 // MaxFileSize is the size of the largest SQL file that Load reads.
@@ -22,36 +25,74 @@ func Load(moduleDir string, paths []string) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	sets, err := findSets(moduleDir, paths)
+	var scripts []script
+	if len(paths) > 0 {
+		scripts, err = readConfigured(moduleDir, paths)
+	} else {
+		scripts, err = readFound(moduleDir)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return newSchema(hashSets(sets), sets), nil
+	texts := map[string]string{}
+	for _, s := range scripts {
+		texts[s.file] = s.text
+	}
+	files := slices.Sorted(maps.Keys(texts))
+	sets := migrationSets(files)
+	for _, set := range sets {
+		for i, file := range set {
+			set[i] = texts[file]
+		}
+	}
+	for i, file := range files {
+		files[i] = filepath.Join(moduleDir, file)
+	}
+	return newSchema(files, sets), nil
 }
 
-func findSets(moduleDir string, paths []string) ([][]string, error) {
-	read := func(files []string, err error) ([][]string, error) {
-		if err != nil {
+// script is a file that holds DDL. Its name is slash-separated and relative to
+// the module, so that the folders above the module mean nothing.
+type script struct{ file, text string }
+
+// readFound searches the module. If that has no DDL, it tries the folders above
+// it and then its hidden folders, such as .docker.
+func readFound(moduleDir string) ([]script, error) {
+	var own search
+	if err := own.addTree(moduleDir); err != nil {
+		return nil, err
+	}
+	scripts, err := readScripts(moduleDir, own.files)
+	if err != nil || len(scripts) > 0 && !own.metModule {
+		return scripts, err
+	}
+	for _, dir := range ancestorsInRepository(moduleDir) {
+		if err == nil && len(scripts) == 0 {
+			scripts, err = readEach(moduleDir, (*search).addBeside, dir)
+		}
+	}
+	if err == nil && len(scripts) == 0 {
+		scripts, err = readEach(moduleDir, (*search).addNested, own.hidden...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	joined, err := readEach(moduleDir, (*search).addTree, workspace.JoinedTo(moduleDir)...)
+	return append(scripts, joined...), err
+}
+
+func readEach(moduleDir string, add func(*search, string) error, dirs ...string) ([]script, error) {
+	var s search
+	for _, dir := range dirs {
+		if err := add(&s, dir); err != nil {
 			return nil, err
 		}
-		return readSets(moduleDir, files)
 	}
-	if len(paths) > 0 {
-		return read(configuredFiles(moduleDir, paths))
-	}
-	sets, err := read(sqlFilesUnder(moduleDir))
-	for _, dir := range ancestorsInRepository(moduleDir) {
-		if err != nil || len(sets) > 0 {
-			break
-		}
-		sets, err = read(siblingFiles(dir))
-	}
-	return sets, err
+	return readScripts(moduleDir, s.files)
 }
 
-// readSets returns the scripts that hold DDL, in sets that each run in order.
-func readSets(moduleDir string, files []string) ([][]string, error) {
-	// Names are relative, so that the folders above the module mean nothing.
+// readScripts returns the files that hold DDL, without those that undo a migration.
+func readScripts(moduleDir string, files []string) (scripts []script, err error) {
 	for i, file := range files {
 		relative, err := filepath.Rel(moduleDir, file)
 		if err != nil {
@@ -59,24 +100,16 @@ func readSets(moduleDir string, files []string) ([][]string, error) {
 		}
 		files[i] = filepath.ToSlash(relative)
 	}
-	slices.Sort(files)
-	var sets [][]string
-	for _, set := range migrationSets(withoutDownFiles(slices.Compact(files))) {
-		var scripts []string
-		for _, file := range set {
-			text, err := readScript(filepath.Join(moduleDir, file))
-			if err != nil {
-				return nil, err
-			}
-			if IsDDL(text) {
-				scripts = append(scripts, text)
-			}
+	for _, file := range withoutDownFiles(files) {
+		text, err := readScript(filepath.Join(moduleDir, file))
+		if err != nil {
+			return nil, err
 		}
-		if scripts != nil {
-			sets = append(sets, scripts)
+		if IsDDL(text) && !undoesByContent(file, text) {
+			scripts = append(scripts, script{file, text})
 		}
 	}
-	return sets, nil
+	return scripts, nil
 }
 
 func readScript(path string) (string, error) {

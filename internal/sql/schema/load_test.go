@@ -3,6 +3,7 @@ package schema
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -67,6 +68,14 @@ func TestLoad(t *testing.T) {
 		{name: "skipped folders", want: unkeyed, files: files{
 			"init.sql": create, "vendor/a.sql": addKey, "x/testdata/a.sql": addKey, ".cache/a.sql": addKey,
 			"node_modules/a.sql": addKey, "tool/go.mod": "", "tool/a.sql": addKey}},
+		{name: "tests and docs", want: unkeyed, files: files{
+			"init.sql": create, "test/fixtures/a.sql": addKey, "Docs/a.sql": addKey, "x/testutil/a.sql": addKey, "schema_test.sql": addKey}},
+		{name: "migration about tests", want: keyed, files: files{"1_t.sql": create, "2_ab_test.sql": addKey}},
+		{name: "other extensions", want: unkeyed, files: files{"1_t.up.psql": create + addKey, "2_x.up.sql.tmpl": dropKey, "2_x.down.sql.tmpl": addKey}},
+		{name: "hidden folder", want: keyed, files: files{".docker/pg/init.sql": create + addKey, ".cache/a.sql": dropKey}},
+		{name: "named like a down file", want: unkeyed, files: files{"rollback_log.sql": create, "rollback_keys.sql": addKey}},
+		{name: "replaced module", want: keyed, files: files{
+			"go.mod": "module m\nreplace m/db => ./db\n", "init.sql": create, "db/go.mod": "module m/db", "db/1_i.sql": addKey}},
 		{name: "utf-16", want: unkeyed, files: files{"init.sql": "\xff\xfe" + strings.Join(strings.Split(create, ""), "\x00") + "\x00"}},
 		{name: "beside the module", module: "services/api", want: keyed, files: files{
 			".git/HEAD": "", "services/api/query.sql": "SELECT 1;", "db/migrations/1_t.sql": create + addKey}},
@@ -86,7 +95,7 @@ func TestLoad(t *testing.T) {
 }
 
 func TestLoadErrors(t *testing.T) {
-	dir := files{"dump.sql": "", "docs/notes.txt": ""}.write(t)
+	dir := files{"dump.sql": "", "docs/notes.txt": "", "schema.hcl": "// create table t\ntable \"t\" {}"}.write(t)
 	if err := os.Truncate(filepath.Join(dir, "dump.sql"), MaxFileSize+1); err != nil {
 		t.Fatal(err)
 	}
@@ -94,11 +103,25 @@ func TestLoadErrors(t *testing.T) {
 		"dump.sql is larger than the limit of 32 MiB": nil,
 		`"missing" matches no .sql file`:              {"missing"},
 		`"docs" matches no .sql file`:                 {"docs"},
+		`"schema.hcl": no SQL there defines a table`:  {"schema.hcl"},
 		`"[": syntax error`:                           {"["},
 	} {
 		if _, err := Load(dir, paths); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestLinks(t *testing.T) {
+	root := files{"shared/1_t.sql": create + addKey, "api/go.mod": ""}.write(t)
+	for link, target := range map[string]string{"api/migrations": "../shared", "api/latest.sql": "gone.sql", "shared/db": "."} {
+		if err := os.Symlink(target, filepath.Join(root, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	s := load(t, filepath.Join(root, "api"))
+	if want := filepath.Join(root, "api", "migrations", "1_t.sql"); show(s) != keyed || !slices.Equal(s.Files(), []string{want}) {
+		t.Errorf("got %s from %q", show(s), s.Files())
 	}
 }
 

@@ -10,11 +10,13 @@ import (
 )
 
 var (
-	versionPattern  = regexp.MustCompile(`\d+([._-]\d+)*`)
-	versionedFolder = regexp.MustCompile(`^v?\d`)
-	downFile        = regexp.MustCompile(`^(down|rollback|undo|revert)([._-]|$)|\.(down|rollback|undo|revert)(\.|$)|^u\d[\d._]*__`)
-	downSuffix      = regexp.MustCompile(`^(.*)([_-])(down|rollback|undo|revert)$`)
-	dialectSuffix   = regexp.MustCompile(`(?:^|[._-])(postgres|postgresql|pg|cockroach|mysql|mariadb|sqlite|sqlite3|mssql|clickhouse)(?:\.up)?$`)
+	versionPattern    = regexp.MustCompile(`\d+([._-]\d+)*`)
+	startsWithVersion = regexp.MustCompile(`^v?\d`)
+	downFile          = regexp.MustCompile(`^(down|rollback|undo|revert)([._-]v?\d|\.|$)|\.(down|rollback|undo|revert)(\.|$)|^u\d[\d._]*__`)
+	downPrefix        = regexp.MustCompile(`^(down|rollback|undo|revert)[_-]`)
+	createsTable      = regexp.MustCompile(`(?i)\bcreate\s+table\b`)
+	downSuffix        = regexp.MustCompile(`^(.*)([_-])(down|rollback|undo|revert)$`)
+	dialectSuffix     = regexp.MustCompile(`(?:^|[._-])(postgres|postgresql|pg|cockroach|mysql|mariadb|sqlite|sqlite3|mssql|clickhouse)(?:\.up)?$`)
 
 	downFolders   = []string{"down", "rollback", "rollbacks", "revert", "undo"}
 	baselineFiles = []string{"schema", "init", "structure", "baseline"}
@@ -28,7 +30,7 @@ type migration struct {
 }
 
 // stem is a file's path in lower case, without its extension.
-func stem(file string) string { return strings.TrimSuffix(strings.ToLower(file), ".sql") }
+func stem(file string) string { return sqlExtension.ReplaceAllString(strings.ToLower(file), "") }
 
 // withoutDownFiles removes the files that undo a migration.
 func withoutDownFiles(files []string) []string {
@@ -42,8 +44,18 @@ func withoutDownFiles(files []string) []string {
 		if m := downSuffix.FindStringSubmatch(name); m != nil && (present[m[1]] || present[m[1]+m[2]+"up"]) {
 			return true
 		}
-		return downFile.MatchString(path.Base(name)) || slices.Contains(downFolders, path.Base(path.Dir(name)))
+		folder, base := path.Split(name)
+		if prefix := downPrefix.FindString(base); prefix != "" && (present[folder+base[len(prefix):]] || present[folder+"up"+base[len(prefix)-1:]]) {
+			return true
+		}
+		return downFile.MatchString(base) || slices.Contains(downFolders, path.Base(folder))
 	})
+}
+
+// undoesByContent tells rollback_keys.sql, which undoes a migration, from
+// rollback_log.sql, which is named after a table that it creates.
+func undoesByContent(file, text string) bool {
+	return downPrefix.MatchString(path.Base(stem(file))) && !createsTable.MatchString(text)
 }
 
 // migrationSets groups files into sequences that each run in a known order.
@@ -77,7 +89,7 @@ func place(file string) (folder string, m migration, ok bool) {
 		m.dialect, name = match[1], strings.TrimSuffix(name, match[0])
 	}
 	m.version = version(name)
-	if own := path.Base(folder); versionedFolder.MatchString(own) { // one folder per version, as in Prisma
+	if own := path.Base(folder); startsWithVersion.MatchString(own) { // one folder per version, as in Prisma
 		// The empty element sorts 1/5_a.sql before 1.1/2_b.sql.
 		folder, m.version = path.Dir(folder), slices.Concat(version(own), []string{""}, m.version)
 	}

@@ -6,38 +6,70 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 )
 
 // Table is what is known about one table. Names are lower case.
 type Table struct {
 	Columns []string // in order
-	// Unique holds the primary key and the unique constraints and indexes. A
-	// partial or expression index counts for the columns that it reads.
+	// Keys holds the primary key and the unique constraints and indexes.
+	Keys []Key
+	// Unique lists the columns of those, each list once.
 	Unique [][]string
 	// PrimaryKey is the primary key, if that is one column.
 	PrimaryKey string
 	// Generated marks the columns that get a fresh value by default.
 	Generated map[string]bool
-	// Incomplete means that there may be more keys than Unique shows.
+	// Incomplete means that there may be more keys than Keys shows.
 	Incomplete bool
+
+	defaults map[string]string
+}
+
+// Default returns the literal that a column holds when an insert leaves it out, if that is known. NULL is "null".
+func (t *Table) Default(column string) (string, bool) {
+	value, known := t.defaults[column]
+	return value, known && value != unknownValue
+}
+
+// Key is a primary key, unique constraint or unique index.
+type Key struct {
+	// Columns are, for an index on expressions, those that they read.
+	Columns []string
+	// Where holds the conditions of a partial index.
+	Where []sqltext.Cond
+	// NullsConflict means that two rows may conflict though a column is NULL.
+	NullsConflict bool
+	// Disputed means that another definition of the table lacks the key.
+	Disputed bool
 }
 
 // Schema is a set of tables. A nil Schema is empty, and ignores additions.
 // Reading and cloning are safe for concurrent use; adding is not.
 type Schema struct {
 	hash      string
-	fromFiles func() *database // parsed on first use, shared with clones
-	added     *database
+	files     []string
+	fromFiles func() *outcomes // parsed on first use, shared with clones
+	added     *outcomes
 }
 
-func newSchema(hash string, sets [][]string) *Schema {
-	return &Schema{hash: hash, fromFiles: sync.OnceValue(func() *database {
-		all := newDatabase()
+func newSchema(files []string, sets [][]string) *Schema {
+	return &Schema{hash: hashSets(sets), files: files, fromFiles: sync.OnceValue(func() *outcomes {
+		all := newOutcomes()
 		for _, scripts := range sets {
-			all.merge(replay(scripts...))
+			all.add(replay(scripts...))
 		}
 		return all
 	})}
+}
+
+// Files lists the files whose DDL was read.
+func (s *Schema) Files() []string {
+	if s == nil {
+		return nil
+	}
+	return s.files
 }
 
 // Hash changes whenever the files' DDL does. It parses nothing.
@@ -53,84 +85,89 @@ func (s *Schema) Clone() *Schema {
 	if s == nil {
 		return &Schema{}
 	}
-	clone := &Schema{hash: s.hash, fromFiles: s.fromFiles}
+	clone := *s
 	if s.added != nil {
-		clone.additions().merge(s.added)
+		clone.added = s.added.clone()
 	}
-	return clone
+	return &clone
 }
 
-func (s *Schema) additions() *database {
+func (s *Schema) add(d *database) {
 	if s == nil {
-		return newDatabase()
+		return
 	}
 	if s.added == nil {
-		s.added = newDatabase()
+		s.added = newOutcomes()
 	}
-	return s.added
+	s.added.add(d)
 }
 
 // Apply adds the DDL of a Go string, which may contain holes. When it runs is
 // not known, so the order of calls does not change the keys: definitions add
 // up, and dropping another text's key leaves its table Incomplete.
-func (s *Schema) Apply(ddl string) {
-	s.additions().merge(replay(ddl))
-}
+func (s *Schema) Apply(ddl string) { s.add(replay(ddl)) }
 
 // Declare records that an ORM defines the table, so that it has no keys but
 // those added.
 func (s *Schema) Declare(table string) {
-	s.additions().table(bareName(table)).created = true
+	d := newDatabase()
+	t := d.table(parseName(table))
+	t.fromORM, t.declared = true, true
+	s.add(d)
 }
 
-// AddUnique records a unique key.
+// AddUnique records a unique key that an ORM or a driver is told to create.
 func (s *Schema) AddUnique(table string, columns []string) {
 	var k key
 	for _, column := range columns {
-		k.columns = append(k.columns, strings.ToLower(column))
+		k.Columns = append(k.Columns, strings.ToLower(column))
 	}
-	s.additions().table(bareName(table)).addKey(k)
+	d := newDatabase()
+	t := d.table(parseName(table))
+	t.fromORM = true
+	t.addKey(k)
+	s.add(d)
 }
 
-// Table looks a table up, whatever the letter case or schema prefix.
+// Table looks a table up, whatever the letter case. The name may have a schema prefix.
 func (s *Schema) Table(name string) (Table, bool) {
-	if s == nil {
+	wanted := parseName(name)
+	layers := s.layers()
+	var parts []*table
+	for _, layer := range layers {
+		parts = append(parts, layer.tables[wanted.name]...)
+	}
+	if len(parts) == 0 {
 		return Table{}, false
 	}
-	name = bareName(name)
-	layers := []*database{s.added}
-	if s.fromFiles != nil {
-		layers = []*database{s.fromFiles(), s.added}
-	}
-	layers = slices.DeleteFunc(layers, func(d *database) bool { return d == nil })
-
-	merged, found := newTable(), false
-	for _, d := range layers {
-		if t := d.tables[name]; t != nil {
-			merged.merge(t)
-			found = true
+	parts = inNamespace(parts, wanted.namespace)
+	all := combine(parts)
+	result := Table{Columns: all.columns, Generated: all.generated, Incomplete: all.unreadable || !all.declared, defaults: all.defaults}
+	for _, k := range all.keys {
+		if k.primary && len(k.Columns) == 1 {
+			result.PrimaryKey = k.Columns[0]
 		}
-	}
-	if !found {
-		return Table{}, false
-	}
-	result := Table{Columns: merged.columns, Generated: merged.generated, Incomplete: merged.unreadable || !merged.created}
-	for _, k := range merged.keys {
-		if k.primary && len(k.columns) == 1 {
-			result.PrimaryKey = k.columns[0]
-		}
-		switch {
-		case slices.ContainsFunc(layers, func(d *database) bool { return d.doubts(name, k) }):
+		if slices.ContainsFunc(layers, func(o *outcomes) bool { return o.mayHaveDropped(wanted.name, k) }) {
 			result.Incomplete = true
-		case !slices.ContainsFunc(result.Unique, func(u []string) bool { return slices.Equal(u, k.columns) }):
-			result.Unique = append(result.Unique, k.columns)
+			continue
+		}
+		k.Disputed = isDisputed(k, parts)
+		result.Keys = append(result.Keys, k.Key)
+		if !slices.ContainsFunc(result.Unique, func(u []string) bool { return slices.Equal(u, k.Columns) }) {
+			result.Unique = append(result.Unique, k.Columns)
 		}
 	}
 	return result, true
 }
 
-func bareName(table string) string {
-	return strings.ToLower(strings.Trim(table[strings.LastIndexByte(table, '.')+1:], "\"`"))
+func (s *Schema) layers() (layers []*outcomes) {
+	if s != nil && s.fromFiles != nil {
+		layers = append(layers, s.fromFiles())
+	}
+	if s != nil && s.added != nil {
+		layers = append(layers, s.added)
+	}
+	return layers
 }
 
 // IsDDL reports whether text may define or change a table or an index.

@@ -73,6 +73,11 @@ var scriptTests = []struct{ name, script, want string }{
 	{"unclosed bracket", `CREATE TABLE t (a int`, "[a] [] [] incomplete"},
 	{"temporary table", `CREATE TEMP TABLE t (a int) ON COMMIT DROP`, "absent"},
 	{"clickhouse", `CREATE TABLE t (a UInt8) ENGINE = ReplacingMergeTree() ORDER BY a`, "absent"},
+	{"key in another schema", `CREATE TABLE t (a int); CREATE TABLE old.t (a int); CREATE UNIQUE INDEX i ON old.t (a)`, "[a] [] []"},
+	{"drops in another schema", `CREATE TABLE t (a int); CREATE UNIQUE INDEX i ON t (a); SET search_path TO old; CREATE TABLE t (a int);
+		CREATE UNIQUE INDEX i ON t (a); DROP INDEX old.i; DROP TABLE t; DROP TABLE IF EXISTS old.t`, "[a] [[a]] []"},
+	{"schema on the search path", `CREATE TABLE app.t (a int); ALTER TABLE t ADD UNIQUE (a)`, "[a] [[a]] []"},
+	{"moved to another schema", `CREATE TABLE t (a int UNIQUE); ALTER TABLE t SET SCHEMA old; CREATE TABLE t (a int)`, "[a] [] []"},
 	{"messages", `create table t: %w; alter table t failed; create unique index on t: %w`, "absent"},
 }
 

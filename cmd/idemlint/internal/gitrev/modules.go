@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/idemlint/idemlint/internal/workspace"
 )
 
 // findModule looks for today's module in the copy: in the same folder, under
@@ -99,7 +101,7 @@ func (t *Tree) tracked(ctx context.Context, file string) bool {
 // and that git does not hold, such as a checkout next to this one.
 func (t *Tree) linkOutsideModules(ctx context.Context) error {
 	for _, manifest := range t.manifests {
-		for _, dir := range localModules(manifest) {
+		for _, dir := range workspace.LocalModules(manifest) {
 			link := filepath.Join(filepath.Dir(manifest), dir)
 			target := t.original(link)
 			if filepath.IsAbs(dir) || !t.Holds(link) || exists(link) || !exists(target) || t.tracked(ctx, target) {
@@ -111,28 +113,4 @@ func (t *Tree) linkOutsideModules(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// localModules lists the folders that a go.mod or go.work points to. A file
-// that does not parse is the go command's to report, if it matters.
-func localModules(manifest string) []string {
-	data, _ := os.ReadFile(manifest)
-	var dirs []string
-	var replaces []*modfile.Replace
-	if filepath.Base(manifest) == "go.mod" {
-		if mod, err := modfile.Parse(manifest, data, nil); err == nil {
-			replaces = mod.Replace
-		}
-	} else if work, err := modfile.ParseWork(manifest, data, nil); err == nil {
-		replaces = work.Replace
-		for _, use := range work.Use {
-			dirs = append(dirs, use.Path)
-		}
-	}
-	for _, r := range replaces {
-		if modfile.IsDirectoryPath(r.New.Path) {
-			dirs = append(dirs, r.New.Path)
-		}
-	}
-	return dirs
 }
