@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -22,7 +23,7 @@ func wantSame(t *testing.T, got, want *Result) {
 	if !slices.EqualFunc(got.Packages, want.Packages, sameBytes) {
 		t.Error("the summaries differ")
 	}
-	if !slices.Equal(got.Skipped, want.Skipped) {
+	if !reflect.DeepEqual(got.Skipped, want.Skipped) {
 		t.Errorf("skipped %v, want %v", got.Skipped, want.Skipped)
 	}
 }
@@ -151,7 +152,7 @@ func TestRunsAtOnce(t *testing.T) {
 	results, errs := make([]*Result, 4), make([]error, 4)
 	var runs sync.WaitGroup
 	for i := range results {
-		runs.Go(func() { results[i], errs[i] = Load(t.Context(), Request{Dir: dir, IsProviderSDK: isFixtureSDK}) })
+		runs.Go(func() { results[i], errs[i] = Load(t.Context(), Request{Dir: dir, IsProviderSDK: isFixtureSDK, IsLibrary: isAnyModule}) })
 	}
 	runs.Wait()
 	want := mustLoad(t, Request{Dir: dir, NoCache: true})

@@ -19,19 +19,14 @@ import (
 // typeMention matches T, p.T and "path/p".T, the ways in which an error names a type.
 var typeMention = regexp.MustCompile(`(?:"[^" ]+"\.|[\pL\pN_]+\.)?[\pL\pN_]+`)
 
-// firstOwnError returns the first of a package's type errors that is not for
-// want of C's declarations. The definitions are the package's, local ones included.
-func (p *pkg) firstOwnError(errs []types.Error, checked *types.Package, defs map[*ast.Ident]types.Object) (types.Error, bool) {
-	var onC map[string]bool
-	if p.touchesC && len(errs) > 0 {
-		onC = typesOnC(checked, defs)
+// ownErrors returns those of a package's type errors that are not for want of
+// C's declarations. The definitions are the package's, local ones included.
+func (p *pkg) ownErrors(errs []types.Error, checked *types.Package, defs map[*ast.Ident]types.Object) []types.Error {
+	if !p.touchesC || len(errs) == 0 {
+		return errs
 	}
-	for _, err := range errs {
-		if !p.touchesC || !blamesC(err.Msg, onC) {
-			return err, true
-		}
-	}
-	return types.Error{}, false
+	onC := typesOnC(checked, defs)
+	return slices.DeleteFunc(errs, func(err types.Error) bool { return blamesC(err.Msg, onC) })
 }
 
 func blamesC(message string, onC map[string]bool) bool {

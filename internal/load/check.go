@@ -9,29 +9,37 @@ import (
 	"github.com/idemlint/idemlint/internal/load/opaque"
 )
 
-// check parses and type-checks the whole package.
-func (l *loader) check(p *pkg) (ir.Source, error) {
+// check parses and type-checks the whole package. With its first error it may
+// still return the source, if that can be analysed in part.
+func (l *loader) check(p *pkg) (*ir.Source, error) {
 	size := p.sourceSize()
 	files, err := l.parse(p)
 	if err != nil {
-		return ir.Source{}, err
+		return nil, err
 	}
 	source, errs := l.typeCheck(p, files, size)
-	if err, found := p.firstOwnError(errs, source.Types, source.Info.Defs); found {
-		return source, err
-	}
 	hasHoles := len(errs) > 0 || (p.suspect || p.touchesC) && opaque.Needed(source.Info)
 	if !hasHoles {
-		return source, nil
+		return &source, nil
+	}
+	var first error
+	if own := p.ownErrors(errs, source.Types, source.Info.Defs); len(own) > 0 {
+		first = own[0]
+		dropBodies(files, harmful(own, files))
 	}
 
 	opaque.Contain(files, source.Info)
 	source, errs = l.typeCheck(p, files, size)
-	if err, found := p.firstOwnError(errs, source.Types, source.Info.Defs); found {
-		return source, err
+	if own := p.ownErrors(errs, source.Types, source.Info.Defs); len(own) > 0 {
+		if first == nil {
+			first = own[0]
+		}
+		if len(harmful(own, files)) > 0 {
+			return nil, first
+		}
 	}
 	opaque.Fill(source.Types, files, source.Info)
-	return source, nil
+	return &source, first
 }
 
 func (l *loader) parse(p *pkg) ([]*ast.File, error) {

@@ -83,8 +83,8 @@ func (l *loader) declare(p *pkg) {
 		info.Defs = map[*ast.Ident]types.Object{}
 	}
 	_ = types.NewChecker(&config, l.fset, p.api, info).Files(files) // config.Error has seen it
-	if err, found := p.firstOwnError(errs, p.api, info.Defs); found {
-		p.apiErr = cmp.Or(p.apiErr, l.declarationError(l.fset.Position(err.Pos).Filename, err.Msg))
+	if own := p.ownErrors(errs, p.api, info.Defs); len(own) > 0 {
+		p.apiErr = cmp.Or(p.apiErr, l.declarationError(l.fset.Position(own[0].Pos).Filename, own[0].Msg))
 	}
 }
 

@@ -52,7 +52,7 @@ func readEnv(ctx context.Context, dir string) (*goEnv, error) {
 		env.GOWORK = ""
 	}
 	if env.GOMOD == "" && env.GOWORK == "" {
-		return nil, fmt.Errorf("no Go module: there is no go.mod in %s or above it; run idemlint inside a module", dir)
+		return nil, fmt.Errorf("%w: there is no go.mod in %s or above it; run idemlint inside a module", ErrNoModule, dir)
 	}
 	return env, nil
 }
@@ -78,16 +78,18 @@ func (e *goEnv) runGo(ctx context.Context, extra []string, args ...string) ([]by
 	return out, nil
 }
 
-// mayEditGoMod reports whether GOFLAGS lets the go command rewrite go.mod and go.sum.
-func (e *goEnv) mayEditGoMod() bool {
-	mode := ""
+// flag returns the last value that GOFLAGS gives a flag.
+func (e *goEnv) flag(name string) (last string) {
 	for flag := range strings.FieldsSeq(e.GOFLAGS) {
-		if value, ok := strings.CutPrefix(strings.Trim(flag, `-"'`), "mod="); ok {
-			mode = value
+		if value, ok := strings.CutPrefix(strings.Trim(flag, `-"'`), name+"="); ok {
+			last = value
 		}
 	}
-	return mode == "mod"
+	return last
 }
+
+// mayEditGoMod reports whether GOFLAGS lets the go command rewrite go.mod and go.sum.
+func (e *goEnv) mayEditGoMod() bool { return e.flag("mod") == "mod" }
 
 // hasBuilt reports whether the build cache is in use. Entries spread evenly over
 // its directories, so one of them tells.

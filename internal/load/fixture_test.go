@@ -71,9 +71,15 @@ func snapshot(t *testing.T, dir string) map[string]string {
 
 func isFixtureSDK(path string) bool { return path == "example.com/sdk" }
 
+// isAnyModule keeps the fixtures' dependencies libraries: they are replaced only so as to need no download.
+func isAnyModule(string) bool { return true }
+
 func mustLoad(t *testing.T, r Request) *Result {
 	t.Helper()
 	r.IsProviderSDK = isFixtureSDK
+	if r.IsLibrary == nil {
+		r.IsLibrary = isAnyModule
+	}
 	result, err := Load(t.Context(), r)
 	if err != nil {
 		t.Fatal(err)

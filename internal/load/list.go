@@ -16,6 +16,7 @@ import (
 type listed struct {
 	ImportPath, Name, Dir string
 	GoFiles, CgoFiles     []string
+	IgnoredGoFiles        []string
 	Imports               []string
 	ImportMap             map[string]string
 	Match                 []string
@@ -24,13 +25,14 @@ type listed struct {
 		Path      string
 		Main      bool
 		GoVersion string
+		Replace   *struct{ Version, Dir string }
 	}
 	Error *struct{ Pos, Err string }
 }
 
 // listFields leaves out all that would make the go command compile, run cgo,
 // ask version control or look for embedded files.
-const listFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,ImportMap,Match,Standard,Module,Error"
+const listFields = "ImportPath,Name,Dir,GoFiles,CgoFiles,IgnoredGoFiles,Imports,ImportMap,Match,Standard,Module,Error"
 
 // list returns the packages of the patterns and of the main modules, and all
 // that they import, with imports before their importers.
@@ -148,5 +150,5 @@ func (p pattern) markRequested(packages []*pkg) error {
 	case cause != nil:
 		return fmt.Errorf("pattern %s matches no packages: %s", p.typed, oneLine(cause.Error()))
 	}
-	return fmt.Errorf("pattern %s matches no packages", p.typed)
+	return fmt.Errorf("pattern %s %w", p.typed, ErrNoPackages)
 }

@@ -36,7 +36,10 @@ type Request struct {
 	Tags     []string
 	// IsProviderSDK picks out the SDKs: dependencies that import one are summarised too.
 	IsProviderSDK func(importPath string) bool
-	NoCache       bool
+	// IsLibrary picks out the modules that stay dependencies when a replace
+	// directive points them to a folder. Any other is the program's own code.
+	IsLibrary func(modulePath string) bool
+	NoCache   bool
 	// Progress, if set, is called after each package, by one goroutine at a time.
 	Progress func(done, total int)
 }
@@ -45,17 +48,20 @@ type Request struct {
 type Result struct {
 	// Packages, sorted by path, are those that the patterns name, the rest of
 	// their modules and their users in the workspace (which hold wiring and
-	// callers), and the dependencies that are in the workspace or import an SDK.
+	// callers), and the dependencies that are in the workspace, are replaced
+	// by a folder or import an SDK.
 	Packages []*ir.Package
 	// Requested counts the packages that the patterns name.
 	Requested int
 	// Reported tells whether a file belongs to one of those.
 	Reported func(file string) bool
-	// Skipped lists, by path, the packages that did not load.
+	// Skipped lists, by path, the packages that did not load in full.
 	Skipped []Skip
 	// Nested lists the directories of other modules below a "dir/..." pattern.
 	// As with the go command, the pattern stops at them.
 	Nested []string
+	// LeftOut lists, by name, the files there and those that build constraints exclude.
+	LeftOut []LeftOut
 	// Cached counts the Packages that came from the cache.
 	Cached int
 
@@ -64,10 +70,14 @@ type Result struct {
 	Key   cache.Key
 }
 
-// Skip is a package that was not analysed.
+// Skip is a package that was not analysed, or only in part.
 type Skip struct {
 	Package string
 	Reason  string // its first error, on one line
+	// Paths are its files or, if it has none, its folder.
+	Paths []string
+	// InPart means that it is among the Packages all the same.
+	InPart bool
 }
 
 func (s Skip) String() string { return s.Package + ": " + s.Reason }
@@ -107,10 +117,10 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 		l.cache = cache.Open()
 	}
 
-	var nested []string
+	var onDisk sources
 	defer l.background.Wait()
 	l.background.Go(func() {
-		nested = ws.nestedModules(patterns)
+		onDisk = findSources(ws.treesOf(patterns)...)
 		l.cache.Trim()
 	})
 	l.packages, err = l.list(ctx, ws, patterns, r.Tags)
@@ -118,7 +128,13 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 		return nil, err
 	}
 
+	listed := slices.Clone(l.packages)
+	markOwn(l.packages, r.IsLibrary)
+	requestUnmatched(l.packages, patterns)
 	l.packages = chooseScope(l.packages, r.IsProviderSDK)
+	if err := env.refuseOverlaid(l.packages); err != nil {
+		return nil, err
+	}
 	l.consultCache(ctx)
 	l.selectDeclarations(ctx)
 	l.checkDeclarations(ctx)
@@ -128,7 +144,7 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 	}
 	result := l.result()
 	l.background.Wait()
-	result.Nested = nested
+	result.LeftOut, result.Nested = onDisk.leftOut(listed, ws.moduleDirs)
 	return result, nil
 }
 
@@ -143,7 +159,7 @@ func (l *loader) result() *Result {
 			result.Cached++
 		}
 		if err := p.failure(); err != nil {
-			result.Skipped = append(result.Skipped, Skip{p.ImportPath, oneLine(err.Error())})
+			result.Skipped = append(result.Skipped, Skip{p.ImportPath, oneLine(err.Error()), p.paths(), p.summary != nil})
 		}
 		if p.requested {
 			result.Requested++

@@ -159,8 +159,62 @@ func TestBrokenCode(t *testing.T) {
 		if len(result.Skipped) != len(want) {
 			t.Errorf("%s run skipped %v, want %d packages", run, result.Skipped, len(want))
 		}
-		wantPackages(t, result, "shop/sound", "shop/user")
+		wantPackages(t, result, "shop/cycle/b", "shop/missing", "shop/mistyped", "shop/sound", "shop/user")
 		wantCalls(t, result, "shop/user.Run", "shop/sound.Charge", 3)
+	}
+}
+
+func TestCodeAroundATypeError(t *testing.T) {
+	dir := extract(t, "broken")
+	for name, test := range map[string]struct{ top, body string }{
+		"unused variable":  {body: "n := 1"},
+		"unused import":    {top: `import "os"`},
+		"missing package":  {top: `import "example.com/absent"`, body: "if v, err := absent.Get(&absent.Key{N: 1}); err != nil { _ = v.X; return }"},
+		"forgotten import": {body: `var d time.Duration; if err := fmt.Errorf("%v", d); errors.Is(err, io.EOF) { return }`},
+		"other function":   {top: `func other() int { return nope("x") }`, body: "other()"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			write(t, filepath.Join(dir, "sound", "pay.go"), "package sound\n"+test.top+"\nfunc Pay() {\n"+test.body+"\nCharge()\n}\n")
+			for range 2 {
+				result := mustLoad(t, Request{Dir: dir})
+				wantCalls(t, result, "shop/sound.Pay", "shop/sound.Charge", 1)
+				if !slices.ContainsFunc(result.Skipped, func(s Skip) bool { return s.Package == "example.com/shop/sound" && s.InPart }) {
+					t.Errorf("the error is not among %v", result.Skipped)
+				}
+			}
+		})
+	}
+}
+
+func TestReplacedModulesAreOwnCode(t *testing.T) {
+	dir := extract(t, "shop")
+	units := filepath.Join(dir, "deps", "units", "units.go")
+	result := loadClean(t, Request{Dir: dir, IsLibrary: isFixtureSDK})
+	wantPackages(t, result, "shop", "shop/billing", "shop/money", "units", "wrapper")
+	if !result.Reported(units) || len(result.Nested)+len(result.LeftOut) > 0 {
+		t.Errorf("reported: %t; left out: %q, %q", result.Reported(units), result.Nested, result.LeftOut)
+	}
+	if loadClean(t, Request{Dir: dir, Patterns: []string{"./money"}, IsLibrary: isFixtureSDK}).Reported(units) {
+		t.Error("a pattern for one package reports on another")
+	}
+}
+
+func TestImportedFolderThatPatternsPassOver(t *testing.T) {
+	dir := extract(t, "shop")
+	write(t, filepath.Join(dir, "_pay", "pay.go"), "package pay")
+	write(t, filepath.Join(dir, "pay.go"), `package main; import _ "example.com/shop/_pay"`)
+	if !loadClean(t, Request{Dir: dir}).Reported(filepath.Join(dir, "_pay", "pay.go")) {
+		t.Error("it gets no findings")
+	}
+}
+
+func TestOverlayIsNoPass(t *testing.T) {
+	dir := extract(t, "shop")
+	write(t, filepath.Join(dir, "other.txt"), "package main")
+	write(t, filepath.Join(dir, "overlay.json"), `{"Replace": {"main.go": "other.txt"}}`)
+	t.Setenv("GOFLAGS", "-overlay=overlay.json")
+	if skipped := mustLoad(t, Request{Dir: dir}).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "-overlay") {
+		t.Errorf("skipped %v", skipped)
 	}
 }
 
@@ -196,7 +250,7 @@ func TestWorkspace(t *testing.T) {
 
 func TestNestedModules(t *testing.T) {
 	dir := extract(t, "workspace")
-	if got, want := loadClean(t, Request{Dir: dir}).Nested, []string{filepath.Join(dir, "services", "api", "tools"), filepath.Join(dir, "third")}; !slices.Equal(got, want) {
+	if got, want := loadClean(t, Request{Dir: dir}).Nested, []string{filepath.Join(dir, "services", "api", "tools")}; !slices.Equal(got, want) {
 		t.Errorf("nested modules are %q, want %q", got, want)
 	}
 	if got := loadClean(t, Request{Dir: dir, Patterns: []string{"./services/api"}}).Nested; got != nil {

@@ -1,8 +1,6 @@
 package load
 
 import (
-	"go/build"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,8 +19,10 @@ type pattern struct {
 
 // query spells a directory pattern relative to where the go command runs. Given
 // an absolute one, it would pass over a module in a directory such as "_work".
-func (ws *workspace) query(target string) string {
-	rel, err := filepath.Rel(ws.dir, target)
+func (ws *workspace) query(target string) string { return relativeQuery(ws.dir, target) }
+
+func relativeQuery(from, target string) string {
+	rel, err := filepath.Rel(from, target)
 	switch {
 	case err != nil:
 		return target
@@ -50,7 +50,7 @@ func (ws *workspace) resolveOne(text string) pattern {
 	if info, err := os.Stat(target); err == nil && !info.IsDir() && strings.HasSuffix(text, ".go") {
 		return pattern{typed: text, queries: []string{ws.query(filepath.Dir(target))}}
 	}
-	if !build.IsLocalImport(filepath.ToSlash(text)) && !filepath.IsAbs(text) {
+	if !isPath(text) {
 		return pattern{typed: text, queries: []string{path.Clean(text)}}
 	}
 	if filepath.Base(target) != "..." {
@@ -69,31 +69,19 @@ func (ws *workspace) resolveOne(text string) pattern {
 	return p
 }
 
-// nestedModules finds the modules below the patterns' trees that are not main modules.
-func (ws *workspace) nestedModules(patterns []pattern) []string {
-	var nested []string
+// treesOf lists the folders that the patterns cover with all that is below them.
+func (ws *workspace) treesOf(patterns []pattern) (trees []string) {
 	for _, p := range patterns {
-		if p.tree == "" {
+		if p.tree != "" {
+			trees = append(trees, p.tree)
 			continue
 		}
-		// The go command reports the directories that cannot be read.
-		_ = fs.WalkDir(os.DirFS(p.tree), ".", func(file string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil || file == ".":
-			case entry.IsDir() && holdsNoOwnCode(entry.Name()):
-				return fs.SkipDir
-			case entry.Name() == "go.mod":
-				if dir := filepath.Join(p.tree, path.Dir(file)); !slices.Contains(ws.moduleDirs, dir) {
-					nested = append(nested, dir)
-				}
+		prefix, isTree := strings.CutSuffix(p.typed, "/...")
+		for i, module := range ws.modulePaths {
+			if below, ok := strings.CutPrefix(prefix+"/", module+"/"); ok && isTree {
+				trees = append(trees, filepath.Join(ws.moduleDirs[i], below))
 			}
-			return nil
-		})
+		}
 	}
-	slices.Sort(nested)
-	return slices.Compact(nested)
-}
-
-func holdsNoOwnCode(dir string) bool {
-	return dir[0] == '.' || dir[0] == '_' || dir == "testdata" || dir == "vendor" || dir == "node_modules"
+	return trees
 }

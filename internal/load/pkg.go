@@ -22,8 +22,9 @@ type pkg struct {
 	importers []*pkg
 	byPath    map[string]*pkg // by the path that its source uses
 	requested bool
+	own       bool  // it is the program's own code
 	analysed  bool  // to be summarised
-	err       error // why it cannot be
+	err       error // why it cannot be, or only in part
 
 	files []sourceFile // read once, so that keys and summaries describe the same bytes
 
@@ -55,6 +56,17 @@ func importersOf(p *pkg) []*pkg { return p.importers }
 
 func (p *pkg) fileNames() []string {
 	return slices.Sorted(slices.Values(slices.Concat(p.GoFiles, p.CgoFiles)))
+}
+
+// paths lists the package's files or, if it has none, its folder.
+func (p *pkg) paths() (paths []string) {
+	for _, name := range p.fileNames() {
+		paths = append(paths, filepath.Join(p.Dir, name))
+	}
+	if paths == nil {
+		return []string{p.Dir}
+	}
+	return paths
 }
 
 // hasCode is false for a missing package and for one that holds only tests.

@@ -20,12 +20,10 @@ func chooseScope(packages []*pkg, isSDK func(string) bool) []*pkg {
 	for _, p := range slices.Backward(packages) {
 		p.importers = slices.DeleteFunc(p.importers, func(q *pkg) bool { return !kept[q] })
 		kept[p] = kept[p] || len(p.importers) > 0
-		p.analysed = p.hasCode() && (p.requested || p.inMainModule() || p.wrapsSDK(isSDK))
+		p.analysed = p.hasCode() && (p.requested || p.own || p.wrapsSDK(isSDK))
 	}
 	return slices.DeleteFunc(packages, func(p *pkg) bool { return !kept[p] })
 }
-
-func (p *pkg) inMainModule() bool { return p.Module != nil && p.Module.Main }
 
 func (p *pkg) wrapsSDK(isSDK func(string) bool) bool {
 	return isSDK != nil && !p.Standard && !isSDK(p.ImportPath) && slices.ContainsFunc(p.Imports, isSDK)

@@ -47,18 +47,21 @@ func (p *pkg) sourceSize() int {
 
 func (l *loader) summarise(p *pkg) {
 	source, err := l.check(p)
-	if err != nil {
-		p.err = err
+	p.err = err
+	if source == nil {
 		return
 	}
-	p.summary = ir.Build(source)
+	p.summary = ir.Build(*source)
+	if err != nil {
+		p.summary.Failures = nil // the type error is their cause, and is reported
+	}
 	if l.cache == nil {
 		return
 	}
 	data := p.summary.Encode()
 	p.summarySum = sha256.Sum256(data)
-	// An error below a package comes to light only while that package is pending.
-	if !p.suspect {
+	// An error in or below a package comes to light only while that package is pending.
+	if !p.suspect && err == nil {
 		l.cache.Put(p.summaryKey, data)
 	}
 }

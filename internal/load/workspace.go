@@ -16,8 +16,9 @@ import (
 // workspace is the set of main modules: those of go.work, or else a single one.
 type workspace struct {
 	*goEnv
-	moduleDirs []string
-	work       *modfile.WorkFile // nil without go.work
+	moduleDirs  []string
+	modulePaths []string          // in the same order
+	work        *modfile.WorkFile // nil without go.work
 }
 
 func openWorkspace(env *goEnv) (*workspace, error) {
@@ -37,27 +38,30 @@ func openWorkspace(env *goEnv) (*workspace, error) {
 		}
 	}
 	for _, dir := range ws.moduleDirs {
-		if err := checkGoVersion(filepath.Join(dir, "go.mod")); err != nil {
+		path, err := readGoMod(filepath.Join(dir, "go.mod"))
+		if err != nil {
 			return nil, err
 		}
+		ws.modulePaths = append(ws.modulePaths, path)
 	}
 	return ws, nil
 }
 
-// checkGoVersion refuses a module whose language the built-in type checker may not know.
-func checkGoVersion(goMod string) error {
+// readGoMod returns a module's path. It refuses a module whose language the
+// built-in type checker may not know.
+func readGoMod(goMod string) (string, error) {
 	data, err := os.ReadFile(goMod)
 	if err != nil {
-		return err
+		return "", err
 	}
 	file, err := modfile.ParseLax(goMod, data, nil)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if file.Go != nil && newerThanBinary("go"+file.Go.Version) {
-		return fmt.Errorf("%s needs Go %s, but %s", goMod, file.Go.Version, rebuildAdvice("go"+file.Go.Version))
+		return "", fmt.Errorf("%s needs Go %s, but %s", goMod, file.Go.Version, rebuildAdvice("go"+file.Go.Version))
 	}
-	return nil
+	return modfile.ModulePath(data), nil
 }
 
 func newerThanBinary(goVersion string) bool {

@@ -1,0 +1,104 @@
+package load
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// LeftOut is a Go file that lies where the patterns look, but was not loaded.
+type LeftOut struct {
+	File string
+	// Module is the folder of the nested module that holds it. It is empty for a
+	// file of a main module, which build constraints or an ignore directive left out.
+	Module string
+}
+
+// sources is what lies below some folders, where the go command would look.
+type sources struct {
+	// modules holds the folders with a go.mod.
+	modules map[string]bool
+	// files holds the Go files, without tests.
+	files []string
+}
+
+// findSources reads folders, but no file.
+func findSources(trees ...string) sources {
+	found := sources{modules: map[string]bool{}}
+	for _, tree := range trees {
+		// The go command reports the directories that cannot be read.
+		_ = fs.WalkDir(os.DirFS(tree), ".", func(file string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil || file == ".":
+			case entry.IsDir() && holdsNoOwnCode(entry.Name()):
+				return fs.SkipDir
+			case entry.IsDir():
+			case entry.Name() == "go.mod":
+				found.modules[filepath.Dir(filepath.Join(tree, file))] = true
+			case isProgramFile(entry.Name()):
+				found.files = append(found.files, filepath.Join(tree, file))
+			}
+			return nil
+		})
+	}
+	return found
+}
+
+func isProgramFile(name string) bool { return isGoFile(name) && !strings.HasSuffix(name, "_test.go") }
+
+// holdsNoOwnCode knows the folders of a module cache by their versions.
+func holdsNoOwnCode(dir string) bool {
+	return isOutsidePatterns(dir) || dir == "vendor" || dir == "node_modules" || strings.Contains(dir, "@v")
+}
+
+// moduleOf returns the innermost of the modules that holds a file, or "".
+func (s sources) moduleOf(file string) string {
+	for dir := filepath.Dir(file); ; dir = filepath.Dir(dir) {
+		if s.modules[dir] {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// leftOut compares what lies on disk with the packages that were listed. It
+// returns the files that none holds, and the modules that none comes from.
+func (s sources) leftOut(packages []*pkg, mainModules []string) (files []LeftOut, modules []string) {
+	listedFiles, isListed, isFork := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	candidates := s.files
+	for _, p := range packages {
+		if p.isReplacedLocally() {
+			isListed[p.Module.Replace.Dir], isFork[p.Module.Replace.Dir] = true, !p.own
+		}
+		if !p.own {
+			continue
+		}
+		for _, name := range p.fileNames() {
+			listedFiles[filepath.Join(p.Dir, name)] = true
+		}
+		for _, name := range p.IgnoredGoFiles {
+			if p.requested && isProgramFile(name) {
+				candidates = append(candidates, filepath.Join(p.Dir, name))
+			}
+		}
+	}
+	for _, dir := range mainModules {
+		isListed[dir] = true
+	}
+	candidates = slices.DeleteFunc(candidates, func(file string) bool { return listedFiles[file] })
+	slices.Sort(candidates)
+	for _, file := range slices.Compact(candidates) {
+		switch module := s.moduleOf(file); {
+		case slices.Contains(mainModules, module):
+			files = append(files, LeftOut{File: file})
+		case !isFork[module]:
+			files = append(files, LeftOut{file, module})
+		}
+	}
+	return files, slices.DeleteFunc(slices.Sorted(maps.Keys(s.modules)), func(dir string) bool { return isListed[dir] })
+}
