@@ -6,4 +6,5 @@
   args: [-new-from-rev, HEAD]
   # A guard or a unique index removed in one file breaks a handler in another.
   pass_filenames: false
-  files: (\.go|\.sql|(^|/)go\.(mod|work)|(^|/)\.idemlint\.ya?ml)$
+  # pre-commit matches no pattern against a deleted file, such as a migration.
+  always_run: true
