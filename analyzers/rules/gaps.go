@@ -52,6 +52,9 @@ func gapsInCalls(m *discover.Model) (gaps []finding.Gap) {
 		if c.KeyIsUnseen {
 			gaps = append(gaps, gapAt(c.At, finding.UnseenKey, "the key of %s comes from code that is not in view; check the module that supplies it", named(c.Op)))
 		}
+		if c.AssumesKey {
+			gaps = append(gaps, gapAt(c.At, finding.AssumedKey, "no schema shows the unique key by which %s guards %s; commit its migrations, or name them in the schema setting", named(c.Guard.Test), named(c.Op)))
+		}
 	}
 	return gaps
 }

@@ -67,6 +67,8 @@ type Call struct {
 	// RecordID names the ID of a record in scope, from which a key can be made.
 	RecordID string
 	Guard    *guard.Guard
+	// AssumesKey means that Guard holds only if a table has a unique key that no schema shows.
+	AssumesKey bool
 	// SendsHeader means that the program sets a key header that this provider ignores.
 	SendsHeader bool
 	// KeySource says in a few words where the key comes from, and KeyIsUnseen

@@ -95,6 +95,7 @@ func (j *Judge) Call(op *sym.Op, leftOpen bool) *Call {
 		j.describe(c)
 	}
 	if c.Guard != nil {
+		c.AssumesKey = j.guards().RestsOnAssumedKey(c.Guard)
 		c.Guard = &guard.Guard{Test: c.Guard.Test.Outline(), Strength: c.Guard.Strength}
 	}
 	c.Op, c.Other, c.Lookup = op.Outline(), c.Other.Outline(), c.Lookup.Outline()
