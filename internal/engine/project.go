@@ -139,6 +139,9 @@ func (p *Project) Strict() bool { return p.strict }
 // IsProviderSDK reports whether a package belongs to a payment provider's SDK.
 func (p *Project) IsProviderSDK(importPath string) bool { return p.catalog.IsProviderSDK(importPath) }
 
+// Catalog returns the built-in catalog with the configuration's entries.
+func (p *Project) Catalog() *catalog.Catalog { return p.catalog }
+
 // Hash changes with the configuration and the schema, but not with the place
 // of the checkout, nor with comments in the configuration.
 func (p *Project) Hash() string {

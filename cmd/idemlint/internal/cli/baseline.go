@@ -28,12 +28,10 @@ func (c *command) recordBaseline(ctx context.Context) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, baseline.ErrEmpty) {
 		return fmt.Errorf("%s is left as it is: %w", name, err)
 	}
-	a, err := c.analyse(ctx)
+	analyses, r, err := c.analyseAll(ctx)
 	if err != nil {
 		return err
 	}
-	c.mentionNested(a.program)
-	r := c.newReport(a)
 	if len(r.Skipped) > 0 {
 		for _, g := range r.Skipped {
 			c.say("%s", g.Message(c.paths))
@@ -41,16 +39,21 @@ func (c *command) recordBaseline(ctx context.Context) error {
 		return fmt.Errorf("%s was not written, because it would be incomplete", name)
 	}
 
-	rewritten := old.Rewrite(a.run())
+	// Every run but one only takes away the entries that it looked at.
+	for _, a := range analyses[1:] {
+		old = old.Compare(a.run()).Unseen
+	}
+	run := analyses[0].run()
+	run.Findings = r.Known
+	rewritten := old.Rewrite(run)
 	if err := rewritten.Write(c.writeBaseline); err != nil {
 		return fmt.Errorf("writing %s: %w", name, err)
 	}
 	kept := ""
-	if others := rewritten.Total() - len(a.Findings); others > 0 {
+	if others := rewritten.Total() - len(r.Known); others > 0 {
 		kept = fmt.Sprintf(", and kept %d that this run did not look at", others)
 	}
-	c.say("recorded %s in %s%s", display.Count(len(a.Findings), "finding"), name, kept)
-	r.Known, r.Compared = a.Findings, true
+	c.say("recorded %s in %s%s", display.Count(len(r.Known), "finding"), name, kept)
 	return r.WriteSummary(c.stderr, display.ScreenOf(c.stderr))
 }
 

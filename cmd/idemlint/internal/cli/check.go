@@ -33,11 +33,10 @@ func (c *command) check(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	r, p, err := c.findNew(ctx, g)
+	r, err := c.findNewInAll(ctx, g)
 	if err != nil {
 		return 0, err
 	}
-	c.mentionNested(p)
 
 	switch {
 	case c.diff:
@@ -109,7 +108,7 @@ func (c *command) newReport(a *analysis) *report.Report {
 		Skipped:     a.skips(a.Failures),
 		Checked:     report.Checked{Calls: a.Calls, Handlers: a.Handlers, Jobs: a.Jobs, Packages: a.Requested},
 		Ignored:     a.Ignored,
-		Gaps:        a.Gaps,
+		Gaps:        c.withLoaderGaps(a.program, a.Gaps),
 		ListsGaps:   a.project.Strict(),
 		HiddenNotes: a.HiddenNotes,
 		Tool:        tool(),

@@ -79,8 +79,7 @@ func (c *command) applyFixes(ctx context.Context, g gate, r *report.Report) (*re
 		}
 		c.say("fixed %s in %s", display.Count(change.Fixed, "finding"), name)
 	}
-	r, _, err = c.findNew(ctx, g)
-	return r, err
+	return c.findNewInAll(ctx, g)
 }
 
 func countFixed(changes []fix.Change) int {

@@ -12,10 +12,15 @@ type Skip struct {
 	// Position is zero when the cause has no one place.
 	Position finding.Position
 	Reason   string
+	// InPart means that the code around the cause was analysed.
+	InPart bool
 }
 
 // Message says what was not analysed, and why.
 func (g Skip) Message(paths Paths) string {
+	if g.InPart {
+		return fmt.Sprintf("%s was not analysed in full: %s", g.Name, paths.Shorten(g.Reason))
+	}
 	if g.Position.File == "" {
 		return fmt.Sprintf("%s was not analysed: %s", g.Name, paths.Shorten(g.Reason))
 	}
