@@ -31,7 +31,7 @@ func evidenceOf(findings []finding.Finding, wanted func(finding.Finding) bool) (
 }
 
 func chargesTwice(m *discover.Model, findings []finding.Finding) audit.Answer {
-	a := audit.Answer{ID: "charges-twice", Question: "If the same request arrives twice, does it charge twice?"}
+	a := audit.Answer{ID: audit.ChargesTwice, Question: "If the same request arrives twice, does it charge twice?"}
 	var twice, unseen, safe []finding.Step
 	for _, c := range m.Calls {
 		if c.Kind != sym.ProviderCall || c.Request.Class != catalog.Money {
@@ -45,6 +45,8 @@ func chargesTwice(m *discover.Model, findings []finding.Finding) audit.Answer {
 			twice = append(twice, faults...)
 		case c.KeyIsUnseen || c.Defect == outbound.Fresh && c.Cover == outbound.OneRun || c.Guard != nil && c.Guard.Strength == guard.Unreadable:
 			unseen = append(unseen, step(c.At, "whether a repeat of %s is recognised depends on code that is not in view", named(c.Op)))
+		case c.AssumesKey:
+			unseen = append(unseen, step(c.At, "%s is guarded only if %s meets a unique key, and no schema shows one", named(c.Op), named(c.Guard.Test)))
 		case c.Guard != nil:
 			safe = append(safe, step(c.At, "%s is guarded by %s", named(c.Op), named(c.Guard.Test)))
 		default:
@@ -65,7 +67,7 @@ func chargesTwice(m *discover.Model, findings []finding.Finding) audit.Answer {
 }
 
 func paidAfterTabClosed(m *discover.Model, findings []finding.Finding) audit.Answer {
-	a := audit.Answer{ID: "paid-after-tab-closed", Question: "If the customer closes the tab after paying, is the order still marked paid?"}
+	a := audit.Answer{ID: audit.PaidAfterTabClosed, Question: "If the customer closes the tab after paying, is the order still marked paid?"}
 	if only := evidenceOf(findings, func(f finding.Finding) bool { return f.Rule == redirectFulfillment.ID }); len(only) > 0 {
 		return answer(a, audit.No, false, "Only the browser's return confirms the order.", only)
 	}
@@ -107,7 +109,7 @@ func paidAfterTabClosed(m *discover.Model, findings []finding.Finding) audit.Ans
 }
 
 func reconciles(m *discover.Model) audit.Answer {
-	a := audit.Answer{ID: "reconciles", Question: "Does anything reconcile the ledger with the provider's records?"}
+	a := audit.Answer{ID: audit.Reconciles, Question: "Does anything reconcile the ledger with the provider's records?"}
 	var both, unseen []finding.Step
 	for _, s := range m.Sweeps() {
 		steps := []finding.Step{step(s.Fetch.Place, "lists %s", named(s.Fetch)), step(s.Store.Place, "beside %s", named(s.Store))}

@@ -10,6 +10,7 @@ import (
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/outbound"
@@ -25,6 +26,9 @@ func Audit(p *link.Program) (audit.Report, []ir.Failure) {
 			if effect.Kind == delivery.Opaque && effect.IsOrdinary() {
 				report.Unresolved = append(report.Unresolved, step(effect.Place, "%s, in %s", named(effect.Op), e.Name()))
 			}
+			if effect.IsReachable() && e.Tables.AssumesKey(effect.Op) {
+				report.AssumedKeys = append(report.AssumedKeys, step(effect.Place, "a key of %s", effect.Access.Table))
+			}
 		}
 	})
 	findings := slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Level == finding.Note })
@@ -38,11 +42,15 @@ func Audit(p *link.Program) (audit.Report, []ir.Failure) {
 		if c.KeyIsUnseen {
 			report.Unresolved = append(report.Unresolved, step(c.At, "the key of %s comes from code that is not in view", named(c.Op)))
 		}
+		if c.AssumesKey {
+			report.AssumedKeys = append(report.AssumedKeys, step(c.Guard.Test.Place, "a key behind %s", named(c.Guard.Test)))
+		}
 	}
 	slices.SortStableFunc(report.Entries, func(a, b audit.Entry) int {
 		return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Route, b.Route), cmp.Compare(a.Source, b.Source))
 	})
-	report.Unresolved = distinctSteps(report.Unresolved)
+	report.Unresolved, report.AssumedKeys = distinctSteps(report.Unresolved), distinctSteps(report.AssumedKeys)
+	report.Gaps, report.SchemaFiles = result.Gaps, p.Schema.Files()
 	report.Answers = []audit.Answer{chargesTwice(m, findings), paidAfterTabClosed(m, findings), reconciles(m)}
 	return report, m.Failures()
 }
@@ -101,6 +109,14 @@ func ruleByID(id string) Rule {
 	return all[slices.IndexFunc(all, func(r Rule) bool { return r.ID == id })]
 }
 
+// provenStrength withholds "atomic" from a guard that the rules accept only for want of proof against it.
+func provenStrength(e *delivery.Entry, g *guard.Guard) guard.Strength {
+	if g.Strength == guard.Atomic && (g.Guessed || e.RestsOnAssumedKey(g)) {
+		return guard.Unreadable
+	}
+	return g.Strength
+}
+
 func auditEntry(e *delivery.Entry) audit.Entry {
 	entry := audit.Entry{Position: arrival(e).Position, Function: ir.Declared(e.Root.ID), Kind: "job", Source: e.SenderName(), Route: e.Path()}
 	if e.IsWebhook() {
@@ -114,10 +130,11 @@ func auditEntry(e *delivery.Entry) audit.Entry {
 			continue
 		}
 		out := audit.Effect{Step: step(effect.Place, "%s", strings.TrimPrefix(does(effect), "runs the ")), Repeatable: effect.Kind.Repeatable() && effect.IsOrdinary()}
-		out.Uncertain = effect.NeedsGuard() && !out.Repeatable
+		isSafeOnAssumedKey := effect.Kind == delivery.Safe && e.Tables.AssumesKey(effect.Op)
+		out.Uncertain = (effect.NeedsGuard() || isSafeOnAssumedKey) && !out.Repeatable
 		out.Text = strings.TrimPrefix(out.Text, "runs ")
 		if g := e.Of(effect.Op); g != nil && g.Test != nil {
-			out.Guard = &audit.Guard{Step: step(g.Test.Place, "%s", strings.TrimPrefix(named(g.Test), "the ")), Strength: g.Strength.String()}
+			out.Guard = &audit.Guard{Step: step(g.Test.Place, "%s", strings.TrimPrefix(named(g.Test), "the ")), Strength: provenStrength(e, g).String()}
 		}
 		if !slices.ContainsFunc(entry.Effects, func(other audit.Effect) bool {
 			return other.Step == out.Step && (other.Guard == nil) == (out.Guard == nil)

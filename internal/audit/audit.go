@@ -14,15 +14,23 @@ type Report struct {
 	Entries []Entry
 	// Unresolved lists calls and SQL that the analysis could not see into.
 	Unresolved []finding.Step
-	Answers    []Answer
+	// Gaps lists all that was not checked on the payment path.
+	Gaps []finding.Gap
+	// SchemaFiles are the files whose DDL was read. AssumedKeys are the inserts
+	// whose unique key neither those nor the code shows for certain.
+	SchemaFiles []string
+	AssumedKeys []finding.Step
+	Answers     []Answer
 }
 
-// Only returns the report without the calls, entries and unresolved steps of
-// other files. The answers stay: they are about the whole program.
+// Only returns the report without what it lists in other files. The
+// schema's files and the answers stay: they are about the whole program.
 func (r Report) Only(keep func(file string) bool) Report {
 	r.Calls = slices.DeleteFunc(slices.Clone(r.Calls), func(c Call) bool { return !keep(c.File) })
 	r.Entries = slices.DeleteFunc(slices.Clone(r.Entries), func(e Entry) bool { return !keep(e.File) })
 	r.Unresolved = slices.DeleteFunc(slices.Clone(r.Unresolved), func(s finding.Step) bool { return !keep(s.File) })
+	r.Gaps = slices.DeleteFunc(slices.Clone(r.Gaps), func(g finding.Gap) bool { return !keep(g.File) })
+	r.AssumedKeys = slices.DeleteFunc(slices.Clone(r.AssumedKeys), func(s finding.Step) bool { return !keep(s.File) })
 	return r
 }
 
@@ -77,9 +85,16 @@ const (
 	CannotTell Verdict = "cannot tell"
 )
 
+// The IDs of the questions.
+const (
+	ChargesTwice       = "charges-twice"
+	PaidAfterTabClosed = "paid-after-tab-closed"
+	Reconciles         = "reconciles"
+)
+
 // Answer is one of the audit's closing questions.
 type Answer struct {
-	ID       string // "charges-twice", "paid-after-tab-closed" or "reconciles"
+	ID       string
 	Question string
 	Verdict  Verdict
 	// Safe says whether Verdict is the answer that a team hopes for.

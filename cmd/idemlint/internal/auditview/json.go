@@ -5,6 +5,7 @@ import (
 
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/display"
 	"github.com/idemlint/idemlint/internal/audit"
+	"github.com/idemlint/idemlint/internal/finding"
 )
 
 type (
@@ -12,9 +13,19 @@ type (
 		Calls      []jsonCall         `json:"calls"`
 		Entries    []jsonEntry        `json:"entries"`
 		Unresolved []display.JSONStep `json:"unresolved"`
+		Gaps       []jsonGap          `json:"gaps"`
+		Schema     jsonSchema         `json:"schema"`
 		Complete   bool               `json:"complete"`
 		Skipped    []display.JSONSkip `json:"skipped"`
 		Answers    []jsonAnswer       `json:"answers"`
+	}
+	jsonGap struct {
+		Kind finding.GapKind `json:"kind"`
+		display.JSONStep
+	}
+	jsonSchema struct {
+		Files       []string           `json:"files"`
+		AssumedKeys []display.JSONStep `json:"assumed_keys"`
 	}
 	jsonCall struct {
 		File      string   `json:"file"`
@@ -62,6 +73,13 @@ func (p Printer) WriteJSON(w io.Writer) error {
 	out := jsonAudit{
 		Calls: []jsonCall{}, Entries: []jsonEntry{}, Answers: []jsonAnswer{},
 		Unresolved: p.Paths.JSONSteps(p.Unresolved), Complete: len(p.Skipped) == 0, Skipped: p.Paths.JSONSkips(p.Skipped),
+		Gaps: []jsonGap{}, Schema: jsonSchema{Files: []string{}, AssumedKeys: p.Paths.JSONSteps(p.AssumedKeys)},
+	}
+	for _, g := range p.Gaps {
+		out.Gaps = append(out.Gaps, jsonGap{g.Kind, p.Paths.JSONStep(finding.Step{Position: g.Position, Text: g.Text})})
+	}
+	for _, file := range p.SchemaFiles {
+		out.Schema.Files = append(out.Schema.Files, p.Paths.File(file))
 	}
 	for _, c := range p.Calls {
 		out.Calls = append(out.Calls, jsonCall{

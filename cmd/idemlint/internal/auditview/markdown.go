@@ -36,10 +36,10 @@ func (p Printer) WriteMarkdown(w io.Writer) error {
 	}
 	m.entries()
 	m.calls()
-	if len(p.Unresolved) > 0 {
-		m.printf("## Not resolved (%d)\n\n", len(p.Unresolved))
-		m.steps("Calls and SQL", p.Unresolved)
-	}
+	m.schemaFiles()
+	m.section("Unique keys assumed", "Key", p.AssumedKeys)
+	m.section("Gaps", "What was not checked", p.gaps())
+	m.section("Not resolved", "Calls and SQL", p.otherUnresolved())
 	_, err := io.WriteString(w, strings.TrimSuffix(m.out.String(), "\n"))
 	return err
 }
@@ -83,6 +83,26 @@ func (m *markdownPrinter) steps(title string, steps []finding.Step) {
 		m.header("Place", title)
 		for _, s := range steps {
 			m.row(m.place(s.Position), display.Markdown(s.Text))
+		}
+	})
+}
+
+// section prints a table of steps under a heading, if there are any.
+func (m *markdownPrinter) section(heading, column string, steps []finding.Step) {
+	if len(steps) > 0 {
+		m.printf("## %s (%d)\n\n", heading, len(steps))
+		m.steps(column, steps)
+	}
+}
+
+func (m *markdownPrinter) schemaFiles() {
+	m.printf("## Schema files read (%d)\n\n", len(m.SchemaFiles))
+	if len(m.SchemaFiles) == 0 {
+		return
+	}
+	m.fold(len(m.SchemaFiles) > longestOpenList, display.Count(len(m.SchemaFiles), "file"), func() {
+		for _, file := range m.SchemaFiles {
+			m.printf("- %s\n", display.Markdown(m.Paths.File(file)))
 		}
 	})
 }

@@ -85,7 +85,7 @@ func (d doubts) byGuard(e audit.Entry) []guarded {
 	index := map[audit.Guard]int{}
 	for _, effect := range e.Effects {
 		j := d.judge(effect)
-		if isGuard[j.Position] && j.outcome == noHarmSeen {
+		if isGuard[j.Position] && (j.outcome == noHarmSeen || j.Uncertain) {
 			continue
 		}
 		guard := *cmp.Or(effect.Guard, &audit.Guard{})

@@ -55,7 +55,10 @@ func sample() Printer {
 			Effects: []audit.Effect{{Step: step("mail.go", 3, "send an email"), Repeatable: true, Guard: &audit.Guard{Step: step("welcome.go", 6, "read of users.welcomed"), Strength: "racy"}}},
 			Rules:   []string{"racy-dedupe"},
 		}},
-		Unresolved: []finding.Step{step("stripe.go", 41, "call of a function value")},
+		Unresolved:  []finding.Step{step("stripe.go", 41, "call of a function value")},
+		Gaps:        []finding.Gap{{Position: at("mail.go", 9), Kind: finding.AssumedKey, Text: "no schema shows the unique keys of mails"}},
+		SchemaFiles: []string{"/shop/db/1_init.sql"},
+		AssumedKeys: []finding.Step{step("mail.go", 9, "a key of mails")},
 		Answers: []audit.Answer{
 			{ID: "charges-twice", Question: "Does it charge twice?", Verdict: audit.Yes, Reason: "one call has an unstable key", Evidence: []finding.Step{step("refund.go", 7, "POST /v1/refunds")}},
 			{ID: "paid-after-tab-closed", Question: "Is it still paid?", Verdict: audit.Yes, Safe: true, Reason: "a webhook writes to the store"},

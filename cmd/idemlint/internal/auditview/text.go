@@ -22,10 +22,10 @@ func (p Printer) WriteText(w io.Writer, screen display.Screen) error {
 	t := &textPrinter{Printer: p, screen: screen}
 	t.calls()
 	t.entries()
-	if len(p.Unresolved) > 0 {
-		t.heading("Not resolved", len(p.Unresolved))
-		t.out.WriteString(screen.Steps(p.Unresolved, p.Paths, 2) + "\n")
-	}
+	t.schemaFiles()
+	t.section("Unique keys assumed", p.AssumedKeys)
+	t.section("Gaps", p.gaps())
+	t.section("Not resolved", p.otherUnresolved())
 	if len(p.Skipped) > 0 {
 		t.heading("Not analysed", len(p.Skipped))
 		for _, g := range p.Skipped {
@@ -51,6 +51,24 @@ func (t *textPrinter) printf(format string, args ...any) {
 
 func (t *textPrinter) heading(title string, count int) {
 	t.printf("%s (%d)\n\n", t.screen.Paint(display.Bold, title), count)
+}
+
+// section prints steps under a heading, if there are any.
+func (t *textPrinter) section(title string, steps []finding.Step) {
+	if len(steps) > 0 {
+		t.heading(title, len(steps))
+		t.out.WriteString(t.screen.Steps(steps, t.Paths, 2) + "\n")
+	}
+}
+
+func (t *textPrinter) schemaFiles() {
+	t.heading("Schema files read", len(t.SchemaFiles))
+	for _, file := range t.SchemaFiles {
+		t.printf("  %s\n", display.Text(t.Paths.File(file)))
+	}
+	if len(t.SchemaFiles) > 0 {
+		t.printf("\n")
+	}
 }
 
 func (t *textPrinter) place(at finding.Position) string {

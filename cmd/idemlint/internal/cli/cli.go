@@ -26,6 +26,8 @@ type command struct {
 	stdout, stderr io.Writer
 	workDir        string
 	paths          display.Paths
+	// coversNested means that the modules below this one get runs of their own.
+	coversNested bool
 }
 
 // Main runs the command line, without the program's name, and returns the exit code.

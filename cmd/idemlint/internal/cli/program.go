@@ -3,12 +3,15 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/idemlint/idemlint/analyzers/suite"
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/display"
+	"github.com/idemlint/idemlint/cmd/idemlint/internal/unchecked"
 	"github.com/idemlint/idemlint/internal/cache"
 	"github.com/idemlint/idemlint/internal/engine"
+	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/load"
 )
@@ -32,7 +35,7 @@ func loadProgram(ctx context.Context, r load.Request, o engine.Options, status *
 	if err != nil {
 		return nil, err
 	}
-	r.IsProviderSDK = project.IsProviderSDK
+	r.IsProviderSDK, r.IsLibrary = project.IsProviderSDK, project.Catalog().IsLibrary
 	r.Progress = func(done, total int) { status.set(fmt.Sprintf("reading package %d of %d", done, total)) }
 	loaded, err := load.Load(ctx, r)
 	if err != nil {
@@ -50,10 +53,14 @@ func (c *command) loadRequested(ctx context.Context, status *progress) (*program
 }
 
 // skips lists the packages that did not load and the functions that failed.
+// A broken package that the configuration excludes fails no run.
 func (p *program) skips(failures []ir.Failure) []display.Skip {
 	var skips []display.Skip
+	isIncluded := func(path string) bool { return !p.project.Excludes(path) }
 	for _, s := range p.Skipped {
-		skips = append(skips, display.Skip{Name: s.Package, Reason: s.Reason})
+		if slices.ContainsFunc(s.Paths, isIncluded) {
+			skips = append(skips, display.Skip{Name: s.Package, Reason: s.Reason, InPart: s.InPart})
+		}
 	}
 	for _, f := range failures {
 		skips = append(skips, display.Skip{Name: f.Function, Position: f.Position, Reason: f.Reason})
@@ -61,10 +68,20 @@ func (p *program) skips(failures []ir.Failure) []display.Skip {
 	return skips
 }
 
+// withLoaderGaps adds the payment code that was not analysed at all to the gaps of the analysis.
+func (c *command) withLoaderGaps(p *program, gaps []finding.Gap) []finding.Gap {
+	loaded := *p.Result
+	if c.coversNested {
+		loaded.LeftOut = slices.DeleteFunc(slices.Clone(loaded.LeftOut), func(f load.LeftOut) bool { return f.Module != "" })
+	}
+	search := unchecked.Search{Result: &loaded, Catalog: p.project.Catalog(), Excludes: p.project.Excludes, Paths: c.paths}
+	return finding.Distinct(slices.Concat(gaps, search.Gaps()))
+}
+
 // mentionNested keeps a pass from seeming to cover modules that ./... stops at.
 func (c *command) mentionNested(p *program) {
 	const mostNamed = 5
-	if len(p.Nested) == 0 {
+	if len(p.Nested) == 0 || c.coversNested {
 		return
 	}
 	var names []string
