@@ -15,9 +15,7 @@ type bookkeeper struct {
 	*Entry
 	stores   Stores
 	verdicts map[*Effect]bool
-	// worked holds, for each effect so far, the condition under which an earlier one was work.
-	worked []logic.Lit
-	loosen func(logic.Lit) logic.Lit
+	loosen   func(logic.Lit) logic.Lit
 	// identifiers holds the values by which the run picks rows.
 	identifiers map[*sym.Value]bool
 }
@@ -36,7 +34,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 		verdict = b.countsOwnRuns(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
-			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.stores.UseOf(effect.Access.Table) == OnlyShown
+			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.useOf(effect.Access.Table) == OnlyShown
 	case Safe:
 		verdict = effect.IsWrite() && effect.IsOrdinary() && b.isDiscarded(effect.Op) && b.followsWork(effect) && b.keepsTrail(effect.Op)
 	}
@@ -59,31 +57,42 @@ func (b *bookkeeper) keepsTrail(op *sym.Op) bool {
 		return true
 	}
 	carriesAmount := slices.ContainsFunc(a.Set, func(set sym.Assignment) bool { return b.isAmount(set.Value) })
-	return !carriesAmount && b.stores.UseOf(a.Table) == OnlyShown
+	return !carriesAmount && b.useOf(a.Table) == OnlyShown
 }
 
 func (b *bookkeeper) countsOwnRuns(op *sym.Op) bool {
 	addsAmount := func(set sym.Assignment) bool { return set.Additive && !set.Value.OnlyFrom(sym.FromUnknown) }
 	return !holdsDeliveryData(op) && !slices.ContainsFunc(slices.Concat(op.Access.Set, op.Access.ConflictSet), addsAmount) &&
-		b.isDiscarded(op) && b.stores.UseOf(op.Access.Table) == OnlyShown
+		b.isDiscarded(op) && b.useOf(op.Access.Table) == OnlyShown
 }
 
+// followsWork reports whether every ordinary run has done other work by the time of an effect.
 func (b *bookkeeper) followsWork(effect *Effect) bool {
-	index := slices.Index(b.Effects, effect)
-	if b.worked == nil {
-		b.worked = []logic.Lit{logic.False}
-	}
-	for len(b.worked) <= index {
-		earlier, worked := b.Effects[len(b.worked)-1], b.worked[len(b.worked)-1]
-		mayBeFirstAndTrail := earlier.Kind == Post || earlier.Kind == Increment
-		isWork := earlier.Kind != Record && !guard.MayBeCache(earlier.Op) && (!mayBeFirstAndTrail || !b.recognises(earlier))
-		// Work that follows other work adds nothing to the condition, which so stays small.
-		if isWork && b.Normally(earlier.WhenFirst, worked.Not()) {
-			worked = b.Or(worked, b.inSomeSetup(b.InNormalRun(earlier.When)))
+	reached := b.InNormalRun(effect.WhenFirst)
+	var worked []logic.Lit
+	for _, earlier := range b.Effects[:slices.Index(b.Effects, effect)] {
+		done := b.InNormalRun(earlier.When)
+		if b.Excludes(reached, done) || !b.isWork(earlier) {
+			continue
 		}
-		b.worked = append(b.worked, worked)
+		if b.Entails(reached, done) {
+			return true
+		}
+		worked = append(worked, b.inSomeSetup(done))
 	}
-	return !b.Normally(effect.WhenFirst, b.worked[index].Not())
+	return !b.Normally(effect.WhenFirst, b.Any(worked...).Not())
+}
+
+func (b *bookkeeper) isWork(effect *Effect) bool {
+	mayBeFirstAndTrail := effect.Kind == Post || effect.Kind == Increment
+	return effect.Kind != Record && !guard.MayBeCache(effect.Op) && (!mayBeFirstAndTrail || !b.recognises(effect))
+}
+
+// followsAwaitedWork reports whether work outside any goroutine may come before an effect.
+func (b *bookkeeper) followsAwaitedWork(effect *Effect) bool {
+	return slices.ContainsFunc(b.Effects, func(earlier *Effect) bool {
+		return !earlier.Async && earlier.StoresWork() && earlier.MayPrecede(effect.Op) && b.RunsWith(effect.Op, earlier.Op)
+	})
 }
 
 // inSomeSetup weakens a condition to hold if it does under some settings. Work is no less

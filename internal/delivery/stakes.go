@@ -23,7 +23,9 @@ func (e *Effect) Stake() Stake {
 	switch {
 	case e.IsBookkeeping():
 		return Bookkeeping
-	case e.Op.Kind == sym.Mail, addsRow && e.entry.books.stores.UseOf(e.Access.Table) == OnlyMailed:
+	case e.Kind == Post && e.entry.books.isDiscarded(e.Op) && e.entry.books.followsWork(e):
+		return Message // it tells another service of work that is done, and nobody minds if it fails
+	case e.Op.Kind == sym.Mail, addsRow && e.entry.useOf(e.Access.Table) == OnlyMailed:
 		return Message
 	}
 	return Value
@@ -39,36 +41,87 @@ const (
 	DecidedOn                  // it changes or sends something else
 )
 
-// IsPayment reports whether the entry itself shows that it is on the payment path.
-func (e *Entry) IsPayment() bool {
-	return e.IsWebhook() && !e.Provider.TakesNoPayments || len(e.OfKind(sym.ProviderCall)) > 0
+// useOf spares the search of the program where it can. A delivery has nobody to show rows to.
+func (e *Entry) useOf(table string) TableUse {
+	if slices.ContainsFunc(e.OfKind(sym.StoreAccess), func(op *sym.Op) bool { return op.IsRead() && op.Access.Table == table }) {
+		return DecidedOn
+	}
+	return e.books.stores.UseOf(table)
+}
+
+// IsPayment reports whether the entry itself shows that it is on the payment path. A call
+// that it leaves to a goroutine is not what it is for.
+func (e *Entry) IsPayment() bool { return e.isPaymentWebhook() || len(e.awaitedCalls()) > 0 }
+
+func (e *Entry) isPaymentWebhook() bool { return e.IsWebhook() && !e.Provider.TakesNoPayments }
+
+func (e *Entry) awaitedCalls() []*sym.Op {
+	isAside := func(call *sym.Op) bool {
+		return call.Place.Frame.Detached || call.Async && (e.Signal == nil || !e.Signal.Async) && !e.isAwaited(call)
+	}
+	return slices.DeleteFunc(slices.Clone(e.OfKind(sym.ProviderCall)), isAside)
+}
+
+func (e *Entry) isAwaited(op *sym.Op) bool {
+	return slices.ContainsFunc(e.OfKind(sym.Wait), func(wait *sym.Op) bool { return !wait.Async && op.MayPrecede(wait) })
+}
+
+// IsOnPaymentPath reports whether an operation belongs to the entry's payment work. One
+// consumer may take many kinds of message, and only some of them lead to a provider.
+func (e *Entry) IsOnPaymentPath(op *sym.Op) bool {
+	if e.isPaymentWebhook() {
+		return true
+	}
+	return slices.ContainsFunc(e.awaitedCalls(), func(call *sym.Op) bool { return call == op || e.RunsWith(op, call) })
+}
+
+// IsSideTask recognises what a goroutine does once the delivery's work is done, with no amount from
+// the delivery: the fan-out of an audit event, say. It is on the payment path no more than a job for it would be.
+func (e *Effect) IsSideTask() bool {
+	books := &e.entry.books
+	isDeliverysAmount := func(v *sym.Value) bool { return v.From(sym.FromDelivery) && books.isAmount(v) }
+	return e.Async && e.Kind != Provider && books.followsAwaitedWork(e) && !slices.ContainsFunc(e.Data(), isDeliverysAmount)
 }
 
 // ErrorBringsRetry reports whether an ordinary error after an effect fails the
 // delivery and leaves the effect standing. Otherwise only a crash repeats it.
 func (e *Effect) ErrorBringsRetry() bool {
 	entry := e.entry
+	loop := entry.outermostRepeat(e.Op)
 	return entry.Refused != logic.False && slices.ContainsFunc(entry.Ops, func(later *sym.Op) bool {
 		canFail := later.Fails != logic.False && later.Kind != sym.Commit && later.Kind != sym.Answer && later.Kind != sym.Verify
-		follows := e.MayPrecede(later) && !entry.Excludes(e.WhenFirst, later.When) || entry.shareLoop(e.Op, later)
-		return canFail && follows && !entry.ShareTransaction(e.Op, later) && entry.failsAfter(e.Op, later)
+		if !canFail || later.Async || entry.ShareTransaction(e.Op, later) {
+			return false
+		}
+		if loop != nil && later.Loop.Within(loop) {
+			return entry.failsDelivery(later) // an earlier turn has had the effect
+		}
+		return e.MayPrecede(later) && !entry.Excludes(e.WhenFirst, later.When) && entry.failsDelivery(later) && entry.RunsWith(e.Op, later)
 	})
 }
 
-func (e *Entry) failsAfter(effect, later *sym.Op) bool {
-	if e.shareLoop(effect, later) {
-		return e.IfFails(later, later.When, e.Refused) // an earlier turn has had the effect
+// failsDelivery reports whether every function on the way to an operation passes its failure on, up to the sender.
+func (e *Entry) failsDelivery(op *sym.Op) bool {
+	fails, ok := e.fatal[op]
+	if !ok {
+		fails = e.DroppedAt(op).Frame.Depth <= op.Place.Blamed().Frame.Depth && !e.IfFails(op, op.WhenFirst, e.Refused.Not())
+		e.fatal[op] = fails
 	}
-	return e.IfFails(later, later.When, e.Lasting(effect), e.Refused)
+	return fails
 }
 
-// shareLoop reports whether one delivery may run an operation in a later turn of an effect's loop.
-func (e *Entry) shareLoop(effect, op *sym.Op) bool {
+// DroppedAt is the innermost call on the way to an operation whose function can succeed although that fails.
+func (e *Entry) DroppedAt(op *sym.Op) sym.Place {
+	return e.Dropping(op, func(succeeds logic.Lit) bool { return e.IfFails(op, succeeds) })
+}
+
+// outermostRepeat returns the outermost loop that goes on after an effect within one delivery, or nil.
+func (e *Entry) outermostRepeat(effect *sym.Op) (outermost *sym.Loop) {
 	for loop := effect.Loop; loop != nil; loop = loop.Outer {
 		takesMessages := !e.IsWebhook() && e.Signal != nil && (loop.Outer == nil || e.Signal.Loop.Within(loop))
-		if !loop.Unrolled && !takesMessages && op.Loop.Within(loop) && !e.LeavesOn(loop, effect) {
-			return true
+		if !loop.Unrolled && !takesMessages && !loop.Helper && e.Normally(effect.When, loop.Continues) {
+			outermost = loop
 		}
 	}
-	return false
+	return outermost
 }
