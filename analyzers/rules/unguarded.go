@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -10,13 +12,18 @@ import (
 
 // repeated reports the effects that every redelivery has again.
 func repeated(e *delivery.Entry, redelivery string) (found []finding.Finding) {
-	for _, effect := range effectsThat(e, delivery.Kind.Repeatable, (*delivery.Effect).IsUnguarded) {
+	effects := effectsThat(e, delivery.Kind.Repeatable, (*delivery.Effect).IsUnguarded)
+	claimOf, isReportedAtWork := keylessClaims(e, effects)
+	for _, effect := range effects {
+		if isReportedAtWork[effect] {
+			continue
+		}
 		way := e.UnguardedWay(effect.Op)
 		f := alongWay(e, effect.Op, way, lineToGuard(e, effect, way), does(effect)+" each time", nil)
 		if isShared := effect.When != effect.WhenFirst; isShared {
 			f.Entries[0].Events, _ = e.EventTypes(effect.When, e.IsUnblocked)
 		}
-		found = append(found, ofUnguarded(e, effect).give(f, guardFor(e, effect), "nothing guards %s, so %s %s again", named(effect.Op), redelivery, does(effect)))
+		found = append(found, ofUnguarded(e, effect).give(f, guardFor(e, cmp.Or(claimOf[effect], effect)), "nothing guards %s, so %s %s again", named(effect.Op), redelivery, does(effect)))
 	}
 	return found
 }
