@@ -19,7 +19,7 @@ type Skip struct {
 // Message says what was not analysed, and why.
 func (g Skip) Message(paths Paths) string {
 	if g.InPart {
-		return fmt.Sprintf("%s was not analysed in full: %s", g.Name, paths.Shorten(g.Reason))
+		return fmt.Sprintf("%s was not analysed: %s; only the code around its errors was", g.Name, paths.Shorten(g.Reason))
 	}
 	if g.Position.File == "" {
 		return fmt.Sprintf("%s was not analysed: %s", g.Name, paths.Shorten(g.Reason))
