@@ -95,16 +95,25 @@ func (r newRow) leavesNull(column string) bool {
 func (r newRow) valueOf(column string) *sym.Value {
 	set := assigned(r.insert.Set, column)
 	byDefault, isKnown := r.table.Default(column)
-	isBuiltByORM := r.insert.Generated != ""
 	switch {
 	case set == nil && isKnown && !r.insert.SetsMore:
 		return sym.NewText(byDefault)
 	case set == nil:
 		return nil
-	case isBuiltByORM && set.Value.IsEmpty() && isKnown && byDefault != sym.Null && canonical(byDefault) != "":
+	case !set.Value.IsEmpty():
+		return set.Value
+	}
+	isBuiltByORM := r.insert.Generated != ""
+	isUnset := set.Value.Unboxed().Kind == sym.Zero
+	hasDefault := isKnown && byDefault != sym.Null && canonical(byDefault) != ""
+	refusesNull := slices.Contains(r.table.Columns, column) && byDefault != sym.Null
+	switch {
+	case isBuiltByORM && hasDefault:
 		return nil // some ORMs leave an empty field to the column's default
-	case set.NeverNull && set.Value.IsNull():
+	case isUnset && set.NeverNull:
 		return sym.NewText("")
+	case isUnset && (refusesNull || !isBuiltByORM):
+		return nil // a driver's type, such as pgtype.UUID, also looks unset once its Scan has filled it
 	}
 	return set.Value
 }

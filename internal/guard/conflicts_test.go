@@ -10,7 +10,7 @@ import (
 
 func TestUniquenessOf(t *testing.T) {
 	const (
-		table = `CREATE TABLE t (event text, kind text, who text, status text DEFAULT 'new', live bool NOT NULL DEFAULT true, gone timestamptz);`
+		table = `CREATE TABLE t (event text, kind text, who text, tenant uuid, status text DEFAULT 'new', live bool NOT NULL DEFAULT true, gone timestamptz);`
 		index = table + `CREATE UNIQUE INDEX i ON t `
 	)
 	for _, test := range []struct {
@@ -29,6 +29,7 @@ func TestUniquenessOf(t *testing.T) {
 		{"", []string{index + `(event) WHERE upper(kind) = 'SALE'`}, ExpectsConflict},
 		{"", []string{index + `(event) WHERE status = 'done' OR live`}, ExpectsConflict},
 		{"", []string{index + `(event, status)`}, Conflicts},
+		{"", []string{index + `(event, tenant)`}, Conflicts},
 		{"", []string{index + `(event, gone)`}, NeverConflicts},
 		{"", []string{index + `(event, gone) NULLS NOT DISTINCT`}, Conflicts},
 		{"", []string{index + `(event, COALESCE(gone, 'epoch'))`}, Conflicts},
@@ -45,6 +46,7 @@ func TestUniquenessOf(t *testing.T) {
 		computed := &sym.Value{Kind: sym.Symbol, Origins: sym.FromDelivery}
 		insert := &sym.Op{Access: &sym.Access{Table: "t", Namespace: test.namespace, Set: []sym.Assignment{
 			{Column: "event", Value: computed}, {Column: "who", Value: computed}, {Column: "kind", Value: sym.NewText("sale")},
+			{Column: "tenant", Value: sym.Nil},
 		}}}
 		if got := tables.UniquenessOf(insert); got != test.want {
 			t.Errorf("%q: got %d, want %d", test.ddl, got, test.want)
