@@ -13,7 +13,7 @@ import (
 type LeftOut struct {
 	File string
 	// Module is the folder of the nested module that holds it. It is empty for a
-	// file of a main module, which build constraints or an ignore directive left out.
+	// file of the run's own modules, which build constraints or an ignore directive left out.
 	Module string
 }
 
@@ -69,36 +69,40 @@ func (s sources) moduleOf(file string) string {
 // leftOut compares what lies on disk with the packages that were listed. It
 // returns the files that none holds, and the modules that none comes from.
 func (s sources) leftOut(packages []*pkg, mainModules []string) (files []LeftOut, modules []string) {
-	listedFiles, isListed, isFork := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	candidates := s.files
+	isInRun, isFork := map[string]bool{}, map[string]bool{}
+	for _, dir := range mainModules {
+		isInRun[dir] = true
+	}
+	isMain := maps.Clone(isInRun)
+	isPlaced := map[string]bool{}
 	for _, p := range packages {
-		if p.isReplacedLocally() {
-			isListed[p.Module.Replace.Dir], isFork[p.Module.Replace.Dir] = true, !p.own
+		if p.isReplacedLocally() && p.Module.Replace.Dir != "" {
+			isInRun[p.Module.Replace.Dir], isFork[p.Module.Replace.Dir] = true, !p.own
 		}
 		if !p.own {
 			continue
 		}
-		for _, name := range p.fileNames() {
-			listedFiles[filepath.Join(p.Dir, name)] = true
+		for _, file := range p.paths() {
+			isPlaced[file] = true
 		}
 		for _, name := range p.IgnoredGoFiles {
-			if p.requested && isProgramFile(name) {
-				candidates = append(candidates, filepath.Join(p.Dir, name))
+			if file := filepath.Join(p.Dir, name); p.requested && isProgramFile(name) {
+				isPlaced[file], files = true, append(files, LeftOut{File: file})
 			}
 		}
 	}
-	for _, dir := range mainModules {
-		isListed[dir] = true
-	}
-	candidates = slices.DeleteFunc(candidates, func(file string) bool { return listedFiles[file] })
-	slices.Sort(candidates)
-	for _, file := range slices.Compact(candidates) {
+	for _, file := range s.files {
+		if isPlaced[file] {
+			continue
+		}
+		isPlaced[file] = true // patterns may overlap
 		switch module := s.moduleOf(file); {
-		case slices.Contains(mainModules, module):
+		case isMain[module]:
 			files = append(files, LeftOut{File: file})
 		case !isFork[module]:
 			files = append(files, LeftOut{file, module})
 		}
 	}
-	return files, slices.DeleteFunc(slices.Sorted(maps.Keys(s.modules)), func(dir string) bool { return isListed[dir] })
+	slices.SortFunc(files, func(a, b LeftOut) int { return strings.Compare(a.File, b.File) })
+	return files, slices.DeleteFunc(slices.Sorted(maps.Keys(s.modules)), func(dir string) bool { return isInRun[dir] })
 }
