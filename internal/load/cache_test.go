@@ -152,7 +152,9 @@ func TestRunsAtOnce(t *testing.T) {
 	results, errs := make([]*Result, 4), make([]error, 4)
 	var runs sync.WaitGroup
 	for i := range results {
-		runs.Go(func() { results[i], errs[i] = Load(t.Context(), Request{Dir: dir, IsProviderSDK: isFixtureSDK, IsLibrary: isAnyModule}) })
+		runs.Go(func() {
+			results[i], errs[i] = Load(t.Context(), Request{Dir: dir, IsProviderSDK: isFixtureSDK, IsLibrary: isAnyModule})
+		})
 	}
 	runs.Wait()
 	want := mustLoad(t, Request{Dir: dir, NoCache: true})
