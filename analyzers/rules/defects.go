@@ -21,8 +21,8 @@ type defects struct {
 type defect struct {
 	line, branch *ir.Instr
 	// other is a second line, where a defect lies between two.
-	other *ir.Instr
-	subject      string
+	other   *ir.Instr
+	subject string
 }
 
 func newDefects(e *delivery.Entry) *defects {

@@ -8,6 +8,7 @@ import (
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -15,9 +16,10 @@ import (
 type lossKind int
 
 const (
-	markedFirst lossKind = iota // it is marked done before work that can fail
-	swallowed                   // a failure is answered with a 2xx
-	detached                    // the work runs after the answer
+	markedFirst  lossKind = iota // it is marked done before work that can fail
+	swallowed                    // a failure is answered with a 2xx
+	detached                     // the work runs after the answer
+	markedAnyway                 // it is marked done after work that failed
 )
 
 // loss is a failure after which a delivery is never processed.
@@ -28,7 +30,7 @@ type loss struct {
 	// at is the line that has to change: the mark, the call whose error is dropped, or the go statement.
 	at sym.Place
 	// repeats is an effect, at or before the failure, that a retry would have again.
-	repeats      *sym.Op
+	repeats *sym.Op
 	// isFollowUp means that the code treats it as best effort, and may well.
 	addsToNumber, isFollowUp bool
 }
@@ -43,11 +45,14 @@ type lossSearch struct {
 	reported *defects
 	// tried holds the pairs of an operation and such a line that were looked at. A trace may have many copies of each.
 	tried *defects
+	// accepted is the condition under which the answer is a 2xx, whichever attempt it is.
+	accepted logic.Lit
 }
 
 // lossesOf lists the ways in which an entry loses a delivery.
 func lossesOf(e *delivery.Entry) []loss {
 	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: newDefects(e), tried: newDefects(e)}
+	s.accepted = e.OnEveryAttempt(e.Accepted)
 	for _, effect := range e.Effects {
 		if isStoredWork(effect) {
 			s.work, s.workOf[effect.Op] = append(s.work, effect), effect
@@ -56,6 +61,7 @@ func lossesOf(e *delivery.Entry) []loss {
 	for _, effect := range s.work {
 		s.findDetached(effect)
 		s.findMarkedFirst(effect)
+		s.findMarkedAnyway(effect)
 	}
 	// A write names a loss better than a read does, and as long as reads come and go.
 	for _, effect := range s.work {
@@ -116,6 +122,34 @@ func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
 	}
 }
 
+// findMarkedAnyway looks for a mark that is also stored when the work before it has failed, and the delivery with it.
+func (s *lossSearch) findMarkedAnyway(effect *delivery.Effect) {
+	if effect.Kind == delivery.Record || effect.Fails == logic.False || effect.Async || guard.MayBeCache(effect.Op) || s.inBatch(effect.Op) {
+		return
+	}
+	marksFailure := func(record *sym.Op) bool {
+		isLater := record.IsInsert() && effect.Precedes(record) && !s.ShareTransaction(record, effect.Op)
+		return isLater && s.isFirstTry(s.SiteOf(record, record.Place), effect.Op) && s.IfFails(effect.Op, effect.WhenFirst, s.Lasting(record), s.Refused)
+	}
+	if !s.AnyRecordBefore(effect.Op, marksFailure) {
+		return
+	}
+	g := s.OfFirstWay(effect.Op)
+	if g == nil || g.Record == nil || !g.IsCertain() || !effect.Precedes(g.Record) || !findsAnyOutcome(g) || effect.IsBookkeeping() {
+		return
+	}
+	line := s.SiteOf(g.Record, g.Record.Place)
+	if s.isNew(line, effect.Op) && s.IfFails(effect.Op, effect.WhenFirst, s.Lasting(g.Record), s.Refused, s.releasedAfter(g.Record, g).Not()) {
+		s.add(loss{kind: markedAnyway, work: effect.Op, marker: g.Record, at: line})
+	}
+}
+
+// findsAnyOutcome reports whether a lookup finds its record by the delivery alone, whatever that says of the run.
+func findsAnyOutcome(g *guard.Guard) bool {
+	isByOutcome := func(c sym.Condition) bool { return sym.OriginsOf(c.Values...)&sym.FromDelivery == 0 }
+	return g.Test.IsRead() && g.Repeat == g.Test.Exists && !g.Test.Access.WhereMore && !slices.ContainsFunc(g.Test.Access.Where, isByOutcome)
+}
+
 func (s *lossSearch) findSwallowed(op *sym.Op) {
 	if !s.canLose(op) || !s.IfFails(op, s.acceptedAfter(op)) {
 		return
@@ -171,11 +205,17 @@ func (s *lossSearch) doneBesides(except, marker *sym.Op) logic.Lit {
 		sharesFate := s.ShareTransaction(effect.Op, except) && s.Committed(except) == logic.False
 		if sends && !s.IsWebhook() && effect.MayPrecede(except) {
 			done = append(done, effect.When)
-		} else if isStoredWork(effect) && !effect.Async && !sharesFate && !guard.MayBeCache(effect.Op) {
+		} else if isStoredWork(effect) && !effect.Async && !sharesFate && !guard.MayBeCache(effect.Op) && !s.isOnlyMark(effect) {
 			done = append(done, s.Lasting(effect.Op))
 		}
 	}
 	return s.Any(done...)
+}
+
+// isOnlyMark recognises a lock, or a record of the delivery from which nothing could do its work later.
+func (s *lossSearch) isOnlyMark(effect *delivery.Effect) bool {
+	isLock := effect.IsWrite() && effect.Access.KeyValue && effect.Kind != delivery.Increment && effect.Access.Conflict == sqltext.Ignore
+	return (isLock || effect.Kind == delivery.Record) && !s.holdsBody(effect.Op)
 }
 
 func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
@@ -199,7 +239,9 @@ func (s *lossSearch) markBefore(effect *delivery.Effect, wanted func(record *sym
 		isCounter := record.Access != nil && record.Access.KeyValue && sym.AnyAdditive(record.Access.ConflictSet)
 		return record.IsWrite() && !isCounter && record.Precedes(effect.Op) && !s.ShareTransaction(record, effect.Op) && !keepsStatusOf(effect, record)
 	}
-	mayMark := func(record *sym.Op) bool { return marks(record) && !s.Excludes(effect.WhenFirst, record.When) && wanted(record) }
+	mayMark := func(record *sym.Op) bool {
+		return marks(record) && !s.Excludes(effect.WhenFirst, record.When) && wanted(record)
+	}
 	if !s.AnyRecordBefore(effect.Op, mayMark) || effect.IsSideTask() {
 		return nil
 	}
@@ -212,12 +254,15 @@ func (s *lossSearch) markBefore(effect *delivery.Effect, wanted func(record *sym
 // isLostBehind reports whether a guard's record keeps a redelivery from work that failed.
 func (s *lossSearch) isLostBehind(effect *delivery.Effect, g *guard.Guard) bool {
 	marker := g.Record
-	lost := s.All(effect.WhenFirst, s.Lasting(marker), s.releasedAfter(effect.Op, g).Not())
+	lost := s.All(effect.WhenFirst, s.Lasting(marker), s.WhateverIsTestedAfter(effect.Op, s.releasedAfter(effect.Op, g)).Not())
 	if !s.IfFails(effect.Op, lost) || s.duplicateFinishes(effect, g) {
 		return false
 	}
 	if movesValue(effect) || s.IfFails(effect.Op, lost, s.Refused) {
 		return true
+	}
+	if s.hasFallback(effect) {
+		return false
 	}
 	// A step whose failure the code shrugs off, after other work is stored, is best effort.
 	var notWork *sym.Op
@@ -225,6 +270,20 @@ func (s *lossSearch) isLostBehind(effect *delivery.Effect, g *guard.Guard) bool 
 		notWork = marker
 	}
 	return s.IfFails(effect.Op, lost, s.doneBesides(effect.Op, notWork).Not())
+}
+
+// hasFallback recognises a provider's call without whose answer the delivery still does what comes next.
+func (s *lossSearch) hasFallback(effect *delivery.Effect) bool {
+	return effect.Kind == delivery.Provider && slices.ContainsFunc(s.Effects, func(next *delivery.Effect) bool {
+		return effect.Precedes(next.Op) && next.Origins()&sym.FromProvider != 0 && s.IfFails(effect.Op, effect.WhenFirst, next.When)
+	})
+}
+
+// releasesClaim recognises the delete of a row that the same run inserted to claim the delivery.
+func (s *lossSearch) releasesClaim(op *sym.Op) bool {
+	return op.IsDelete() && slices.ContainsFunc(s.WritesTo(op.Access.Table), func(claim *sym.Op) bool {
+		return claim.IsInsert() && claim.Precedes(op) && s.IsChecked(claim)
+	})
 }
 
 // duplicateFinishes reports whether the branch for a duplicate does the same work.
@@ -275,16 +334,16 @@ func (s *lossSearch) canLose(op *sym.Op) bool {
 		return false
 	}
 	isCache := s.InCache(op) || guard.MayBeCache(op) && (op.IsWrite() || !s.IsChecked(op))
-	return !isCache && s.IsWork(op) && !s.inBatch(op)
+	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.releasesClaim(op)
 }
 
 // acceptedAfter is the condition under which a delivery that reaches an operation is answered with a 2xx.
 func (s *lossSearch) acceptedAfter(op *sym.Op) logic.Lit {
-	accepted := s.All(op.WhenFirst, s.Received, s.Accepted)
-	if op.Kind == sym.Commit {
+	accepted := s.All(op.WhenFirst, s.Received, s.accepted)
+	if op.Kind == sym.Commit || op.IsRead() {
 		return accepted
 	}
-	// A failed statement fails the commit, whose own error is judged in turn.
+	// A failed write fails the commit, whose own error is judged in turn.
 	return s.And(accepted, s.Committed(op).Not())
 }
 

@@ -36,6 +36,11 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 		f.Subject = subjectOf(l.marker)
 		failing := called(e.SiteOf(l.work, l.work.Place), l.work)
 		return rated.give(f, releaseOf(l), "once %s is stored a retry is skipped as a duplicate, so when %s fails after it, that work is never done", called(l.at, l.marker), failing)
+	case markedAnyway:
+		f := onEntry(e, l.work, l.at, work+" may fail", step(l.at, "%s marks the delivery done all the same", named(l.marker)))
+		f.Subject = subjectOf(l.marker)
+		return rated.give(f, "store the mark only when the work has succeeded",
+			"%s is stored even when %s has failed, so the retry is skipped as a duplicate and that work is never done", called(l.at, l.marker), work)
 	case detached:
 		return rated.give(onEntry(e, l.work, l.at, work+" runs after the answer"), "do the work, or store the event, before answering",
 			"%s runs in a goroutine after an answer with nothing stored, so a crash or a failure loses the event", work)

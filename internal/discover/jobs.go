@@ -22,7 +22,9 @@ type Job struct {
 	queue string
 	// names holds all by which a publish may ask for it.
 	names []string
-	route *server.Route
+	// isAskedByName means that it is registered under a name, as one of many on its queue.
+	isAskedByName bool
+	route         *server.Route
 	// helper means that the application calls it too, so it may only build a message.
 	helper bool
 
@@ -79,7 +81,7 @@ func (m *Model) candidateJobs() (all []*Job) {
 	for _, setup := range m.runSetup(m.Doing(catalog.Register)) {
 		for _, registered := range setup.Jobs {
 			j := add(registered.Func, registered.Queue)
-			j.names, j.helper = append(j.names, registered.Name), false
+			j.names, j.helper, j.isAskedByName = append(j.names, registered.Name), false, registered.Name != ""
 			if route := registered.Route; route != nil && len(route.Funcs) > 1 {
 				j.route = route
 			}

@@ -17,10 +17,12 @@ type task struct {
 	queue, name string
 	// payload lists the program's structs that it carries.
 	payload []ir.Type
+	// isUnknown means that a route only may ask for it, and that neither its name nor its payload is in view.
+	isUnknown bool
 }
 
 func (m *Model) taskOf(publish *sym.Op) task {
-	return task{publish.Text, publish.Job, m.structsIn(publish.Value, 0)}
+	return task{queue: publish.Text, name: publish.Job, payload: m.structsIn(publish.Value, 0)}
 }
 
 func (m *Model) tasksIn(t *effect.Trace) (tasks []task) {
@@ -45,7 +47,7 @@ func (m *Model) structsIn(v *sym.Value, origins sym.Origin) (types []ir.Type) {
 
 // takes reports whether a job works on a task. Where the queue names no job, the payload tells.
 func (j *Job) takes(t task) bool {
-	if t.queue != j.queue {
+	if t.queue != j.queue || t.isUnknown && j.isAskedByName {
 		return false
 	}
 	if t.name != "" && len(j.names) > 0 {
@@ -117,6 +119,7 @@ func (m *Model) tasksOfPaymentRoutes() (tasks []task) {
 			if !isNamed && op.Value.Contains(sym.FromParam, isCallersJob) && !isPaymentRoute[t.Root] {
 				isLeftToCallers = true
 			} else if !op.InMemory {
+				asked.isUnknown = !isNamed
 				tasks = append(tasks, asked)
 			}
 		}

@@ -247,7 +247,9 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 	byStrength := func(x, y Guard) int { return int(x.Strength - y.Strength) }
 	slices.SortStableFunc(parts, byStrength)
 	parts = a.neededParts(parts, reached)
-	if len(parts) == 0 || slices.ContainsFunc(parts, func(g Guard) bool { return !a.recordsWith(g.Record, op) }) {
+	// Where calls share the operation, each part may belong to another of them.
+	isNeverRecorded := func(g Guard) bool { return !a.recordsWith(g.Record, op) && !a.Normally(op.When, g.Record.When) }
+	if len(parts) == 0 || slices.ContainsFunc(parts, isNeverRecorded) {
 		return nil
 	}
 	for i := range parts {

@@ -23,7 +23,7 @@ func assigned(set []sym.Assignment, column string) *sym.Assignment {
 // changes returns what a write assigns to a column, unless it writes back what it read.
 func changes(a *sym.Access, column string) *sym.Assignment {
 	set := cmp.Or(assigned(a.ConflictSet, column), assigned(a.Set, column))
-	if set == nil || writesBack(a, *set) {
+	if set == nil || writesBack(a, *set) || picksRowsBy(a, *set) {
 		return nil
 	}
 	return set
@@ -32,6 +32,14 @@ func changes(a *sym.Access, column string) *sym.Assignment {
 func writesBack(a *sym.Access, set sym.Assignment) bool {
 	stored := set.Value.Stored()
 	return stored != nil && orm.SameColumn(stored.Column, set.Column) && stored.Op.Access != nil && stored.Op.Access.Table == a.Table
+}
+
+// picksRowsBy recognises an update that gives a column the very value by which it finds its rows, as a save does with the ID.
+func picksRowsBy(a *sym.Access, set sym.Assignment) bool {
+	return !set.Additive && slices.ContainsFunc(a.Where, func(c sym.Condition) bool {
+		isOneValue := c.Operator == sqltext.Equal && !c.Loose && len(c.Values) == 1
+		return isOneValue && orm.SameColumn(c.Column, set.Column) && sym.Same(c.Values[0], set.Value)
+	})
 }
 
 // outcome is a three-valued truth.

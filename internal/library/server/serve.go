@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -130,11 +131,22 @@ func (s serving) serve(handler *sym.Value) *sym.Value {
 		case h.Kind == sym.Derived:
 			return s.serveWrapped(h)
 		case shape != nil && shape.Kind == sym.Tuple:
-			return s.chain(shape)
+			return s.answerDropped(s.chain(shape))
 		case shape != nil && shape.Router != 0:
 			return sym.Nil // the request is for another of the routers
 		}
 		return s.passOnUnseen()
+	})
+}
+
+// answerDropped answers with a handler's error where the caller takes none, as a router does in its ServeHTTP.
+func (s serving) answerDropped(err *sym.Value) *sym.Value {
+	if s.sig.Results == returnsError.Results {
+		return err
+	}
+	return s.ForEach(s.Alternatives(err), func(v *sym.Value) *sym.Value {
+		s.Under(s.Truth(v), func() { answer(s.Machine, cmp.Or(carriedStatus(v), sym.NewNumber(http.StatusInternalServerError))) })
+		return sym.Nil
 	})
 }
 
