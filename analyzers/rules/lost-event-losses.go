@@ -93,10 +93,8 @@ func (s *lossSearch) add(l loss) {
 	if !l.isFollowUp { // the same line may still lose something that matters
 		s.reported.cover(defect{line: l.at.Instr, branch: l.work.Place.Blamed().Instr}, l.work)
 	}
-	isLostToo := func(w *delivery.Effect) bool {
-		return w.Kind == delivery.Increment && (w.Op == l.work || !l.work.IsWrite() && l.work.MayPrecede(w.Op) && s.RunsWith(l.work, w.Op)) && !w.IsBookkeeping()
-	}
-	l.addsToNumber, l.repeats = slices.ContainsFunc(s.work, isLostToo), s.repeatedByRetry(l)
+	lost := s.workOf[l.work]
+	l.addsToNumber, l.repeats = lost != nil && lost.Kind == delivery.Increment && !lost.IsBookkeeping(), s.repeatedByRetry(l)
 	s.losses = append(s.losses, l)
 }
 
@@ -215,7 +213,7 @@ func (s *lossSearch) doneBesides(except, marker *sym.Op) logic.Lit {
 // isOnlyMark recognises a lock, or a record of the delivery from which nothing could do its work later.
 func (s *lossSearch) isOnlyMark(effect *delivery.Effect) bool {
 	isLock := effect.IsWrite() && effect.Access.KeyValue && effect.Kind != delivery.Increment && effect.Access.Conflict == sqltext.Ignore
-	return (isLock || effect.Kind == delivery.Record) && !s.holdsBody(effect.Op)
+	return isLock || effect.Kind == delivery.Record && !s.holdsBody(effect.Op)
 }
 
 func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
@@ -363,6 +361,8 @@ func (s *lossSearch) swallows(op *sym.Op) bool {
 	}
 	if w := s.workOf[op]; w != nil && movesValue(w) {
 		return s.IfFails(op, accepted, s.recordedAfter(op).Not())
+	} else if w != nil && s.hasFallback(w) {
+		return false
 	}
 	// No other work makes up for a write, unless it is done instead.
 	var done logic.Lit

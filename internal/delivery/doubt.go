@@ -13,7 +13,7 @@ import (
 func (e *Entry) OnEveryAttempt(condition logic.Lit) logic.Lit {
 	countsAttempts := map[logic.Lit]bool{}
 	for _, test := range e.Tests {
-		if test.Subject.Origins == sym.FromFresh && !e.IsWebhook() {
+		if !e.IsWebhook() && (test.Subject.IsFresh() || test.Against != nil && test.Against.IsFresh()) && !test.Subject.From(sym.FromStore) {
 			for _, atom := range e.Atoms(test.Holds) {
 				countsAttempts[atom] = e.Describe(atom).Op == nil
 			}
@@ -34,6 +34,6 @@ func (e *Entry) WhateverIsTestedAfter(op *sym.Op, condition logic.Lit) logic.Lit
 	}
 	return e.Loosening(logic.True, func(atom logic.Lit) bool {
 		kind := e.Describe(atom).Kind
-		return !before[atom] && (kind == eval.Branch || kind == eval.ErrorTest)
+		return !before[atom] && kind != eval.Failure && kind != eval.Outcome
 	})(condition)
 }

@@ -110,6 +110,9 @@ func (e *Effect) ErrorBringsRetry() bool {
 		if !canFail || later.Async || entry.ShareTransaction(e.Op, later) {
 			return false
 		}
+		if isRolledBack := e.Tx != nil && !entry.IfFails(later, later.WhenFirst, entry.Lasting(e.Op)); isRolledBack {
+			return false
+		}
 		if loop != nil && later.Loop.Within(loop) {
 			return entry.failsDelivery(later) // an earlier turn has had the effect
 		}

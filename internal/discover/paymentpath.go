@@ -99,13 +99,13 @@ func (m *Model) tasksOfPaymentRoutes() (tasks []task) {
 	}
 	isPaymentRoute := map[*ir.Func]bool{}
 	climb(callers, m.WaitingCallers, func(fn *ir.Func) (goOn bool) {
-		isPaymentRoute[fn] = m.servesRequests(fn)
+		isPaymentRoute[fn] = m.isHandler(fn)
 		return !isPaymentRoute[fn] || len(m.DirectCallers(fn)) > 0
 	})
 	servesPayment := func(fn *ir.Func) (found bool) {
 		climb([]*ir.Func{fn}, m.Callers, func(caller *ir.Func) (goOn bool) {
 			found = found || isPaymentRoute[caller]
-			return !found && (!m.servesRequests(caller) || len(m.DirectCallers(caller)) > 0)
+			return !found && (!m.isHandler(caller) || len(m.DirectCallers(caller)) > 0)
 		})
 		return found
 	}
@@ -126,4 +126,14 @@ func (m *Model) tasksOfPaymentRoutes() (tasks []task) {
 		return isLeftToCallers
 	})
 	return tasks
+}
+
+// isHandler also recognises a handler of the program's own framework, which wraps the request in a struct.
+// The adapter above it serves every route, and would put them all on the path.
+func (m *Model) isHandler(fn *ir.Func) bool {
+	holdsRequest := func(param ir.Text) bool {
+		typ := fn.Type(param).Deref()
+		return m.Own(typ) && slices.ContainsFunc(m.Fields(typ), func(f ir.Field) bool { return m.Means(f.Type, catalog.Request) })
+	}
+	return m.servesRequests(fn) || slices.ContainsFunc(fn.Params, holdsRequest)
 }

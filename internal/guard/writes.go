@@ -23,23 +23,29 @@ func assigned(set []sym.Assignment, column string) *sym.Assignment {
 // changes returns what a write assigns to a column, unless it writes back what it read.
 func changes(a *sym.Access, column string) *sym.Assignment {
 	set := cmp.Or(assigned(a.ConflictSet, column), assigned(a.Set, column))
-	if set == nil || writesBack(a, *set) || picksRowsBy(a, *set) {
+	if set == nil || writesBack(a, *set) {
 		return nil
 	}
 	return set
 }
 
+// writesBack reports whether a column gets the value that was read from it, or from a cached copy of its row.
 func writesBack(a *sym.Access, set sym.Assignment) bool {
-	stored := set.Value.Stored()
-	return stored != nil && orm.SameColumn(stored.Column, set.Column) && stored.Op.Access != nil && stored.Op.Access.Table == a.Table
-}
-
-// picksRowsBy recognises an update that gives a column the very value by which it finds its rows, as a save does with the ID.
-func picksRowsBy(a *sym.Access, set sym.Assignment) bool {
-	return !set.Additive && slices.ContainsFunc(a.Where, func(c sym.Condition) bool {
-		isOneValue := c.Operator == sqltext.Equal && !c.Loose && len(c.Values) == 1
-		return isOneValue && orm.SameColumn(c.Column, set.Column) && sym.Same(c.Values[0], set.Value)
-	})
+	isRead, seen := false, map[*sym.Value]bool{}
+	var isUnchanged func(v *sym.Value) bool
+	isUnchanged = func(v *sym.Value) bool {
+		if v = v.Unboxed(); seen[v] || v.Kind == sym.Zero {
+			return true
+		}
+		stored := v.Stored()
+		if seen[v] = true; stored == nil || stored.Op.Access == nil {
+			return v.Kind == sym.Choice && v.From(sym.FromStore) && isUnchanged(v.Args[0]) && isUnchanged(v.Args[1])
+		}
+		isSameTable := stored.Op.Access.Table == a.Table
+		isRead = isRead || isSameTable
+		return orm.SameColumn(stored.Column, set.Column) && (isSameTable || stored.Op.Access.KeyValue)
+	}
+	return set.Value.From(sym.FromStore) && isUnchanged(set.Value) && isRead
 }
 
 // outcome is a three-valued truth.
