@@ -19,6 +19,9 @@ var (
 // ofUnguarded rates an effect that every redelivery repeats.
 func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
 	if effect.IsSideTask() {
+		if e.IsWebhook() && effect.IsOneMessage() && !effect.IsBookkeeping() {
+			return warnOnPath // a receipt is sent twice, although nothing waits for it
+		}
 		return onlyNote
 	}
 	stake := effect.Stake()

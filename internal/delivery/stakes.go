@@ -83,6 +83,11 @@ func (e *Effect) IsSideTask() bool {
 	return e.Async && e.Kind != Provider && books.followsAwaitedWork(e) && !slices.ContainsFunc(e.Data(), isDeliverysAmount)
 }
 
+// IsOneMessage recognises a mail or a request that is no part of a fan-out.
+func (e *Effect) IsOneMessage() bool {
+	return (e.Kind == Mail || e.Kind == Post) && e.entry.outermostRepeat(e.Op) == nil
+}
+
 // IsFollowUp recognises a write that comes after work which the delivery insists on, and
 // stores no amount. An update that stores the event's own data is none.
 func (e *Effect) IsFollowUp() bool {
