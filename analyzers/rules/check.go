@@ -42,14 +42,18 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 		mu.Lock()
 		defer mu.Unlock()
 		if e.IsWebhook() {
-			all.add(judged, false)
+			all.add(judged, nil)
 		} else {
 			unplaced[e.Root] = judged
 		}
 		visit(e)
 	})
 	for root, judged := range unplaced {
-		all.add(judged, judged.dependOnPath() && m.IsEnqueuedByPayment(root))
+		var asked discover.Tasks
+		if judged.dependOnPath() {
+			asked = m.EnqueuedByPayment(root)
+		}
+		all.add(judged, asked)
 	}
 	result := Result{Findings: distinct(append(all.findings, judgeProgram(m)...)), Gaps: finding.Distinct(append(all.gaps, gapsInCalls(m)...)), Failures: m.Failures()}
 	for _, c := range m.Calls {
@@ -79,15 +83,15 @@ func (v *verdicts) dependOnPath() bool {
 	return len(v.gaps) > 0 && !v.isPayment || slices.ContainsFunc(v.findings, func(f finding.Finding) bool { return f.Level != f.LevelOnPath })
 }
 
-// add takes one entry's verdicts. Only the payment path has gaps.
-func (v *verdicts) add(entry *verdicts, isEnqueued bool) {
+// add takes one entry's verdicts, with the tasks that the payment path asks of it. Only the payment path has gaps.
+func (v *verdicts) add(entry *verdicts, asked discover.Tasks) {
 	for _, f := range entry.findings {
-		if isEnqueued {
+		if asked.Reach(f.Takes) {
 			f.Level = cmp.Or(f.LevelOnPath, f.Level)
 		}
 		v.findings = append(v.findings, f)
 	}
-	if isEnqueued || entry.isPayment {
+	if len(asked) > 0 || entry.isPayment {
 		v.gaps = append(v.gaps, entry.gaps...)
 	}
 }

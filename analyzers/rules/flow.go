@@ -72,7 +72,7 @@ func alongWay(e *delivery.Entry, op *sym.Op, way, line sym.Place, harm string, c
 		flow = slices.Insert(flow, 1+len(causes), step(line, "the way starts from here"))
 	}
 	f := at(line, subjectOf(op), flow)
-	f.Trace.Shape = shapeOf(columnsOf(op))
+	f.Trace.Shape, f.Takes = shapeOf(columnsOf(op)), e.TypesTakenOn(way)
 	f.Entries = []finding.Entry{entryOf(e, call)}
 	f.Entries[0].Events, _ = e.EventTypes(op.When, nil)
 	return located{f, e.IsOnPaymentPath(op)}

@@ -40,6 +40,21 @@ func isDispatched(frame *sym.Frame) bool {
 	return frame.Caller.Instr.Op == ir.CallValue && !frame.Func.IsLiteral()
 }
 
+// TypesTakenOn lists the program's structs that the last handler on a way was picked to take.
+func (e *Entry) TypesTakenOn(way sym.Place) (types []string) {
+	for frame := way.Frame; frame != nil && frame.Caller.Frame != nil && len(types) == 0; frame = frame.Caller.Frame {
+		if !isDispatched(frame) {
+			continue
+		}
+		for _, param := range frame.Func.Params {
+			if typ := frame.Func.Type(param).Deref(); e.Program.Own(typ) && e.Program.Fields(typ) != nil && typ != ir.SplitMethod(frame.Func.ID).Owner {
+				types = append(types, string(typ))
+			}
+		}
+	}
+	return types
+}
+
 func sends(op *sym.Op) bool {
 	return op.Kind == sym.Mail || op.Kind == sym.Post || op.Kind == sym.Publish
 }

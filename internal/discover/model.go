@@ -42,7 +42,7 @@ type Model struct {
 	deliveries lane
 	stores     delivery.Stores
 	routes     func() *routeTable
-	enqueued   func() map[*ir.Func]bool
+	enqueued   func() map[*ir.Func]Tasks
 	enqueues   memo.Map[string, []*sym.Op]
 	decisions  decisions
 }

@@ -63,11 +63,22 @@ func (m *Model) Consumers(publish *sym.Op) []*Job {
 	return slices.DeleteFunc(slices.Clone(m.Jobs()), func(j *Job) bool { return !j.takes(task) })
 }
 
-// IsEnqueuedByPayment reports whether the payment path enqueues the job with a function.
-func (m *Model) IsEnqueuedByPayment(root *ir.Func) bool { return m.enqueued()[root] }
+// Tasks are those that one job is asked for.
+type Tasks []task
 
-func (m *Model) findEnqueued() map[*ir.Func]bool {
-	tasks, enqueued := m.tasksOfPaymentRoutes(), map[*ir.Func]bool{}
+// Reach reports whether any of the tasks may go to a handler that takes one of some types. With none, it takes them all.
+func (tasks Tasks) Reach(taken []string) bool {
+	isTaken := func(typ ir.Type) bool { return slices.Contains(taken, string(typ)) }
+	return slices.ContainsFunc(tasks, func(t task) bool {
+		return len(taken) == 0 || t.name != "" || len(t.payload) == 0 || slices.ContainsFunc(t.payload, isTaken)
+	})
+}
+
+// EnqueuedByPayment lists what the payment path asks of the job with a function.
+func (m *Model) EnqueuedByPayment(root *ir.Func) Tasks { return m.enqueued()[root] }
+
+func (m *Model) findEnqueued() map[*ir.Func]Tasks {
+	tasks, enqueued := m.tasksOfPaymentRoutes(), map[*ir.Func]Tasks{}
 	for _, e := range m.Webhooks() {
 		if e.IsPayment() {
 			tasks = append(tasks, m.tasksIn(e.Trace)...)
@@ -80,8 +91,11 @@ func (m *Model) findEnqueued() map[*ir.Func]bool {
 	}
 	for ; len(tasks) > 0; tasks = tasks[1:] {
 		for _, j := range m.Jobs() {
-			if !enqueued[j.root] && j.takes(tasks[0]) {
-				enqueued[j.root], tasks = true, append(tasks, j.tasks...)
+			if !j.takes(tasks[0]) {
+				continue
+			}
+			if enqueued[j.root] = append(enqueued[j.root], tasks[0]); len(enqueued[j.root]) == 1 {
+				tasks = append(tasks, j.tasks...)
 			}
 		}
 	}

@@ -49,6 +49,8 @@ type Finding struct {
 	Level Level
 	// LevelOnPath, if set, is its level where its entry is on the payment path.
 	LevelOnPath Level
+	// Takes lists the types of message that its handler takes, where a consumer picks one handler of several.
+	Takes []string
 	// Problem gives the cause and what a retry does.
 	Problem string
 	Remedy  string

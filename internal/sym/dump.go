@@ -121,7 +121,7 @@ func (p *Printer) Op(op *Op) string {
 			add(!set.Additive, "%s=%s", set.Column, p.Value(set.Value))
 		}
 		for _, c := range a.Where {
-			add(true, "where %s%s%s", c.Column, []string{"?", "=", "!=", "<", ">"}[c.Operator], p.Value(Gather(c.Values...)))
+			add(true, "where %s%s%s", c.Column, []string{"?", "=", "!=", "<", ">", " has ", " lacks "}[c.Operator], p.Value(Gather(c.Values...)))
 		}
 		add(a.Conflict != sqltext.Fail, "%s", []string{"", "or-ignore", "or-overwrite"}[a.Conflict])
 		add(a.Locks, "locking")
