@@ -252,8 +252,9 @@ func (s *lossSearch) markBefore(effect *delivery.Effect, wanted func(record *sym
 // isLostBehind reports whether a guard's record keeps a redelivery from work that failed.
 func (s *lossSearch) isLostBehind(effect *delivery.Effect, g *guard.Guard) bool {
 	marker := g.Record
-	lost := s.All(effect.WhenFirst, s.Lasting(marker), s.WhateverIsTestedAfter(effect.Op, s.releasedAfter(effect.Op, g)).Not())
-	if !s.IfFails(effect.Op, lost) || s.duplicateFinishes(effect, g) {
+	lost := s.All(effect.WhenFirst, s.Lasting(marker))
+	// A release counts if any such run reaches it: it may rest on a test of the error or the status that cannot be read.
+	if !s.IfFails(effect.Op, lost) || s.IfFails(effect.Op, lost, s.releasedAfter(effect.Op, g)) || s.duplicateFinishes(effect, g) {
 		return false
 	}
 	if movesValue(effect) || s.IfFails(effect.Op, lost, s.Refused) {
@@ -303,7 +304,7 @@ func keepsStatusOf(effect *delivery.Effect, marker *sym.Op) bool {
 func (s *lossSearch) releasedAfter(failed *sym.Op, g *guard.Guard) (released logic.Lit) {
 	marker := g.Record
 	for _, op := range slices.Concat(s.OfKind(sym.Unreadable), s.OfKind(sym.Opaque), s.WritesTo(marker.Access.Table)) {
-		if !failed.MayPrecede(op) {
+		if !failed.MayPrecede(op) || s.Excludes(failed.WhenFirst, op.When) {
 			continue
 		}
 		if len(marker.Access.ConflictWhere) > 0 {

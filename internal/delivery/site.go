@@ -13,6 +13,18 @@ import (
 
 // SiteOf picks that line from one way to an operation.
 func (e *Entry) SiteOf(op *sym.Op, way sym.Place) sym.Place {
+	if way != op.Place {
+		return e.findSite(op, way)
+	}
+	site, ok := e.sites[op]
+	if !ok {
+		site = e.findSite(op, way)
+		e.sites[op] = site
+	}
+	return site
+}
+
+func (e *Entry) findSite(op *sym.Op, way sym.Place) sym.Place {
 	path := slices.DeleteFunc(way.Path(), func(p sym.Place) bool { return p.Frame.Func.Generated() })
 	if len(path) == 0 {
 		return way.Blamed()

@@ -110,18 +110,23 @@ func (e *Effect) IsFollowUp() bool {
 func (e *Effect) ErrorBringsRetry() bool {
 	entry := e.entry
 	loop := entry.outermostRepeat(e.Op)
+	// Whatever fails the delivery before the commit takes the effect with it.
+	var commit *sym.Op
+	if e.Tx != nil {
+		commit = entry.First(func(op *sym.Op) bool {
+			return op.Kind == sym.Commit && e.MayPrecede(op) && entry.ShareTransaction(e.Op, op)
+		})
+	}
 	return entry.Refused != logic.False && slices.ContainsFunc(entry.Ops, func(later *sym.Op) bool {
 		canFail := later.Fails != logic.False && later.Kind != sym.Commit && later.Kind != sym.Answer && later.Kind != sym.Verify
 		if !canFail || later.Async || entry.ShareTransaction(e.Op, later) {
 			return false
 		}
-		if isRolledBack := e.Tx != nil && !entry.IfFails(later, later.WhenFirst, entry.Lasting(e.Op)); isRolledBack {
-			return false
-		}
-		if loop != nil && later.Loop.Within(loop) {
+		if loop != nil && later.Loop.Within(loop) && (commit == nil || commit.Loop.Within(loop)) {
 			return entry.failsDelivery(later) // an earlier turn has had the effect
 		}
-		return e.MayPrecede(later) && !entry.Excludes(e.WhenFirst, later.When) && entry.failsDelivery(later) && entry.RunsWith(e.Op, later)
+		isAfter := e.MayPrecede(later) && (commit == nil || commit.MayPrecede(later))
+		return isAfter && !entry.Excludes(e.WhenFirst, later.When) && entry.failsDelivery(later) && entry.RunsWith(e.Op, later)
 	})
 }
 
