@@ -254,8 +254,12 @@ func (s *lossSearch) isLostBehind(effect *delivery.Effect, g *guard.Guard) bool 
 	marker := g.Record
 	lost := s.All(effect.WhenFirst, s.Lasting(marker))
 	// A release counts if any such run reaches it: it may rest on a test of the error or the status that cannot be read.
-	if !s.IfFails(effect.Op, lost) || s.IfFails(effect.Op, lost, s.releasedAfter(effect.Op, g)) || s.duplicateFinishes(effect, g) {
+	released := s.releasedAfter(effect.Op, g)
+	if !s.IfFails(effect.Op, lost) || s.IfFails(effect.Op, lost, released) || s.duplicateFinishes(effect, g) {
 		return false
+	}
+	if isOnlyDropped := released != logic.False && !s.IfFails(effect.Op, lost, s.Refused); isOnlyDropped {
+		return false // the mark would give way if the error were returned
 	}
 	if movesValue(effect) || s.IfFails(effect.Op, lost, s.Refused) {
 		return true
@@ -278,9 +282,10 @@ func (s *lossSearch) hasFallback(effect *delivery.Effect) bool {
 	})
 }
 
-// releasesClaim recognises the delete of a row that the same run inserted to claim the delivery.
-func (s *lossSearch) releasesClaim(op *sym.Op) bool {
-	return op.IsDelete() && slices.ContainsFunc(s.WritesTo(op.Access.Table), func(claim *sym.Op) bool {
+// settlesClaim recognises the delete of a row that the same run inserted to claim the delivery, or a note on it.
+func (s *lossSearch) settlesClaim(op *sym.Op) bool {
+	onlyNotes := op.IsUpdate() && op.Origins()&(sym.FromPayload|sym.FromStore|sym.FromProvider) == 0 && !sym.AnyAdditive(op.Access.Set)
+	return (op.IsDelete() || onlyNotes) && slices.ContainsFunc(s.WritesTo(op.Access.Table), func(claim *sym.Op) bool {
 		return claim.IsInsert() && claim.Precedes(op) && s.IsChecked(claim)
 	})
 }
@@ -333,7 +338,7 @@ func (s *lossSearch) canLose(op *sym.Op) bool {
 		return false
 	}
 	isCache := s.InCache(op) || guard.MayBeCache(op) && (op.IsWrite() || !s.IsChecked(op))
-	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.releasesClaim(op)
+	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.settlesClaim(op)
 }
 
 // acceptedAfter is the condition under which a delivery that reaches an operation is answered with a 2xx.

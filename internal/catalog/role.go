@@ -137,31 +137,32 @@ type Trait string
 
 // The traits.
 const (
-	Runs        Trait = "runs"       // the query is sent
-	One         Trait = "one"        // finding no row is an error
-	Ignores     Trait = "ignores"    // an existing row is left alone
-	Overwrites  Trait = "overwrites" // an existing row is replaced; a missing one is made
-	Locks       Trait = "locks"      // the rows read are locked
-	FakeLock    Trait = "fake-lock"  // looks like a row lock and is none
-	Mutates     Trait = "mutates"    // the step changes its receiver
-	Document    Trait = "document"   // Where and Set are documents with $ operators
-	Memory      Trait = "memory"     // lives in this process
-	Seen        Trait = "seen"       // its boolean is true for a key that was there
-	Inserted    Trait = "inserted"   // its result is set only if an upsert made a new row
-	Negates     Trait = "negates"    // rows must fail its Where
-	Headers     Trait = "headers"    // keys ignore letter case
-	Aborts      Trait = "aborts"     // the rest of the chain is skipped
-	Reversed    Trait = "reversed"   // a route's handler comes before its middleware
-	Queued      Trait = "queued"     // the query is sent later, with others
-	Final       Trait = "final"      // a job that returns the error is not retried for it
-	Ordered     Trait = "ordered"    // middleware applies only to the routes added after it
-	Delivery    Trait = "delivery"   // fresh for each delivery, not for each call
-	Local       Trait = "local"      // the map belongs to the request being served
-	UniqueIndex Trait = "unique"     // the step makes an index unique
-	Refuses     Trait = "refuses"    // a publish returns an error for a duplicate
+	Runs        Trait = "runs"        // the query is sent
+	One         Trait = "one"         // finding no row is an error
+	Ignores     Trait = "ignores"     // an existing row is left alone
+	Overwrites  Trait = "overwrites"  // an existing row is replaced; a missing one is made
+	Locks       Trait = "locks"       // the rows read are locked
+	FakeLock    Trait = "fake-lock"   // looks like a row lock and is none
+	Mutates     Trait = "mutates"     // the step changes its receiver
+	Document    Trait = "document"    // Where and Set are documents with $ operators
+	Memory      Trait = "memory"      // lives in this process
+	Seen        Trait = "seen"        // its boolean is true for a key that was there
+	Inserted    Trait = "inserted"    // its result is set only if an upsert made a new row
+	ReturnsNew  Trait = "returns-new" // an upsert returns the document as it leaves it
+	Negates     Trait = "negates"     // rows must fail its Where
+	Headers     Trait = "headers"     // keys ignore letter case
+	Aborts      Trait = "aborts"      // the rest of the chain is skipped
+	Reversed    Trait = "reversed"    // a route's handler comes before its middleware
+	Queued      Trait = "queued"      // the query is sent later, with others
+	Final       Trait = "final"       // a job that returns the error is not retried for it
+	Ordered     Trait = "ordered"     // middleware applies only to the routes added after it
+	Delivery    Trait = "delivery"    // fresh for each delivery, not for each call
+	Local       Trait = "local"       // the map belongs to the request being served
+	UniqueIndex Trait = "unique"      // the step makes an index unique
+	Refuses     Trait = "refuses"     // a publish returns an error for a duplicate
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

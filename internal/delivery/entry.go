@@ -64,7 +64,7 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 	if e.Signal == nil {
 		e.Received = logic.True
 	}
-	e.Received = e.inSomeSetup(e.Received) // a request is the sender's although a missing secret skips the reading of its header
+	e.Received = e.Loosening(logic.True, e.isSetting)(e.Received) // a request is the sender's although a missing secret skips the reading of its header
 	if e.IsWebhook() {
 		e.Horizon = time.Duration(from.Provider.RetryHours) * time.Hour
 	}
@@ -75,13 +75,14 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 // inSomeSetup weakens a condition to hold if it does under some settings and wiring.
 func (e *Entry) inSomeSetup(condition logic.Lit) logic.Lit {
 	if e.loosen == nil {
-		e.loosen = e.Loosening(logic.True, func(atom logic.Lit) bool {
-			described := e.Describe(atom)
-			isSetting := described.Kind == eval.Empty && described.Value.OnlyFrom(sym.FromParam|sym.FromGlobal|sym.FromUnknown)
-			return isSetting || described.Kind == eval.Chosen
-		})
+		e.loosen = e.Loosening(logic.True, func(atom logic.Lit) bool { return e.isSetting(atom) || e.Describe(atom).Kind == eval.Chosen })
 	}
 	return e.loosen(condition)
+}
+
+func (e *Entry) isSetting(atom logic.Lit) bool {
+	described := e.Describe(atom)
+	return described.Kind == eval.Empty && described.Value.OnlyFrom(sym.FromParam|sym.FromGlobal|sym.FromUnknown)
 }
 
 // IsWebhook reports whether a provider delivers.

@@ -61,7 +61,7 @@ func (t *Tables) UniquenessOf(op *sym.Op) Uniqueness {
 	switch conflicts := row.conflictsOnAny(table.Keys); {
 	case conflicts != fails:
 		return uniqueness[conflicts]
-	case !table.Incomplete:
+	case !table.Incomplete && !a.HidesTarget:
 		return NeverConflicts
 	case a.Conflict == sqltext.Fail && !op.ConflictTested:
 		return UnknownKeys

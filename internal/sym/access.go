@@ -25,8 +25,10 @@ type Access struct {
 	// Conflict is what an insert does about an existing row.
 	Conflict        sqltext.Action
 	ConflictColumns []string
-	ConflictSet     []Assignment
-	ConflictWhere   []Condition
+	// HidesTarget means that it names conflict columns which could not be read.
+	HidesTarget   bool
+	ConflictSet   []Assignment
+	ConflictWhere []Condition
 	// Generated is a column that the library leaves to the store when it is empty.
 	Generated string
 	// PrimaryKey is the column that no row leaves empty, if one is known.

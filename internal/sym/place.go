@@ -31,6 +31,9 @@ func (p Place) Site() link.Site { return link.Site{Func: p.Frame.Func, Instr: p.
 
 // Path lists the calls from the outermost function down to the place itself.
 func (p Place) Path() (path []Place) {
+	if p.Frame != nil {
+		path = make([]Place, 0, p.Frame.Depth+1)
+	}
 	for ; p.Frame != nil; p = p.Frame.Caller {
 		path = append(path, p)
 	}

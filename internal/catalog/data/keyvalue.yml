@@ -19,6 +19,8 @@ functions:
   - {name: go.mongodb.org/mongo-driver/mongo.Collection.FindOneAndDelete, does: query, verb: delete, where: arg2, traits: [runs, one, document]}
   - {name: "go.mongodb.org/mongo-driver/mongo.Collection.{BulkWrite}", does: unreadable}
   - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetUpsert, does: query, value: arg1, text: "true", traits: [overwrites, mutates]}
+  # options.After is 1.
+  - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetReturnDocument, does: query, value: arg1, text: "1", traits: [returns-new, mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo/options.*.{SetUnique}", does: query, value: arg1, text: "true", traits: [unique, mutates]}
   - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetExpireAfterSeconds, does: query, expiry: arg1, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo/options.{*,*.*}", does: query, traits: [mutates]}

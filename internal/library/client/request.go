@@ -116,7 +116,7 @@ func (r request) emit() *sym.Op {
 	case r.provider != nil:
 		isSettled = r.describe(op) && !endsInParameter(r.Representative(r.url))
 	case verb == "POST":
-		op.Text, op.Request.ForToken = "POST to "+cmp.Or(strings.ReplaceAll(host, hole, ""), "another service"), r.asksForToken()
+		op.Text, op.Request.ForToken = "POST to "+cmp.Or(strings.ReplaceAll(host, hole, ""), "another service"), r.asksForToken(path)
 		if mail := r.Program.Catalog.MailService(host + path); mail != "" {
 			op.Kind, op.Text, isSettled = sym.Mail, mail, true
 		}
@@ -134,7 +134,11 @@ func (r request) emit() *sym.Op {
 // grantType is the parameter that every OAuth 2.0 token request has (RFC 6749, section 4).
 const grantType = "grant_type"
 
-func (r request) asksForToken() bool {
+func (r request) asksForToken(path string) bool {
+	// Services that take the credentials in a header have a bare request to an endpoint of this name.
+	if isTokenPath := strings.HasSuffix(strings.TrimSuffix(path, "s"), "token"); isTokenPath && !r.Snapshot(r.params).From(sym.FromDelivery|sym.FromStore) {
+		return true
+	}
 	if slices.ContainsFunc(r.Pairs(r.params), func(p eval.Pair) bool { return p.Name == grantType }) {
 		return true
 	}

@@ -87,7 +87,9 @@ func (m *Mapping) entMethod(entity, builder, method string) *catalog.Function {
 		f.Where = "arg1"
 	case "ForUpdate":
 		f.Traits = append(f.Traits, catalog.Locks)
-	case "OnConflict", "OnConflictColumns", "DoNothing", "Ignore":
+	case "OnConflict":
+		f.Traits = append(f.Traits, catalog.Ignores, catalog.UniqueIndex) // its options may name the column of an edge
+	case "OnConflictColumns", "DoNothing", "Ignore":
 		f.Traits = append(f.Traits, catalog.Ignores)
 	case "UpdateNewValues", "Update":
 		f.Traits = append(f.Traits, catalog.Overwrites)

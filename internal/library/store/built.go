@@ -42,13 +42,13 @@ func (q *query) runBuilt(op *sym.Op, root *sym.Value) *sym.Op {
 	} else if a.Verb == sqltext.Insert && len(a.Set) == 0 {
 		a.SetsMore = true
 	}
+	op.Lifetime, a.HidesTarget = q.lifetime, q.unique && a.Verb == sqltext.Insert
 	switch {
 	case a.Verb == sqltext.Update && a.Conflict == sqltext.Overwrite:
-		q.upsert()
+		return q.upsert(op)
 	case a.Verb == sqltext.Insert && len(a.Where) > 0 && a.Conflict == sqltext.Ignore:
 		return q.findOrCreate(op)
 	}
-	op.Lifetime = q.lifetime
 	return emit(q.Machine, a, op)
 }
 

@@ -3,7 +3,9 @@ package store
 import (
 	"strings"
 
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -89,7 +91,7 @@ func (q *query) applyOperator(operator eval.Pair) {
 }
 
 // upsert turns an update-or-insert into an insert on its filter.
-func (q *query) upsert() {
+func (q *query) upsert(op *sym.Op) *sym.Op {
 	a := &q.access
 	a.Verb, a.Keyed, a.ConflictSet = sqltext.Insert, true, a.Set
 	for _, c := range a.Where {
@@ -103,6 +105,11 @@ func (q *query) upsert() {
 	if a.Where = nil; len(a.ConflictSet) == 0 {
 		a.Conflict = sqltext.Ignore
 	}
+	// One that returns a document gives the one that was there, unless it is told otherwise.
+	if emit(q.Machine, a, op); q.needsRow && q.Entry.Has(catalog.Document) {
+		op.Returned = q.Or(op.Exists, logic.Of(q.returnsNew))
+	}
+	return op
 }
 
 // uniqueKeyOf applies an index model's options, and lists its keys if it is unique.

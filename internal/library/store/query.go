@@ -33,6 +33,7 @@ type query struct {
 	isUnreadable bool
 	onConnection bool
 	needsRow     bool
+	returnsNew   bool
 	unique       bool
 	lifetime     time.Duration
 }
@@ -130,6 +131,7 @@ func (q *query) apply(step *eval.Call) {
 func (q *query) applyTraits(f *catalog.Function) {
 	a := &q.access
 	q.needsRow, q.unique = q.needsRow || f.Has(catalog.One), q.unique || f.Has(catalog.UniqueIndex)
+	q.returnsNew = q.returnsNew || f.Has(catalog.ReturnsNew)
 	a.Locks, a.FakeLock = a.Locks || f.Has(catalog.Locks), a.FakeLock || f.Has(catalog.FakeLock)
 	if f.Has(catalog.Ignores) {
 		a.Conflict = sqltext.Ignore
