@@ -46,7 +46,14 @@ func (c *Catalog) ProviderOf(name string) *Provider {
 // IsProviderSDK reports whether a package belongs to a provider's SDK.
 func (c *Catalog) IsProviderSDK(importPath string) bool { return c.ProviderOf(importPath) != nil }
 
+// Sends reports whether a text is one of the provider's event types.
+func (p *Provider) Sends(eventType string) bool { return slices.Contains(p.EventTypes, eventType) }
+
 func (p *Provider) extendedBy(more Provider) *Provider {
+	envelope := p.Envelope
+	if len(more.Envelope) > 0 {
+		envelope = more.Envelope
+	}
 	return &Provider{
 		Name:            p.Name,
 		Modules:         slices.Concat(more.Modules, p.Modules),
@@ -64,6 +71,8 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		RetryHours:      cmp.Or(more.RetryHours, p.RetryHours),
 		EventShapes:     slices.Concat(more.EventShapes, p.EventShapes),
 		PerDelivery:     slices.Concat(more.PerDelivery, p.PerDelivery),
+		Envelope:        envelope,
+		EventTypes:      slices.Concat(more.EventTypes, p.EventTypes),
 		Endpoints:       slices.Concat(more.Endpoints, p.Endpoints),
 	}
 }

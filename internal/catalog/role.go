@@ -85,7 +85,7 @@ const (
 	Publish    Role = "publish"    // to queue Text; Key dedupes for Expiry; Value is the job
 	Option     Role = "option"     // of a publish: Key, Expiry, or Value attempts
 	Consume    Role = "consume"    // takes messages from queue Text, unless Value is true
-	Register   Role = "register"   // makes Value a job of queue Text; Key is its name
+	Register   Role = "register"   // makes Value a job of queue Text; Key is its name on a mux, or Table one that an option gives
 	Schedule   Role = "schedule"   // runs its function by the clock
 	Attempts   Role = "attempts"   // a field that limits a job's runs
 	Unreadable Role = "unreadable" // uses a store whose operations are not modelled
@@ -159,9 +159,12 @@ const (
 	Local       Trait = "local"      // the map belongs to the request being served
 	UniqueIndex Trait = "unique"     // the step makes an index unique
 	Refuses     Trait = "refuses"    // a publish returns an error for a duplicate
+	Snoozes     Trait = "snoozes"    // a job that returns the error runs again, whatever its attempts
+	Replayed    Trait = "replayed"   // the job only starts others, and a second run does not start them again
+	Batch       Trait = "batch"      // Value lists queries, which are sent together
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Batch}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

@@ -39,7 +39,11 @@ type Provider struct {
 	// names that must all be there. PerDelivery are the fields and headers that change on replay.
 	EventShapes [][]string `yaml:"event_shapes,omitempty" json:"event_shapes,omitempty"`
 	PerDelivery []string   `yaml:"per_delivery,omitempty" json:"per_delivery,omitempty"`
-	Endpoints   []Endpoint `yaml:"endpoints,omitempty" json:"endpoints,omitempty"`
+	// Envelope lists the JSON names that even the smallest such struct has, the event's type
+	// first. Other senders use them too, so that field must be compared with one of EventTypes.
+	Envelope   []string   `yaml:"envelope,omitempty" json:"envelope,omitempty"`
+	EventTypes []string   `yaml:"event_types,omitempty" json:"event_types,omitempty"`
+	Endpoints  []Endpoint `yaml:"endpoints,omitempty" json:"endpoints,omitempty"`
 }
 
 // Class says what a repeat of a provider call does.
@@ -61,10 +65,15 @@ type Endpoint struct {
 	Class Class  `yaml:"class" json:"class"`
 	// Repeat completes "a retry ...".
 	Repeat string `yaml:"repeat,omitempty" json:"repeat,omitempty"`
-	// Identifier is a param on which the provider dedupes, as on a key.
+	// Identifier is a param on which the provider dedupes, as on a key. "Events[].ID" is one of each item of a list.
 	Identifier string `yaml:"identifier,omitempty" json:"identifier,omitempty"`
 	// HarmlessIf is a param and its value, as "Action=set".
 	HarmlessIf string `yaml:"harmless_if,omitempty" json:"harmless_if,omitempty"`
+	// MoneyIf is a param and its value that make a harmless call a money call, as "FinalCapture=false".
+	MoneyIf string `yaml:"money_if,omitempty" json:"money_if,omitempty"`
+	// MoneyIfRelative is a param, at any depth, that makes a harmless call a money
+	// call when it is computed from the value that the provider holds now.
+	MoneyIfRelative string `yaml:"money_if_relative,omitempty" json:"money_if_relative,omitempty"`
 	// Unique is a param whose value the provider accepts only once, so that it refuses a repeat.
 	Unique string `yaml:"unique,omitempty" json:"unique,omitempty"`
 	// HarmlessFor names the objects for which a repeat changes nothing.
@@ -138,6 +147,8 @@ type Type struct {
 	Is       Meaning `yaml:"is" json:"is"`
 	Provider string  `yaml:"provider,omitempty" json:"provider,omitempty"`
 	Text     string  `yaml:"text,omitempty" json:"text,omitempty"`
+	// Needs is the field of a library's settings without which it never returns this error.
+	Needs string `yaml:"needs,omitempty" json:"needs,omitempty"`
 	// Answers marks a Request that also holds the response writer.
 	Answers bool `yaml:"answers,omitempty" json:"answers,omitempty"`
 }
@@ -155,6 +166,7 @@ const (
 	MissingError      Meaning = "missing-error"   // no row was found
 	FinalError        Meaning = "final-error"     // a job that returns it is not retried
 	GoneError         Meaning = "gone-error"      // the caller left, and gets no answer
+	DisabledError     Meaning = "disabled-error"  // the library is not set up to return it
 	DriverError       Meaning = "driver-error"    // its fields tell which failure it is
 	ConflictText      Meaning = "conflict-text"   // Name is a code or phrase in a unique violation
 	MissingText       Meaning = "missing-text"    // Name is a code or phrase in a no-rows error
