@@ -121,6 +121,11 @@ func (m *Models) Map(machine *eval.Machine, use eval.MapUse) *sym.Value {
 	return store.UseMemory(machine, use)
 }
 
+// Instantiate implements eval.Library.
+func (m *Models) Instantiate(machine *eval.Machine, typeArg ir.Type, args []*sym.Value) {
+	server.ReceiveAs(machine, typeArg, args)
+}
+
 // Arguments makes the arguments of a root.
 func Arguments(m *eval.Machine, fn *ir.Func) (args []*sym.Value) {
 	isJob := m.Mode == eval.Delivery && !m.Program.TakesRequest(fn)
@@ -148,9 +153,10 @@ func carriesData(p *link.Program, typ ir.Type) bool {
 }
 
 // Conclude works out what needs a whole trace: which writes add to a stored
-// value, how long records last, and how the delivery is answered.
+// value, how long records last, which calls move money, and how the delivery is answered.
 func Conclude(t *effect.Trace) {
 	store.Conclude(t)
+	client.Conclude(t)
 	if t.Mode.Delivers() {
 		server.Conclude(t)
 	}

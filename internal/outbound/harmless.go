@@ -28,19 +28,9 @@ func (j *Judge) param(op *sym.Op, name string) *sym.Value {
 // callers and stores supply is taken to be there.
 func (j *Judge) unneeded(op *sym.Op) logic.Lit {
 	isRefusedTwice := j.Decide(j.param(op, op.Request.Unique), func(v *sym.Value) logic.Lit {
-		return logic.Of(!v.IsEmpty() && !v.IsFresh() && !j.isUnseenParam(op, v))
+		return logic.Of(!v.IsEmpty() && !v.IsFresh() && !client.IsUnseenParam(j.Machine, op, v))
 	})
 	return j.Or(op.Request.Unneeded, isRefusedTwice)
-}
-
-// isUnseenParam recognises a field of params that were made out of view, which may never have been set.
-func (j *Judge) isUnseenParam(op *sym.Op, v *sym.Value) bool {
-	return v.Kind == sym.Symbol && slices.ContainsFunc(j.Leaves(op.Value.Unboxed()), func(params *sym.Value) bool {
-		for params.Kind == sym.Record {
-			params = params.Args[0]
-		}
-		return v.Source.Parent == params
-	})
 }
 
 // isHarmless reports whether a call's params make it safe to repeat on every path.

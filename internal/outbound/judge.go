@@ -9,6 +9,7 @@ import (
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/client"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -129,7 +130,7 @@ func (j *Judge) judgeRequest(c *Call) {
 	if c.Kind == sym.ProviderCall {
 		callersNameObject := j.noteObject(c)
 		callersMayList := mayBeLookedUp(c) && !mayList && j.CallersMayList(j.Root, c.Request.Call)
-		c.Open = j.restsOnCallers(c) || isProvisional(c.Op) || callersNameObject || callersMayList
+		c.Open = j.restsOnCallers(c) || isProvisional(c.Op) || callersNameObject || callersMayList || client.CallersDecideClass(j.Machine, c.Op)
 	} else {
 		callersSupplyKey := c.Defect == Sound && (c.Key.Contains(sym.FromParam, isParameter) || j.isCallersHeader(c.Key) || j.callersMayMint(c.Key))
 		c.Open = callersSupplyKey || j.ByHand && isProvisional(c.Op) && j.mayGoToProvider(c.Op)

@@ -10,9 +10,22 @@ providers:
       - [event_id, event_type, data]
       - [notification_id, event_type, data]
     per_delivery: [notification_id]
+    envelope: [event_type, data]
+    event_types:
+      - adjustment.created
+      - adjustment.updated
+      - subscription.activated
+      - subscription.canceled
+      - subscription.created
+      - subscription.past_due
+      - subscription.updated
+      - transaction.completed
+      - transaction.paid
+      - transaction.payment_failed
     endpoints:
       - {call: POST /subscriptions/*/charge, class: money, repeat: charges again}
       - {call: POST /adjustments, class: money, repeat: refunds or credits again}
+      - {call: PATCH /subscriptions/*, class: harmless, money_if_relative: Quantity, harmless_if: ProrationBillingMode=do_not_bill, repeat: changes the quantity and bills again}
       - {call: POST /transactions, class: duplicate, repeat: leaves a second transaction, starts: true}
       - {call: POST /products, class: duplicate, repeat: leaves a second product}
       - {call: POST /prices, class: duplicate, repeat: leaves a second price}
@@ -28,6 +41,7 @@ providers:
 
 functions:
   - {name: github.com/PaddleHQ/paddle-go-sdk.PtrTo, does: pointer, value: arg1}
+  - {name: github.com/PaddleHQ/paddle-go-sdk.NewPatchField, does: pointer, value: arg1}
   - {name: github.com/PaddleHQ/paddle-go-sdk.WebhookVerifier.Verify, does: verify, provider: Paddle}
   - {name: github.com/PaddleHQ/paddle-go-sdk.WebhookVerifier.Middleware, does: verifier, provider: Paddle}
   - {name: "github.com/PaddleHQ/paddle-go-sdk.{Collection.Next,Res.Ok,Res.Err,Res.Value,Collection.EstimatedTotal}", does: outcome}

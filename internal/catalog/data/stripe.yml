@@ -19,6 +19,20 @@ providers:
       - [type, data, id, object, created]
       - [type, data, api_version]
       - [type, data, pending_webhooks]
+    envelope: [type, data]
+    event_types:
+      - charge.refunded
+      - charge.succeeded
+      - checkout.session.async_payment_succeeded
+      - checkout.session.completed
+      - customer.subscription.created
+      - customer.subscription.deleted
+      - customer.subscription.updated
+      - invoice.paid
+      - invoice.payment_failed
+      - invoice.payment_succeeded
+      - payment_intent.payment_failed
+      - payment_intent.succeeded
     endpoints:
       - call: POST /v1/payment_intents
         class: money
@@ -94,6 +108,26 @@ providers:
         advice: &meter
           text: set Identifier to the ID of the stored usage row, or to the customer, meter and period that are reported
       - {call: POST /v2/billing/meter_events, class: money, repeat: bills the usage again, identifier: Identifier, harmless_for: *gauge, advice: *meter}
+      - call: POST /v2/billing/meter_event_stream
+        class: money
+        repeat: bills the usage again
+        identifier: Events[].Identifier
+        harmless_for: {call: POST /v1/billing/meters, with: DefaultAggregation.Formula=last, named_by: "Events[].EventName"}
+        advice: *meter
+      - call: POST /v1/payment_intents/*/capture
+        class: harmless
+        money_if: FinalCapture=false
+        repeat: captures the amount again
+        advice:
+          text: key it on a stored record of this one capture, such as a shipment, not on the payment, which has several
+      - call: POST /v1/subscription_items/*
+        class: harmless
+        money_if_relative: Quantity
+        harmless_if: ProrationBehavior=none
+        repeat: changes the quantity and bills again
+        advice: &quantity
+          text: send a quantity that is counted from your own records, or key it on a stored record of this one change
+      - {call: POST /v1/subscriptions/*, class: harmless, money_if_relative: Quantity, harmless_if: ProrationBehavior=none, repeat: changes the quantity and bills again, advice: *quantity}
       - {call: POST /v1/climate/orders, class: money, repeat: orders again}
       - {call: POST /v1/treasury/inbound_transfers, class: money, repeat: transfers the money again, advice: *transfer}
       - {call: POST /v1/treasury/outbound_transfers, class: money, repeat: transfers the money again, advice: *transfer}

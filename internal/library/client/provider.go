@@ -125,11 +125,24 @@ func Param(m *eval.Machine, call *sym.Op, name string) *sym.Value {
 	return param(m, call.Value, call.Request.SDK, name)
 }
 
+// IsUnseenParam recognises a field of params that were made out of view, which may never have been set.
+func IsUnseenParam(m *eval.Machine, op *sym.Op, v *sym.Value) bool {
+	return v.Kind == sym.Symbol && slices.ContainsFunc(m.Leaves(op.Value.Unboxed()), func(params *sym.Value) bool {
+		for params.Kind == sym.Record {
+			params = params.Args[0]
+		}
+		return v.Source.Parent == params
+	})
+}
+
 // formSpelling turns the name of a nested form value, such as card[number], into a path of fields.
 var formSpelling = strings.NewReplacer("[", ".", "]", "")
 
 // param reads a field of the SDK's params, or a form value.
 func param(m *eval.Machine, params *sym.Value, throughSDK bool, name string) *sym.Value {
+	if list, field, ok := strings.Cut(name, eachItem); ok {
+		return paramOfItems(m, params, throughSDK, list, field)
+	}
 	if throughSDK {
 		return m.Snapshot(m.FieldPath(params, name))
 	}

@@ -21,6 +21,17 @@ func Receive(m *eval.Machine, provider *catalog.Provider) *sym.Op {
 	return m.Emit(&sym.Op{Kind: sym.Receive, Provider: provider})
 }
 
+// ReceiveAs records a webhook where a generic function is to make a provider's event of the request.
+func ReceiveAs(m *eval.Machine, typ ir.Type, args []*sym.Value) {
+	provider := m.Program.EventProvider(typ.Deref())
+	if provider == nil || !m.Mode.Delivers() {
+		return
+	}
+	if source := m.Snapshot(sym.Derive(args...)); source.From(sym.FromRequest) && Received(m) == nil {
+		Receive(m, provider).Value = source
+	}
+}
+
 // Received returns the provider whose webhook this is, if that is known yet.
 func Received(m *eval.Machine) *catalog.Provider {
 	return m.Program.Catalog.Provider(m.Spell(m.FieldPath(m.Ambient(), providerField)))
