@@ -17,16 +17,24 @@ functions:
   - {name: "go.mongodb.org/mongo-driver/mongo.Collection.{FindOneAndUpdate,FindOneAndReplace}", does: query, verb: update, where: arg2, set: arg3, traits: [runs, one, document]}
   - {name: "go.mongodb.org/mongo-driver/mongo.Collection.{DeleteOne,DeleteMany}", does: query, verb: delete, where: arg2, traits: [runs, document]}
   - {name: go.mongodb.org/mongo-driver/mongo.Collection.FindOneAndDelete, does: query, verb: delete, where: arg2, traits: [runs, one, document]}
-  - {name: "go.mongodb.org/mongo-driver/mongo.Collection.{BulkWrite}", does: unreadable}
+  - {name: go.mongodb.org/mongo-driver/mongo.Collection.BulkWrite, does: query, value: arg2, traits: [runs, document, batch]}
+  - {name: "go.mongodb.org/mongo-driver/mongo.New{InsertOne,UpdateOne,UpdateMany,ReplaceOne,DeleteOne,DeleteMany}Model", does: query}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{InsertOne,UpdateOne,UpdateMany,ReplaceOne,DeleteOne,DeleteMany}Model.{SetHint,SetCollation,SetArrayFilters,SetSort}", does: query, traits: [mutates]}
+  # A model is filled by its setters, or as a struct.
+  - {name: "go.mongodb.org/mongo-driver/mongo.InsertOneModel.{Set,}Document", does: query, verb: insert, set: arg1, traits: [document, mutates]}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateOne,UpdateMany,ReplaceOne}Model.{Set,}Filter", does: query, verb: update, where: arg1, traits: [document, mutates]}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateOne,UpdateMany,ReplaceOne}Model.{Set,}{Update,Replacement}", does: query, verb: update, set: arg1, traits: [document, mutates]}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateOne,UpdateMany,ReplaceOne}Model.{Set,}Upsert", does: query, value: arg1, text: "true", traits: [overwrites, mutates]}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{DeleteOne,DeleteMany}Model.{Set,}Filter", does: query, verb: delete, where: arg1, traits: [document, mutates]}
   - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetUpsert, does: query, value: arg1, text: "true", traits: [overwrites, mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo/options.*.{SetUnique}", does: query, value: arg1, text: "true", traits: [unique, mutates]}
   - {name: go.mongodb.org/mongo-driver/mongo/options.*.SetExpireAfterSeconds, does: query, expiry: arg1, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo/options.{*,*.*}", does: query, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult,Cursor}.Decode", does: outcome, into: arg1}
   - {name: go.mongodb.org/mongo-driver/mongo.Cursor.All, does: outcome, into: arg2}
-  - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult.Err,Cursor.Next,UpdateResult.ModifiedCount,DeleteResult.DeletedCount}", does: outcome}
-  - {name: "go.mongodb.org/mongo-driver/mongo.UpdateResult.{UpsertedCount,UpsertedID}", does: outcome, traits: [inserted]}
-  - {name: go.mongodb.org/mongo-driver/mongo.UpdateResult.MatchedCount, does: outcome, traits: [seen]}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult.Err,Cursor.Next,UpdateResult.ModifiedCount,DeleteResult.DeletedCount,BulkWriteResult.InsertedCount,BulkWriteResult.ModifiedCount,BulkWriteResult.DeletedCount}", does: outcome}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateResult,BulkWriteResult}.{UpsertedCount,UpsertedID}", does: outcome, traits: [inserted]}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateResult,BulkWriteResult}.MatchedCount", does: outcome, traits: [seen]}
   - {name: "{go.mongodb.org/mongo-driver/mongo.IsDuplicateKeyError,gopkg.in/mgo.IsDup}", does: error-is, text: conflict-error}
   - {name: go.mongodb.org/mongo-driver/mongo.Session.WithTransaction, does: transaction}
   - {name: go.mongodb.org/mongo-driver/mongo.Session.StartTransaction, does: safe, signature: "StartTransaction([]*go.mongodb.org/mongo-driver/mongo/options.TransactionOptions) error"}
@@ -53,7 +61,11 @@ functions:
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HDel,SRem}", does: query, verb: delete, table: arg2, key: arg3, traits: [runs]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Incr,IncrBy,IncrByFloat,Decr,DecrBy,HIncrBy,HIncrByFloat,ZIncrBy}", does: query, verb: increment, key: arg2, traits: [runs]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Expire", does: option, key: arg2, expiry: arg3, traits: [runs]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{LPush,RPush,XAdd}", does: publish, text: Redis}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{LPush,RPush}", does: publish, text: Redis}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.XAdd", does: publish, text: Redis Streams}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.XReadGroup", does: consume, text: Redis Streams, value: last.NoAck}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{XAutoClaim,XClaim}", does: consume, text: Redis Streams}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{XAck,XAckDel}", does: respond, value: =200}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Eval,EvalSha,Run,Do}", does: unreadable}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.SetArgs", does: query, verb: insert, key: arg2, value: arg4.Mode, text: NX, expiry: arg4.TTL, traits: [runs, ignores, one]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipelined,TxPipelined}", does: transaction}

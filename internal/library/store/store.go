@@ -68,6 +68,9 @@ func (s *Models) Roles() map[catalog.Role]eval.Model {
 			if c.Entry.Has(catalog.Memory) && c.At("recv").From(sym.FromContext) {
 				return nil // a map in a context lasts for one request
 			}
+			if c.Entry.Has(catalog.Batch) {
+				return s.runBatch(c)
+			}
 			if c.Entry.Has(catalog.Runs) {
 				return s.runQuery(c)
 			}
@@ -124,6 +127,9 @@ func readOutcome(c *eval.Call) *sym.Value {
 		op := opBehind(c.Machine, handle)
 		if op == nil && eval.IsRemote(c.Concrete(handle)) {
 			return outcome.ReadLater(c, c.Concrete(handle))
+		}
+		if fetched := c.Concrete(handle); op == nil && fetched.Kind == sym.Symbol && fetched.From(sym.FromEvent) {
+			return c.Unknown(c.Signature, fetched.Origins, nil) // the messages that a consumer's command took
 		}
 		if op == nil {
 			// Rows of a query that was not seen are stored data all the same.

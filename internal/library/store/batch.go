@@ -1,0 +1,67 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/outcome"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file runs a list of writes that are sent together, as in MongoDB's bulk write.
+
+// runBatch runs each write as a query of its own. An option may let the rest
+// go on after one is refused, so none is taken to guard another.
+func (s *Models) runBatch(c *eval.Call) *sym.Value {
+	table, root := c.Chain(builtAlternative(c.Machine, c.Receiver))
+	items, _ := c.Items(c.At(c.Entry.Value))
+	var writes []sym.Alternative
+	for _, item := range items {
+		for _, alt := range c.Alternatives(item.Value) {
+			if alt.Value.Kind != sym.Zero {
+				writes = append(writes, sym.Alternative{When: c.And(item.When, alt.When), Value: alt.Value})
+			}
+		}
+	}
+	isUnread := func(write sym.Alternative) bool { return len(stepsOfWrite(c.Machine, write.Value)) == 0 }
+	if len(writes) == 0 || slices.ContainsFunc(writes, isUnread) {
+		return unreadable(c)
+	}
+	var op *sym.Op
+	err := sym.Nil
+	for _, write := range writes {
+		q := &query{Call: c, Models: s}
+		for _, step := range slices.Concat(table, stepsOfWrite(c.Machine, write.Value)) {
+			q.apply(step)
+		}
+		c.Under(write.When, func() { op = q.runBuilt(&sym.Op{Tx: TransactionOf(c)}, root) })
+		err = sym.Choose(c.And(write.When, c.Empty(err)), outcome.Error(op), err)
+	}
+	return c.Make(func(typ ir.Type) *sym.Value {
+		switch {
+		case typ == ir.ErrorType:
+			return err
+		case len(writes) > 1:
+			return c.Symbol(sym.FromOpaque, typ) // the counts are those of all the writes together
+		}
+		return outcome.As(c.Machine, op, typ, c.Entry)
+	})
+}
+
+// stepsOfWrite lists the steps that built a write. In a struct, each field that the catalog knows is one.
+func stepsOfWrite(m *eval.Machine, write *sym.Value) []*eval.Call {
+	if steps := stepsOf(m, write); steps != nil {
+		return steps
+	}
+	var steps []*eval.Call
+	owner := m.TypeOf(write).Deref()
+	for _, name := range m.Open(write).Unboxed().FieldNames() {
+		field := ir.Member{Owner: owner, Name: name}
+		if f := m.Program.Library(field); f != nil && f.Does == catalog.Query {
+			steps = append(steps, m.Recall(&sym.Step{ID: field.ID(), Entry: f, Args: []*sym.Value{m.FieldPath(write, name)}}))
+		}
+	}
+	return steps
+}
