@@ -16,10 +16,7 @@ var controlRoles = map[catalog.Role]eval.Model{
 		c.Survive(logic.False)
 		return sym.Nil
 	},
-	catalog.Retry: func(c *eval.Call) (results *sym.Value) {
-		c.InLoop(&sym.Loop{Helper: true}, func() { results = c.RunCallback(c.PassContext) })
-		return results
-	},
+	catalog.Retry: retry,
 	catalog.Run:   run,
 	catalog.Apply: apply,
 	catalog.Spawn: func(c *eval.Call) *sym.Value {
@@ -38,6 +35,33 @@ var controlRoles = map[catalog.Role]eval.Model{
 	catalog.Reflect: callByReflection,
 	catalog.Safe:    (*eval.Call).AnyResults,
 	catalog.Stable:  (*eval.Call).AnyResults,
+}
+
+func retry(c *eval.Call) (results *sym.Value) {
+	c.InLoop(&sym.Loop{Helper: true}, func() {
+		runRetryHooks(c)
+		results = c.RunCallback(c.PassContext)
+	})
+	return results
+}
+
+// runRetryHooks calls the functions that are told of a failed attempt. What they
+// change, such as a count of attempts, is there for the next one.
+func runRetryHooks(c *eval.Call) {
+	hookArg := func(typ ir.Type) *sym.Value {
+		v := c.Symbol(sym.FromUnknown, typ)
+		if typ.IsInteger() {
+			v.Origins, v.Source.Counter = sym.FromLoop, true
+		}
+		return v
+	}
+	defer func(detached bool) { c.Detached = detached }(c.Detached)
+	c.Detached = true
+	for _, arg := range c.AllArgs() {
+		if hook := c.Concrete(arg); arg != c.Callback() && hook.Kind == sym.Function {
+			c.Under(c.Atom(), func() { c.CallBack(hook, hookArg) })
+		}
+	}
 }
 
 // groupError is where a group of goroutines keeps their error for its Wait.

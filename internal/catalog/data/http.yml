@@ -42,6 +42,7 @@ functions:
   # go-chi/render writes the status that Status left in the request, or else 200.
   - {name: github.com/go-chi/render.Status, does: respond, value: arg2}
   - {name: "github.com/go-chi/render.{JSON,XML,HTML,Data,PlainText,DefaultResponder}", does: respond, value: =200}
+  - {name: "github.com/go-chi/render.{Decode,DecodeJSON,DefaultDecoder}", does: decode, value: arg1, into: arg2}
   - {name: github.com/go-chi/render.NoContent, does: respond, value: =204}
   - {name: github.com/go-chi/render.Render, does: render, value: last, method: =Render}
   - {name: "{github.com,gopkg.in}/unrolled/render.Render.{JSON,JSONP,XML,HTML,Data,Text}", does: respond, value: arg2}

@@ -70,14 +70,17 @@ functions:
   - {name: maps.Copy, does: map-set, into: arg1, value: arg2}
   - {name: slices.All, does: each, value: arg1}
   - {name: slices.Backward, does: each, value: arg1, traits: [reversed]}
-  - {name: "{encoding/json,github.com/goccy/go-json,github.com/json-iterator/go}.{Marshal,MarshalIndent}", does: encode, value: arg1}
+  - {name: "{encoding/json,github.com/go-json-experiment/json,github.com/goccy/go-json,github.com/json-iterator/go}.{Marshal,MarshalIndent}", does: encode, value: arg1}
   - {name: "{cmp.Or,github.com/samber/lo.CoalesceOrEmpty}", does: first-set}
   - name: "{github.com/samber/lo.ToPtr,k8s.io/utils/ptr.To,github.com/aws/aws-sdk-go-v2/aws.String,github.com/aws/aws-sdk-go/aws.String,google.golang.org/protobuf/proto.String}"
     does: pointer
     value: arg1
   - {name: "{github.com/samber/lo.FromPtr,github.com/aws/aws-sdk-go-v2/aws.ToString}", does: deref, value: arg1}
-  - {name: "{encoding/json,encoding/xml,github.com/goccy/go-json,github.com/json-iterator/go,github.com/json-iterator/go.API,github.com/bytedance/sonic,google.golang.org/protobuf/proto,google.golang.org/protobuf/encoding/protojson}.Unmarshal", does: decode, value: arg1, into: arg2}
+  - {name: "{encoding/json,github.com/go-json-experiment/json,encoding/xml,github.com/goccy/go-json,github.com/json-iterator/go,github.com/json-iterator/go.API,github.com/bytedance/sonic,google.golang.org/protobuf/proto,google.golang.org/protobuf/encoding/protojson}.Unmarshal", does: decode, value: arg1, into: arg2}
   - {name: "{encoding/json,github.com/goccy/go-json,github.com/json-iterator/go}.Decoder.Decode", does: decode, value: recv, into: arg1}
+  # encoding/json/v2 goes by the name of the first version, like any module.
+  - {name: "{encoding/json,github.com/go-json-experiment/json}.{UnmarshalRead,UnmarshalDecode}", does: decode, value: arg1, into: arg2}
+  - {name: "{encoding/json,github.com/go-json-experiment/json}.MarshalWrite", does: join, into: arg1, value: arg2}
   - {name: "{encoding/json.NewEncoder,encoding/gob.NewEncoder}", does: same, value: arg1}
   - {name: "{encoding/json,encoding/gob}.Encoder.Encode", does: join, into: recv, value: arg1}
   - name: "{crypto/md5.Sum,crypto/sha1.Sum,crypto/sha256.Sum224,crypto/sha256.Sum256,crypto/sha512.Sum384,crypto/sha512.Sum512,crypto/sha512.Sum512_256,crypto/sha3.Sum256,golang.org/x/crypto/sha3.Sum256,golang.org/x/crypto/blake2b.Sum256,hash.*.Sum}"
@@ -107,6 +110,7 @@ functions:
   - {name: "{log,log.Logger,github.com/sirupsen/logrus,github.com/sirupsen/logrus.*,go.uber.org/zap.*}.{Fatal,Fatalf,Fatalln,Fatalw,Panic,Panicf,Panicln}", does: exit}
   - {name: "github.com/cenkalti/backoff.Retry{,WithData,Notify,NotifyWithData,NotifyWithTimer,NotifyWithTimerAndData}", does: retry}
   - {name: "github.com/avast/retry-go.{Do,DoWithData,*.Do}", does: retry}
+  - {name: "{github.com/avast/retry-go.OnRetry,github.com/cenkalti/backoff.WithNotify}", does: same, value: arg1}
   - {name: "github.com/sethvargo/go-retry.{Do,DoValue,Constant,Exponential,Fibonacci}", does: retry}
   - {name: "{github.com/cenkalti/backoff.Permanent,github.com/avast/retry-go.Unrecoverable,github.com/sethvargo/go-retry.RetryableError}", does: wrap}
   - {name: "{golang.org/x/sync/singleflight.Group.Do,github.com/sony/gobreaker.*.Execute,golang.org/x/sync/errgroup.Group.Go}", does: run}
