@@ -24,6 +24,11 @@ func (m *Model) runsOnce(j *Job) bool {
 	return enqueued || onType
 }
 
+// snoozes reports whether a job may ask to be run again, which uses up no attempt.
+func (m *Model) snoozes(t *effect.Trace) bool {
+	return slices.ContainsFunc(m.Users(func(f *catalog.Function) bool { return f.Has(catalog.Snoozes) }), t.Entered)
+}
+
 // isLimitedByType looks for a method of the job's arguments that returns options with one attempt.
 func (m *Model) isLimitedByType(j *Job) bool {
 	for _, arg := range j.root.TypeArgs {

@@ -25,6 +25,8 @@ type Job struct {
 	route *server.Route
 	// helper means that the application calls it too, so it may only build a message.
 	helper bool
+	// replayed marks a workflow. It is not judged, and passes the payment path on to what it starts.
+	replayed bool
 
 	// What is kept of its trace.
 	entered map[*ir.Func]bool
@@ -79,7 +81,7 @@ func (m *Model) candidateJobs() (all []*Job) {
 	for _, setup := range m.runSetup(m.Doing(catalog.Register)) {
 		for _, registered := range setup.Jobs {
 			j := add(registered.Func, registered.Queue)
-			j.names, j.helper = append(j.names, registered.Name), false
+			j.names, j.helper, j.replayed = append(j.names, registered.Names...), false, registered.Replayed
 			if route := registered.Route; route != nil && len(route.Funcs) > 1 {
 				j.route = route
 			}
@@ -95,8 +97,12 @@ func (m *Model) judgeJob(j *Job, t *effect.Trace, visit Visitor) {
 	if t == nil || j.helper && !t.Has(sym.Answer) {
 		return
 	}
+	if j.replayed {
+		j.entered, j.once, j.tasks = t.Funcs(), true, m.tasksIn(t)
+		return
+	}
 	e := delivery.New(t, delivery.Sender{Queue: j.queue}, nil, m.stores)
-	e.Once = e.HasEffects() && m.runsOnce(j)
+	e.Once = e.HasEffects() && m.runsOnce(j) && !m.snoozes(t)
 	m.keep(j, e)
 	visit(m, e)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/library/server"
 	"github.com/idemlint/idemlint/internal/outbound"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -47,10 +48,7 @@ func (m *Model) findReturns(urls []returnURL) {
 		if m.HasWebhook(url.call.Provider) {
 			continue
 		}
-		for _, route := range m.routes().served {
-			if route.PostOnly || !serves(route.Path(), url.path) {
-				continue
-			}
+		for _, route := range m.pagesAt(url.path) {
 			if t := m.trace(m.deliveries, rootAt(m.handlerOf(route), route)); t != nil {
 				m.resume(t, func() {
 					m.Returns = append(m.Returns, &Return{delivery.New(t, delivery.Sender{}, route, m.stores), url.call, url.path})
@@ -58,6 +56,17 @@ func (m *Model) findReturns(urls []returnURL) {
 			}
 		}
 	}
+}
+
+// pagesAt lists the routes that serve a browser at a path or, if there are none, the middleware that is mounted there.
+func (m *Model) pagesAt(path string) []*server.Route {
+	isElsewhere := func(route *server.Route) bool {
+		return route.PostOnly || m.handlerOf(route) == nil || !serves(route.Path(), path)
+	}
+	if pages := slices.DeleteFunc(slices.Clone(m.routes().served), isElsewhere); len(pages) > 0 {
+		return pages
+	}
+	return slices.DeleteFunc(slices.Clone(m.routes().middleware), isElsewhere)
 }
 
 // serves reports whether a route's pattern matches a URL's path. The path may

@@ -69,22 +69,27 @@ func (m *Model) mayBuildWiring(fn *ir.Func) bool {
 type routeTable struct {
 	// served lists the routes that end in a handler.
 	served []*server.Route
+	// middleware lists the paths that have middleware of their own.
+	middleware []*server.Route
 	// through holds those on which each function is the handler or middleware.
 	through map[*ir.Func][]*server.Route
 }
 
 func (m *Model) findRoutes() *routeTable {
 	var all []*server.Route
-	isRouted := map[*ir.Func]bool{}
+	table, isRouted := &routeTable{through: map[*ir.Func][]*server.Route{}}, map[*ir.Func]bool{}
 	for _, setup := range m.runSetup(m.Doing(catalog.Route, catalog.Use, catalog.Verifier)) {
 		for _, route := range setup.Routes {
+			if route.AsMiddleware {
+				table.middleware = append(table.middleware, route)
+				continue
+			}
 			all = append(all, route)
 			for _, fn := range route.Funcs {
 				isRouted[fn] = isRouted[fn] || !route.Implied
 			}
 		}
 	}
-	table := &routeTable{through: map[*ir.Func][]*server.Route{}}
 	for _, route := range all {
 		handler := m.handlerOf(route)
 		if route.Mounts || handler == nil || route.Implied && (m.Open || isRouted[handler]) {

@@ -16,7 +16,8 @@ types:
   - {name: "{github.com/hibiken/asynq.ErrTaskIDConflict,github.com/hibiken/asynq.ErrDuplicateTask,go.temporal.io/api/serviceerror.WorkflowExecutionAlreadyStarted}", is: conflict-error}
 
 functions:
-  - {name: "{github.com/riverqueue/river.JobCancel,github.com/riverqueue/river.JobSnooze,go.temporal.io/sdk/temporal.NewNonRetryableApplicationError}", does: error, traits: [final]}
+  - {name: "{github.com/riverqueue/river.JobCancel,go.temporal.io/sdk/temporal.NewNonRetryableApplicationError}", does: error, traits: [final]}
+  - {name: github.com/riverqueue/river.JobSnooze, does: error, traits: [final, snoozes]}
   - {name: "net/smtp.{SendMail,Client.Data}", does: mail, text: email}
   - {name: "github.com/resend/resend-go.*.{Send,SendWithContext}", does: mail, text: email}
   - {name: github.com/resend/resend-go.*.SendWithOptions, does: mail, text: email, key: arg3.IdempotencyKey}
@@ -55,10 +56,12 @@ functions:
     does: fresh
     text: the activity's attempt
     traits: [delivery]
-  - {name: "go.temporal.io/sdk/{worker,internal}.*.{RegisterActivity,RegisterActivityWithOptions}", does: register, text: Temporal, value: arg1}
+  - {name: "go.temporal.io/sdk/{worker,internal}.*.{RegisterActivity,RegisterActivityWithOptions}", does: register, text: Temporal, value: arg1, table: arg2.Name}
+  - {name: "go.temporal.io/sdk/{worker,internal}.*.{RegisterWorkflow,RegisterWorkflowWithOptions}", does: register, text: Temporal workflow, value: arg1, table: arg2.Name, traits: [replayed]}
+  - {name: go.temporal.io/sdk/workflow.ExecuteChildWorkflow, does: publish, text: Temporal workflow, value: arg2}
   - {name: "go.temporal.io/sdk/workflow.{ExecuteActivity,ExecuteLocalActivity}", does: publish, text: Temporal, value: arg2}
   - {name: go.temporal.io/sdk/internal.RetryPolicy.MaximumAttempts, does: attempts}
-  - {name: "go.temporal.io/sdk/{client,internal}.Client.ExecuteWorkflow", does: publish, text: Temporal workflow, key: arg2.ID}
+  - {name: "go.temporal.io/sdk/{client,internal}.Client.ExecuteWorkflow", does: publish, text: Temporal workflow, key: arg2.ID, value: arg3}
 
   - name: "{github.com/aws/aws-lambda-go/events.SQSMessage,github.com/aws/aws-sdk-go-v2/service/sqs/types.Message,github.com/aws/aws-sdk-go/service/sqs.Message}.ReceiptHandle"
     does: fresh

@@ -20,6 +20,8 @@ type Route struct {
 	Mounts bool
 	// Implied means that it is only a handler inside an SDK's verifier, on no router.
 	Implied bool
+	// AsMiddleware means that its handler is middleware under a path, which may be all that serves it.
+	AsMiddleware bool
 	// PostOnly means that a browser which is sent there does not reach it.
 	PostOnly bool
 	// Verifies means that an SDK's verifying middleware is in its own chain.

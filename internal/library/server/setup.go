@@ -25,8 +25,12 @@ type Setup struct {
 
 // Job is a function that was registered with a queue.
 type Job struct {
-	Func        *ir.Func
-	Queue, Name string
+	Func  *ir.Func
+	Queue string
+	// Names are those that it was registered under.
+	Names []string
+	// Replayed means that it only starts other jobs, and starts each once however often it runs.
+	Replayed bool
 	// Route is the chain of middleware that it runs behind, if its queue has any.
 	Route *Route
 }
@@ -115,6 +119,7 @@ func (s *Setup) use(c *eval.Call, on *router, args []*sym.Value) {
 	var like middleware
 	if pattern, ok := c.Concrete(sym.Gather(args...).Result(0)).Constant(); ok && len(args) > 1 && strings.HasPrefix(pattern, "/") {
 		like.under, args = on.prefix+pattern[:strings.IndexAny(pattern+"*", "*:")], args[1:]
+		s.add(on, pattern, args...).AsMiddleware = true
 	}
 	if c.Entry.Has(catalog.Ordered) {
 		like.firstRoute = len(s.Routes)
@@ -148,7 +153,12 @@ func (s *Setup) addJob(c *eval.Call) {
 		route = s.add(s.routerOf(c.Machine, c.Receiver), "", job)
 	}
 	for _, fn := range entryPoints(c.Machine, job, f.Key == "") {
-		s.Jobs = append(s.Jobs, Job{fn, f.Text, c.At(f.Key).Pattern(), route})
+		names := []string{c.At(f.Key).Pattern()}
+		// The option names a function, and is the prefix of the methods of a struct.
+		if alias := c.Spell(c.At(f.Table)); alias != "" {
+			names = append(names, alias, alias+ir.SplitMethod(fn.ID).Name)
+		}
+		s.Jobs = append(s.Jobs, Job{fn, f.Text, names, f.Has(catalog.Replayed), route})
 	}
 }
 
