@@ -36,9 +36,10 @@ func (m *Model) findWebhooks() []*delivery.Entry {
 			}
 		}
 	}
+	s.addForwarded()
 	// A function that a handler calls is part of that handler, however it was found.
 	return slices.DeleteFunc(slices.Clone(s.found), func(e *delivery.Entry) bool {
-		return e.Route == nil && slices.ContainsFunc(s.found, func(outer *delivery.Entry) bool {
+		return (e.Route == nil || e.Route.Implied) && slices.ContainsFunc(s.found, func(outer *delivery.Entry) bool {
 			return outer.Root != e.Root && outer.Provider == e.Provider && outer.Entered(e.Root) && !e.Entered(outer.Root)
 		})
 	})
@@ -62,15 +63,26 @@ func (m *Model) webhookSeeds() []*ir.Func {
 		return f.Does == catalog.Verify || f.Does == catalog.Decode && f.Provider != ""
 	})
 	seeds = append(seeds, m.Mentioning(func(s string) bool { return m.Catalog.ProviderSigning(s) != nil })...)
-	for _, fn := range m.Doing(catalog.Decode) {
-		pointsToEvent := func(in ir.Instr) bool {
-			return in.Op == ir.Box && fn.Type(in.Owner).IsPointer() && m.EventProvider(fn.Type(in.Owner).Deref().Deref()) != nil
+	// An adapter between routers builds an SDK's middleware while it serves the request.
+	seeds = append(seeds, slices.DeleteFunc(m.Doing(catalog.Verifier), func(fn *ir.Func) bool { return !m.TakesRequest(fn) })...)
+	return m.Sorted(append(seeds, m.eventDecoders()...))
+}
+
+// eventDecoders lists the functions that have a provider's event decoded, by a library or by a helper that takes any target.
+func (m *Model) eventDecoders() (decoders []*ir.Func) {
+	climb(m.Doing(catalog.Decode), m.DirectCallers, func(fn *ir.Func) (isHelper bool) {
+		namesEvent := func(in ir.Instr) bool {
+			isTarget := in.Op == ir.Box && fn.Type(in.Owner).IsPointer()
+			hasTypeArgument := in.Op == ir.Call && in.Owner != 0
+			return (isTarget || hasTypeArgument) && m.EventProvider(fn.Type(in.Owner).Deref().Deref()) != nil
 		}
-		if slices.ContainsFunc(fn.Code, pointsToEvent) {
-			seeds = append(seeds, fn)
+		if slices.ContainsFunc(fn.Code, namesEvent) {
+			decoders = append(decoders, fn)
 		}
-	}
-	return m.Sorted(seeds)
+		isOpenType := func(typ ir.Text) bool { return fn.Type(typ) == ir.AnyType || fn.Type(typ).IsGeneric() }
+		return slices.ContainsFunc(fn.Params, isOpenType) || slices.ContainsFunc(fn.Results, isOpenType)
+	})
+	return decoders
 }
 
 func (s *webhookSearch) climb(fn *ir.Func) {
@@ -105,6 +117,11 @@ func (s *webhookSearch) outerCandidates(fn *ir.Func) []*ir.Func {
 	returnsEvent := fn.ReturnsData() && !s.servesRequests(fn)
 	if returnsEvent || fn.IsLiteral() && !s.TakesRequest(fn) && !s.verifies(fn) {
 		callers = s.Callers(fn)
+	}
+	if s.TakesRequest(fn) && len(fn.Results) > 0 {
+		// A handler may pass it, as its verifier or its decoder, to a wrapper that calls it.
+		passers := slices.DeleteFunc(slices.Clone(s.Callers(fn)), func(caller *ir.Func) bool { return !s.TakesRequest(caller) })
+		callers = s.Sorted(slices.Concat(callers, passers))
 	}
 	if len(callers) > 0 && s.TakesRequest(fn) && len(fn.Results) == 0 && s.verifies(fn) {
 		return nil // it is the handler, and a hand-written router calls it

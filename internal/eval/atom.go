@@ -16,7 +16,7 @@ const (
 	BadInput                  // a library call returns an error, as on a malformed payload
 	ErrorTest                 // a test of an error that the catalog cannot read
 	Iterates                  // a loop has a first iteration
-	Chosen // one of the implementations behind an interface is the one in use
+	Chosen                    // one of the implementations behind an interface is the one in use
 	Empty                     // Value is empty or nil
 )
 

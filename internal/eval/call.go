@@ -21,6 +21,8 @@ func (m *Machine) call(site link.Site, args []*sym.Value) *sym.Value {
 		return m.CallValue(args[0], args[1:], sig)
 	case in.Flags&ir.Receiver != 0:
 		return m.callNamed(sym.Step{ID: member.Name, Receiver: args[0], Args: args[1:], Signature: sig}, nil)
+	case in.Owner != 0:
+		m.Library.Instantiate(m, site.Func.Type(in.Owner), args)
 	}
 	return m.callNamed(sym.Step{ID: member.Name, Receiver: m.modelOf(site), Args: args, Signature: sig}, nil)
 }

@@ -47,6 +47,8 @@ type Library interface {
 	Assign(m *Machine, field *sym.Cell, v *sym.Value)
 	// Map returns the result of using a map that is more than plain memory, and otherwise nil.
 	Map(m *Machine, use MapUse) *sym.Value
+	// Instantiate is told of a call to a generic function, whose body does not know the type argument.
+	Instantiate(m *Machine, typeArg ir.Type, args []*sym.Value)
 }
 
 // Code is a program that is ready to be run. It is safe for concurrent use.

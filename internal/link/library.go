@@ -8,7 +8,6 @@ import (
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
-	"github.com/idemlint/idemlint/internal/library/orm"
 )
 
 // This file looks the program's names up in the catalog.
@@ -30,7 +29,24 @@ func (p *Program) Meaning(t ir.Type) *catalog.Type {
 }
 
 // MeaningOfVariable returns what the catalog says of a package-level variable, or nil.
-func (p *Program) MeaningOfVariable(id string) *catalog.Type { return p.Meaning(ir.Type(id)) }
+func (p *Program) MeaningOfVariable(id string) *catalog.Type {
+	known := p.Meaning(ir.Type(id))
+	if known != nil && known.Needs != "" && p.isLeftOff(ir.SplitMethod(known.Needs)) {
+		return &catalog.Type{Name: id, Is: catalog.DisabledError}
+	}
+	return known
+}
+
+// isLeftOff reports whether the program makes a library's settings, and never sets one of their fields.
+func (p *Program) isLeftOff(setting ir.Member) bool {
+	return p.leftOff.Get(setting, func() bool {
+		maySet := func(n Node) bool { return n.Operand >= 0 || n.Func.Text(n.Func.Consts[^n.Operand].Text) != "false" }
+		makesSettings := func(fn *ir.Func) bool {
+			return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.Alloc && fn.Type(in.Type).Deref() == setting.Owner })
+		}
+		return !slices.ContainsFunc(p.stores[setting], maySet) && slices.ContainsFunc(p.Funcs, makesSettings)
+	})
+}
 
 // Means reports whether a type has a meaning.
 func (p *Program) Means(t ir.Type, meaning catalog.Meaning) bool {
@@ -145,33 +161,6 @@ func NamesHost(text string, provider *catalog.Provider) bool {
 // NamesAnyHost reports whether a text holds the host of some provider.
 func (p *Program) NamesAnyHost(text string) bool {
 	return slices.ContainsFunc(p.Catalog.Providers(), func(provider *catalog.Provider) bool { return NamesHost(text, provider) })
-}
-
-// EventProvider returns the provider whose webhook payload a type holds, or nil.
-func (p *Program) EventProvider(t ir.Type) *catalog.Provider {
-	return p.events.Get(t, func() *catalog.Provider { return p.findEventProvider(t) })
-}
-
-func (p *Program) findEventProvider(t ir.Type) *catalog.Provider {
-	if p.Means(t, catalog.Event) {
-		return p.Catalog.Provider(p.Meaning(t).Provider)
-	}
-	var names []string
-	for _, field := range p.Fields(t) {
-		if field.Embedded && p.Means(field.Type, catalog.Event) {
-			return p.EventProvider(field.Type)
-		}
-		names = append(names, orm.JSONName(field))
-	}
-	isMissing := func(name string) bool { return !slices.Contains(names, name) }
-	for _, provider := range p.Catalog.Providers() {
-		for _, shape := range provider.EventShapes {
-			if !slices.ContainsFunc(shape, isMissing) && p.Uses(provider) {
-				return provider
-			}
-		}
-	}
-	return nil
 }
 
 // HandlerMethod returns the method by which a router or a queue calls a type, or nil.

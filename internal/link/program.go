@@ -61,6 +61,7 @@ type Program struct {
 	updates         memo.Map[*ir.Func, map[ir.Operand][][]ir.Operand]
 	constantTables  memo.Map[ir.Member, *Constant]
 	unfilled        memo.Map[ir.Member, bool]
+	leftOff         memo.Map[ir.Member, bool]
 	reaches         memo.Map[*ir.Func, Reach]
 	algorithms      memo.Map[*ir.Func, bool]
 	reachSearch     reachSearch
