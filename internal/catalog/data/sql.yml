@@ -2,7 +2,8 @@
 types:
   - name: "{database/sql.ErrNoRows,github.com/jackc/pgx.ErrNoRows,gorm.io/gorm.ErrRecordNotFound,github.com/jinzhu/gorm.ErrRecordNotFound,github.com/go-pg/pg.ErrNoRows}"
     is: missing-error
-  - {name: "{gorm.io/gorm.ErrDuplicatedKey,github.com/mattn/go-sqlite3.ErrConstraint,github.com/mattn/go-sqlite3.ErrConstraintUnique,github.com/mattn/go-sqlite3.ErrConstraintPrimaryKey}", is: conflict-error}
+  - {name: gorm.io/gorm.ErrDuplicatedKey, is: conflict-error, needs: gorm.io/gorm.Config.TranslateError}
+  - {name: "{github.com/mattn/go-sqlite3.ErrConstraint,github.com/mattn/go-sqlite3.ErrConstraintUnique,github.com/mattn/go-sqlite3.ErrConstraintPrimaryKey}", is: conflict-error}
   - name: "{github.com/jackc/pgx/pgconn.PgError,github.com/jackc/pgconn.PgError,github.com/lib/pq.Error,github.com/go-sql-driver/mysql.MySQLError,github.com/mattn/go-sqlite3.Error,modernc.org/sqlite.Error,github.com/uptrace/bun/driver/pgdriver.Error}"
     is: driver-error
   # PostgreSQL, MySQL, SQLite (unique, primary key, any constraint) and MongoDB.

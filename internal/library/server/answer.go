@@ -2,6 +2,8 @@ package server
 
 import (
 	"net/http"
+	"slices"
+	"strconv"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/effect"
@@ -40,9 +42,29 @@ func Conclude(t *effect.Trace) {
 
 func statusIs(t *effect.Trace, status *sym.Value, success bool) logic.Lit {
 	return t.Decide(status, func(v *sym.Value) logic.Lit {
-		n, known := v.Integer()
-		return logic.Of(known && (n == 0 || n/100 == 2) == success)
+		statuses := statusesIn(t, v)
+		isOther := func(n int64) bool { return (n == 0 || n/100 == 2) != success }
+		return logic.Of(len(statuses) > 0 && !slices.ContainsFunc(statuses, isOther))
 	})
+}
+
+// statusesIn lists the numbers that a status may be, or none if they are not all known.
+// A package-level value, such as a table of errors, holds those that the program writes in its field.
+func statusesIn(t *effect.Trace, v *sym.Value) (statuses []int64) {
+	if n, known := v.Integer(); known {
+		return []int64{n}
+	}
+	if v.Kind != sym.Symbol || v.Origins != sym.FromGlobal || t.Wired(v).Varies {
+		return nil
+	}
+	for _, text := range t.Wired(v).Texts {
+		n, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return nil
+		}
+		statuses = append(statuses, n)
+	}
+	return statuses
 }
 
 // answerByResult is what the root's return says where no status was sent.
