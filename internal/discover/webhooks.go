@@ -118,9 +118,9 @@ func (s *webhookSearch) outerCandidates(fn *ir.Func) []*ir.Func {
 	if returnsEvent || fn.IsLiteral() && !s.TakesRequest(fn) && !s.verifies(fn) {
 		callers = s.Callers(fn)
 	}
-	if s.TakesRequest(fn) && len(fn.Results) > 0 {
-		// A handler may pass it, as its verifier or its decoder, to a wrapper that calls it.
-		passers := slices.DeleteFunc(slices.Clone(s.Callers(fn)), func(caller *ir.Func) bool { return !s.TakesRequest(caller) })
+	// A handler may pass it, as its verifier or its decoder, to a wrapper that calls it.
+	passers := slices.DeleteFunc(s.Takers(fn), func(taker *ir.Func) bool { return !s.TakesRequest(taker) })
+	if len(passers) > 0 && len(fn.Results) > 0 && s.onlyReads(fn) {
 		callers = s.Sorted(slices.Concat(callers, passers))
 	}
 	if len(callers) > 0 && s.TakesRequest(fn) && len(fn.Results) == 0 && s.verifies(fn) {
@@ -132,6 +132,15 @@ func (s *webhookSearch) outerCandidates(fn *ir.Func) []*ir.Func {
 func (s *webhookSearch) verifies(fn *ir.Func) bool {
 	evaluated := s.evaluate(s.deliveries, rootAt(fn, nil))
 	return evaluated != nil && evaluated.AnyOp(isKind(sym.Verify))
+}
+
+// onlyReads reports whether a function neither works on an event nor answers it.
+func (s *webhookSearch) onlyReads(fn *ir.Func) bool {
+	acts := func(op *sym.Op) bool {
+		return op.Kind != sym.Receive && op.Kind != sym.Verify && !op.IsRead() && !op.ReadsProvider()
+	}
+	evaluated := s.evaluate(s.deliveries, rootAt(fn, nil))
+	return evaluated != nil && !evaluated.AnyOp(acts)
 }
 
 func (s *webhookSearch) serve(route *server.Route) bool {

@@ -26,6 +26,17 @@ func (p *Program) Callers(fn *ir.Func) []*ir.Func {
 	})
 }
 
+// Takers lists the functions that take fn as a value.
+func (p *Program) Takers(fn *ir.Func) []*ir.Func {
+	takers := slices.Clone(p.references[fn.ID])
+	for _, s := range slices.Concat(p.uses[ir.Member{Name: fn.ID}], p.invocations(fn)) {
+		if s.Instr.Op == ir.Bind {
+			takers = append(takers, s.Func)
+		}
+	}
+	return p.sortedWithout(takers, fn)
+}
+
 // WaitingCallers is Callers without those that only start fn as a goroutine.
 func (p *Program) WaitingCallers(fn *ir.Func) []*ir.Func {
 	return slices.DeleteFunc(slices.Clone(p.Callers(fn)), func(caller *ir.Func) bool {
