@@ -40,6 +40,21 @@ func isDispatched(frame *sym.Frame) bool {
 	return frame.Caller.Instr.Op == ir.CallValue && !frame.Func.IsLiteral()
 }
 
+// TypesTakenOn lists the program's structs that the last handler on a way was picked to take.
+func (e *Entry) TypesTakenOn(way sym.Place) (types []string) {
+	for frame := way.Frame; frame != nil && frame.Caller.Frame != nil && len(types) == 0; frame = frame.Caller.Frame {
+		if !isDispatched(frame) {
+			continue
+		}
+		for _, param := range frame.Func.Params {
+			if typ := frame.Func.Type(param).Deref(); e.Program.Own(typ) && e.Program.Fields(typ) != nil && typ != ir.SplitMethod(frame.Func.ID).Owner {
+				types = append(types, string(typ))
+			}
+		}
+	}
+	return types
+}
+
 func sends(op *sym.Op) bool {
 	return op.Kind == sym.Mail || op.Kind == sym.Post || op.Kind == sym.Publish
 }
@@ -65,13 +80,14 @@ func (e *Entry) takesStatement(fn *ir.Func) bool {
 	})
 }
 
-// doesMoreThanSend reports whether a function is handed a provider's data, or uses a store or a provider in this entry.
+// doesMoreThanSend reports whether a function is handed a provider's data, or writes to a store or calls a provider in this entry.
 func (e *Entry) doesMoreThanSend(fn *ir.Func) bool {
 	if e.working == nil {
 		e.working = map[*ir.Func]bool{}
 		seen := map[*sym.Frame]bool{}
 		for _, op := range slices.Concat(e.OfKind(sym.StoreAccess), e.OfKind(sym.ProviderCall)) {
-			for frame := op.Place.Frame; frame != nil && !seen[frame] && !op.InMemory; frame = frame.Caller.Frame {
+			isWork := !op.InMemory && (op.Access == nil || op.IsWrite())
+			for frame := op.Place.Frame; isWork && frame != nil && !seen[frame]; frame = frame.Caller.Frame {
 				seen[frame], e.working[frame.Func] = true, true
 			}
 		}

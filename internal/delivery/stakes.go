@@ -83,6 +83,11 @@ func (e *Effect) IsSideTask() bool {
 	return e.Async && e.Kind != Provider && books.followsAwaitedWork(e) && !slices.ContainsFunc(e.Data(), isDeliverysAmount)
 }
 
+// IsOneMessage recognises a mail or a request that is no part of a fan-out.
+func (e *Effect) IsOneMessage() bool {
+	return (e.Kind == Mail || e.Kind == Post) && e.entry.outermostRepeat(e.Op) == nil
+}
+
 // IsFollowUp recognises a write that comes after work which the delivery insists on, and
 // stores no amount. An update that stores the event's own data is none.
 func (e *Effect) IsFollowUp() bool {
@@ -108,6 +113,9 @@ func (e *Effect) ErrorBringsRetry() bool {
 	return entry.Refused != logic.False && slices.ContainsFunc(entry.Ops, func(later *sym.Op) bool {
 		canFail := later.Fails != logic.False && later.Kind != sym.Commit && later.Kind != sym.Answer && later.Kind != sym.Verify
 		if !canFail || later.Async || entry.ShareTransaction(e.Op, later) {
+			return false
+		}
+		if isRolledBack := e.Tx != nil && !entry.IfFails(later, later.WhenFirst, entry.Lasting(e.Op)); isRolledBack {
 			return false
 		}
 		if loop != nil && later.Loop.Within(loop) {

@@ -17,10 +17,12 @@ type task struct {
 	queue, name string
 	// payload lists the program's structs that it carries.
 	payload []ir.Type
+	// isUnknown means that a route only may ask for it, and that neither its name nor its payload is in view.
+	isUnknown bool
 }
 
 func (m *Model) taskOf(publish *sym.Op) task {
-	return task{publish.Text, publish.Job, m.structsIn(publish.Value, 0)}
+	return task{queue: publish.Text, name: publish.Job, payload: m.structsIn(publish.Value, 0)}
 }
 
 func (m *Model) tasksIn(t *effect.Trace) (tasks []task) {
@@ -45,7 +47,7 @@ func (m *Model) structsIn(v *sym.Value, origins sym.Origin) (types []ir.Type) {
 
 // takes reports whether a job works on a task. Where the queue names no job, the payload tells.
 func (j *Job) takes(t task) bool {
-	if t.queue != j.queue {
+	if t.queue != j.queue || t.isUnknown && j.isAskedByName {
 		return false
 	}
 	if t.name != "" && len(j.names) > 0 {
@@ -61,11 +63,22 @@ func (m *Model) Consumers(publish *sym.Op) []*Job {
 	return slices.DeleteFunc(slices.Clone(m.Jobs()), func(j *Job) bool { return !j.takes(task) })
 }
 
-// IsEnqueuedByPayment reports whether the payment path enqueues the job with a function.
-func (m *Model) IsEnqueuedByPayment(root *ir.Func) bool { return m.enqueued()[root] }
+// Tasks are those that one job is asked for.
+type Tasks []task
 
-func (m *Model) findEnqueued() map[*ir.Func]bool {
-	tasks, enqueued := m.tasksOfPaymentRoutes(), map[*ir.Func]bool{}
+// Reach reports whether any of the tasks may go to a handler that takes one of some types. With none, it takes them all.
+func (tasks Tasks) Reach(taken []string) bool {
+	isTaken := func(typ ir.Type) bool { return slices.Contains(taken, string(typ)) }
+	return slices.ContainsFunc(tasks, func(t task) bool {
+		return len(taken) == 0 || t.name != "" || len(t.payload) == 0 || slices.ContainsFunc(t.payload, isTaken)
+	})
+}
+
+// EnqueuedByPayment lists what the payment path asks of the job with a function.
+func (m *Model) EnqueuedByPayment(root *ir.Func) Tasks { return m.enqueued()[root] }
+
+func (m *Model) findEnqueued() map[*ir.Func]Tasks {
+	tasks, enqueued := m.tasksOfPaymentRoutes(), map[*ir.Func]Tasks{}
 	for _, e := range m.Webhooks() {
 		if e.IsPayment() {
 			tasks = append(tasks, m.tasksIn(e.Trace)...)
@@ -78,8 +91,11 @@ func (m *Model) findEnqueued() map[*ir.Func]bool {
 	}
 	for ; len(tasks) > 0; tasks = tasks[1:] {
 		for _, j := range m.Jobs() {
-			if !enqueued[j.root] && j.takes(tasks[0]) {
-				enqueued[j.root], tasks = true, append(tasks, j.tasks...)
+			if !j.takes(tasks[0]) {
+				continue
+			}
+			if enqueued[j.root] = append(enqueued[j.root], tasks[0]); len(enqueued[j.root]) == 1 {
+				tasks = append(tasks, j.tasks...)
 			}
 		}
 	}
@@ -97,13 +113,13 @@ func (m *Model) tasksOfPaymentRoutes() (tasks []task) {
 	}
 	isPaymentRoute := map[*ir.Func]bool{}
 	climb(callers, m.WaitingCallers, func(fn *ir.Func) (goOn bool) {
-		isPaymentRoute[fn] = m.servesRequests(fn)
+		isPaymentRoute[fn] = m.isHandler(fn)
 		return !isPaymentRoute[fn] || len(m.DirectCallers(fn)) > 0
 	})
 	servesPayment := func(fn *ir.Func) (found bool) {
 		climb([]*ir.Func{fn}, m.Callers, func(caller *ir.Func) (goOn bool) {
 			found = found || isPaymentRoute[caller]
-			return !found && (!m.servesRequests(caller) || len(m.DirectCallers(caller)) > 0)
+			return !found && (!m.isHandler(caller) || len(m.DirectCallers(caller)) > 0)
 		})
 		return found
 	}
@@ -117,10 +133,21 @@ func (m *Model) tasksOfPaymentRoutes() (tasks []task) {
 			if !isNamed && op.Value.Contains(sym.FromParam, isCallersJob) && !isPaymentRoute[t.Root] {
 				isLeftToCallers = true
 			} else if !op.InMemory {
+				asked.isUnknown = !isNamed
 				tasks = append(tasks, asked)
 			}
 		}
 		return isLeftToCallers
 	})
 	return tasks
+}
+
+// isHandler also recognises a handler of the program's own framework, which wraps the request in a struct.
+// The adapter above it serves every route, and would put them all on the path.
+func (m *Model) isHandler(fn *ir.Func) bool {
+	holdsRequest := func(param ir.Text) bool {
+		typ := fn.Type(param).Deref()
+		return m.Own(typ) && slices.ContainsFunc(m.Fields(typ), func(f ir.Field) bool { return m.Means(f.Type, catalog.Request) })
+	}
+	return m.servesRequests(fn) || slices.ContainsFunc(fn.Params, holdsRequest)
 }

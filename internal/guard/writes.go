@@ -29,9 +29,23 @@ func changes(a *sym.Access, column string) *sym.Assignment {
 	return set
 }
 
+// writesBack reports whether a column gets the value that was read from it, or from a cached copy of its row.
 func writesBack(a *sym.Access, set sym.Assignment) bool {
-	stored := set.Value.Stored()
-	return stored != nil && orm.SameColumn(stored.Column, set.Column) && stored.Op.Access != nil && stored.Op.Access.Table == a.Table
+	isRead, seen := false, map[*sym.Value]bool{}
+	var isUnchanged func(v *sym.Value) bool
+	isUnchanged = func(v *sym.Value) bool {
+		if v = v.Unboxed(); seen[v] || v.Kind == sym.Zero {
+			return true
+		}
+		stored := v.Stored()
+		if seen[v] = true; stored == nil || stored.Op.Access == nil {
+			return v.Kind == sym.Choice && v.From(sym.FromStore) && isUnchanged(v.Args[0]) && isUnchanged(v.Args[1])
+		}
+		isSameTable := stored.Op.Access.Table == a.Table
+		isRead = isRead || isSameTable
+		return orm.SameColumn(stored.Column, set.Column) && (isSameTable || stored.Op.Access.KeyValue)
+	}
+	return set.Value.From(sym.FromStore) && isUnchanged(set.Value) && isRead
 }
 
 // outcome is a three-valued truth.

@@ -25,10 +25,10 @@ type Setup struct {
 
 // Job is a function that was registered with a queue.
 type Job struct {
-	Func  *ir.Func
-	Queue string
-	// Names are those that it was registered under.
-	Names []string
+	Func        *ir.Func
+	Queue, Name string
+	// Aliases are the names that its options give it.
+	Aliases []string
 	// Replayed means that it only starts other jobs, and starts each once however often it runs.
 	Replayed bool
 	// Route is the chain of middleware that it runs behind, if its queue has any.
@@ -153,12 +153,12 @@ func (s *Setup) addJob(c *eval.Call) {
 		route = s.add(s.routerOf(c.Machine, c.Receiver), "", job)
 	}
 	for _, fn := range entryPoints(c.Machine, job, f.Key == "") {
-		names := []string{c.At(f.Key).Pattern()}
+		var aliases []string
 		// The option names a function, and is the prefix of the methods of a struct.
 		if alias := c.Spell(c.At(f.Table)); alias != "" {
-			names = append(names, alias, alias+ir.SplitMethod(fn.ID).Name)
+			aliases = []string{alias, alias + ir.SplitMethod(fn.ID).Name}
 		}
-		s.Jobs = append(s.Jobs, Job{fn, f.Text, names, f.Has(catalog.Replayed), route})
+		s.Jobs = append(s.Jobs, Job{fn, f.Text, c.At(f.Key).Pattern(), aliases, f.Has(catalog.Replayed), route})
 	}
 }
 
