@@ -48,6 +48,7 @@ func (q *query) runBuilt(op *sym.Op, root *sym.Value) *sym.Op {
 	case a.Verb == sqltext.Insert && len(a.Where) > 0 && a.Conflict == sqltext.Ignore:
 		return q.findOrCreate(op)
 	}
+	applyTableConflict(a, q.table(a.Table))
 	op.Lifetime = q.lifetime
 	return emit(q.Machine, a, op)
 }

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/sql/schema"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -53,5 +55,24 @@ func (q *query) applyConflictText(suffix []*sym.Value) {
 	a.Outputs = end.Outputs
 	if end.Conflict != sqltext.Fail {
 		a.Conflict, a.ConflictColumns, a.ConflictSet, a.ConflictWhere = end.Conflict, end.ConflictColumns, end.ConflictSet, end.ConflictWhere
+	}
+}
+
+// applyTableConflict gives a plain insert the action that its table declares, if all the keys that it writes agree on one.
+func applyTableConflict(a *sym.Access, table schema.Table) {
+	if a.Verb != sqltext.Insert || a.Conflict != sqltext.Fail {
+		return
+	}
+	isLeftOut := func(column string) bool {
+		return !slices.ContainsFunc(a.Set, func(set sym.Assignment) bool { return set.Column == column && !set.Value.IsEmpty() })
+	}
+	var actions []sqltext.Action
+	for _, key := range table.Keys {
+		if !slices.ContainsFunc(key.Columns, isLeftOut) {
+			actions = append(actions, key.OnConflict)
+		}
+	}
+	if actions = slices.Compact(actions); len(actions) == 1 {
+		a.Conflict = actions[0]
 	}
 }

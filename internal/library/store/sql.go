@@ -79,6 +79,9 @@ func (q *query) statement(s sqltext.Statement, args []*sym.Value) *sym.Access {
 			a.Set[i].Column = table.Columns[i]
 		}
 	}
+	if !s.Conflict.Insists {
+		applyTableConflict(a, table)
+	}
 	return a
 }
 

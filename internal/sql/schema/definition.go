@@ -68,7 +68,7 @@ func (e *editor) addConstraint(name, suffix string, l tokens) {
 		}
 		return
 	}
-	k := Key{NullsConflict: saysNullsConflict(l)}
+	k := Key{NullsConflict: saysNullsConflict(l), OnConflict: conflictAction(l.From(1))}
 	l.Skip("key", "index", "if", "exists", "nulls", "not", "distinct")
 	if l.At(0).Kind != sqltoken.Parens && !l.Starts("using") {
 		name = l.Next().Name()
@@ -80,6 +80,18 @@ func (e *editor) addConstraint(name, suffix string, l tokens) {
 }
 
 func saysNullsConflict(options tokens) bool { return options.Index("nulls", "not", "distinct") >= 0 }
+
+// conflictAction reads SQLite's clause at the start of what follows a key. One further on belongs to another constraint.
+func conflictAction(l tokens) sqltext.Action {
+	l.Skip("asc", "desc")
+	switch {
+	case l.Starts("on", "conflict", "ignore"):
+		return sqltext.Ignore
+	case l.Starts("on", "conflict", "replace"):
+		return sqltext.Overwrite
+	}
+	return sqltext.Fail
+}
 
 // addUnique adds a key over a parenthesised column list.
 func (e *editor) addUnique(name, suffix string, list sqltoken.Token, k Key) {
@@ -164,9 +176,9 @@ func (e *editor) defineColumn(l tokens) {
 		}
 		switch {
 		case t.Is("unique"):
-			e.addNamed(name, "key", Key{Columns: []string{column}, NullsConflict: saysNullsConflict(l)})
+			e.addNamed(name, "key", Key{Columns: []string{column}, NullsConflict: saysNullsConflict(l), OnConflict: conflictAction(l.From(i + 1))})
 		case l[i:].Starts("primary", "key"):
-			e.addNamed(name, "pkey", Key{Columns: []string{column}})
+			e.addNamed(name, "pkey", Key{Columns: []string{column}, OnConflict: conflictAction(l.From(i + 2))})
 		case t.Kind == sqltoken.Hole && !l.At(i-1).Is("default", "references"):
 			e.unreadable = true
 		}

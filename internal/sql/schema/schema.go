@@ -41,6 +41,8 @@ type Key struct {
 	Where []sqltext.Cond
 	// NullsConflict means that two rows may conflict though a column is NULL.
 	NullsConflict bool
+	// OnConflict is what SQLite does about a conflict when the insert does not say.
+	OnConflict sqltext.Action
 	// Disputed means that another definition of the table lacks the key.
 	Disputed bool
 }

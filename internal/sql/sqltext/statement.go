@@ -85,7 +85,9 @@ const (
 // Conflict is an insert's conflict clause. MySQL's no-op
 // ON DUPLICATE KEY UPDATE id = id is Ignore.
 type Conflict struct {
-	Action  Action
+	Action Action
+	// Insists marks SQLite's INSERT OR ABORT and the like, which fail whatever the table says.
+	Insists bool
 	Columns []string
 	Set     []Assign
 	Where   []Cond

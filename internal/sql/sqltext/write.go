@@ -9,6 +9,7 @@ import (
 // insert reads what follows INSERT or REPLACE.
 func (p *parser) insert(l tokens, action Action) query {
 	l.Skip("low_priority", "high_priority", "delayed")
+	insists := false
 	switch {
 	case l.Take("ignore"), l.Take("or", "ignore"):
 		action = Ignore
@@ -16,11 +17,12 @@ func (p *parser) insert(l tokens, action Action) query {
 		action = Overwrite
 	case l.Take("or"):
 		l.Next()
+		insists = true
 	}
 	p.failed = p.failed || l.At(0).Kind == sqltoken.Hole // it may be IGNORE
 	l.Take("into")
 	target := l.Next()
-	q := query{Statement: Statement{Verb: Insert, Table: target.Name(), Namespace: target.Qualifier, Conflict: Conflict{Action: action}}}
+	q := query{Statement: Statement{Verb: Insert, Table: target.Name(), Namespace: target.Qualifier, Conflict: Conflict{Action: action, Insists: insists}}}
 	s := scope{parser: p, table: q.Table, alias: q.Table}
 	if l.Take("as") {
 		s.alias = l.Next().Name()
