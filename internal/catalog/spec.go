@@ -69,7 +69,7 @@ type Endpoint struct {
 	Identifier string `yaml:"identifier,omitempty" json:"identifier,omitempty"`
 	// HarmlessIf is a param and its value, as "Action=set".
 	HarmlessIf string `yaml:"harmless_if,omitempty" json:"harmless_if,omitempty"`
-	// MoneyIf is a param and its value that make a harmless call a money call, as "FinalCapture=false".
+	// MoneyIf is a param that makes a harmless call a money call when it is set, or set to a value, as "FinalCapture=false".
 	MoneyIf string `yaml:"money_if,omitempty" json:"money_if,omitempty"`
 	// MoneyIfRelative is a param, at any depth, that makes a harmless call a money
 	// call when it is computed from the value that the provider holds now.

@@ -22,10 +22,17 @@ providers:
       # These move no money until the buyer approves them.
       - {call: POST /v2/checkout/orders, class: minor, repeat: opens a second order}
       - {call: POST /v1/billing/subscriptions, class: minor, repeat: opens a second subscription for approval}
-      # The state of the order or authorization limits what a repeat can take.
+      # A capture of an authorization is final only if it says so. With no amount it takes all, and leaves none for a repeat.
+      - call: POST /v2/payments/authorizations/*/capture
+        class: harmless
+        money_if: Amount
+        harmless_if: FinalCapture=true
+        repeat: captures the amount again
+        advice:
+          text: send the ID of a stored record of this one capture as PayPal-Request-Id, not that of the authorization, which has several
+      # The state of the order limits what a repeat can take.
       - {call: POST /v2/checkout/orders/*/capture, class: harmless}
       - {call: POST /v2/checkout/orders/*/authorize, class: harmless}
-      - {call: POST /v2/payments/authorizations/*/capture, class: harmless}
 
 functions:
   - {name: github.com/plutov/paypal.Client.RefundCapture, does: call, provider: PayPal, call: POST /v2/payments/captures/*/refund, value: arg3}
@@ -37,8 +44,8 @@ functions:
   - {name: github.com/plutov/paypal.Client.CaptureOrder, does: call, provider: PayPal, call: POST /v2/checkout/orders/*/capture}
   - {name: github.com/plutov/paypal.Client.CaptureOrderWithPaypalRequestId, does: call, provider: PayPal, call: POST /v2/checkout/orders/*/capture, key: arg4}
   - {name: github.com/plutov/paypal.Client.AuthorizeOrder, does: call, provider: PayPal, call: POST /v2/checkout/orders/*/authorize}
-  - {name: github.com/plutov/paypal.Client.CaptureAuthorization, does: call, provider: PayPal, call: POST /v2/payments/authorizations/*/capture}
-  - {name: github.com/plutov/paypal.Client.CaptureAuthorizationWithPaypalRequestId, does: call, provider: PayPal, call: POST /v2/payments/authorizations/*/capture, key: arg4}
+  - {name: github.com/plutov/paypal.Client.CaptureAuthorization, does: call, provider: PayPal, call: POST /v2/payments/authorizations/*/capture, value: arg3}
+  - {name: github.com/plutov/paypal.Client.CaptureAuthorizationWithPaypalRequestId, does: call, provider: PayPal, call: POST /v2/payments/authorizations/*/capture, value: arg3, key: arg4}
   - {name: github.com/plutov/paypal.Client.GetOrder, does: call, provider: PayPal, call: GET /v2/checkout/orders/*}
   - {name: github.com/plutov/paypal.Client.GetAuthorization, does: call, provider: PayPal, call: GET /v2/payments/authorizations/*}
   - {name: github.com/plutov/paypal.Client.CapturedDetail, does: call, provider: PayPal, call: GET /v2/payments/captures/*}

@@ -26,7 +26,7 @@ func Conclude(t *effect.Trace) {
 // CallersDecideClass reports whether callers supply a param that can make a call a money call.
 func CallersDecideClass(m *eval.Machine, op *sym.Op) bool {
 	var decisive []*sym.Value
-	if name, _, ok := strings.Cut(op.Request.MoneyIf, "="); ok && Param(m, op, name) != nil {
+	if name, _, _ := strings.Cut(op.Request.MoneyIf, "="); name != "" && Param(m, op, name) != nil {
 		decisive = append(decisive, Param(m, op, name))
 	}
 	if name := op.Request.MoneyIfRelative; name != "" {
@@ -37,7 +37,7 @@ func CallersDecideClass(m *eval.Machine, op *sym.Op) bool {
 
 func movesMoney(m *eval.Machine, op *sym.Op) logic.Lit {
 	moves := logic.False
-	if name, value, ok := strings.Cut(op.Request.MoneyIf, "="); ok {
+	if name, value, _ := strings.Cut(op.Request.MoneyIf, "="); name != "" {
 		moves = maySend(m, op, name, value)
 	}
 	if name := op.Request.MoneyIfRelative; name != "" {
@@ -48,7 +48,7 @@ func movesMoney(m *eval.Machine, op *sym.Op) logic.Lit {
 	return m.All(op.When, moves, op.Request.Unneeded.Not())
 }
 
-// maySend is the condition that the program sets a param, to a value that may be the wanted one.
+// maySend is the condition that the program sets a param, to a value that may be the wanted one if one is named.
 func maySend(m *eval.Machine, op *sym.Op, name, wanted string) logic.Lit {
 	sent := Param(m, op, name)
 	if sent == nil {
@@ -59,6 +59,8 @@ func maySend(m *eval.Machine, op *sym.Op, name, wanted string) logic.Lit {
 		switch {
 		case v.Kind == sym.Zero || IsUnseenParam(m, op, v):
 			return logic.False
+		case wanted == "":
+			return logic.True
 		case err == nil && (v.Kind == sym.Bool || v.Kind == sym.Symbol):
 			return m.Truth(v).Is(flag)
 		}
