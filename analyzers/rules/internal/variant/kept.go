@@ -20,7 +20,7 @@ type keptNames struct {
 var (
 	toolchainNames = strings.Fields("_ . main init internal testdata vendor")
 	// lookedUp are methods that libraries find by reflection, or with an interface that has no name.
-	lookedUp = strings.Fields(`Error Unwrap Is As TableName
+	lookedUp = strings.Fields(`Error Unwrap Is As TableName ProtoMessage
 		BeforeCreate AfterCreate BeforeSave AfterSave BeforeUpdate AfterUpdate BeforeDelete AfterDelete AfterFind`)
 )
 
