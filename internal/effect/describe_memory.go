@@ -194,7 +194,7 @@ func (d *describer) record(v, owner *sym.Value) *form {
 		f.names, _ = d.fieldsToSpell("", layers)
 		fallthrough
 	default:
-		f.parts = []*form{d.base(base, owner)}
+		f.parts = []*form{d.base(base, owner, len(layers) > 0)}
 	}
 	for _, name := range f.names {
 		field := ir.Member{Owner: typ.Deref(), Name: name}
@@ -207,11 +207,12 @@ func (d *describer) record(v, owner *sym.Value) *form {
 	return f
 }
 
-func (d *describer) base(base, owner *sym.Value) *form {
+// base describes what lies under a struct's written fields. A choice with nothing peeled off is the struct itself, and would never end.
+func (d *describer) base(base, owner *sym.Value, isPeeled bool) *form {
 	switch {
 	case base == owner:
 		return d.unchanged(base)
-	case owner != nil:
+	case owner != nil || base.Kind == sym.Choice && !isPeeled:
 		return d.placeholder(base)
 	}
 	return d.describe(base)
