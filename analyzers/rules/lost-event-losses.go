@@ -79,13 +79,21 @@ func (s *lossSearch) isNew(line sym.Place, op *sym.Op) bool {
 	return !s.reported.covers(defect{line: line.Instr, branch: op.Place.Blamed().Instr}, op)
 }
 
-// isFirstTry reports whether a line has no loss yet, and an operation was not tried against it before.
+func (s *lossSearch) pairOf(line sym.Place, op *sym.Op) defect {
+	return defect{line: line.Instr, branch: op.Place.Blamed().Instr, other: s.SiteOf(op, op.Place).Instr}
+}
+
+// isUntried reports whether a line has no loss yet, and an operation was not tried against it before.
+func (s *lossSearch) isUntried(line sym.Place, op *sym.Op) bool {
+	return s.isNew(line, op) && !s.tried.covers(s.pairOf(line, op), op)
+}
+
+// isFirstTry is isUntried, and notes the try.
 func (s *lossSearch) isFirstTry(line sym.Place, op *sym.Op) bool {
-	pair := defect{line: line.Instr, branch: op.Place.Blamed().Instr, other: s.SiteOf(op, op.Place).Instr}
-	if !s.isNew(line, op) || s.tried.covers(pair, op) {
+	if !s.isUntried(line, op) {
 		return false
 	}
-	s.tried.cover(pair, op)
+	s.tried.cover(s.pairOf(line, op), op)
 	return true
 }
 
@@ -149,11 +157,11 @@ func findsAnyOutcome(g *guard.Guard) bool {
 }
 
 func (s *lossSearch) findSwallowed(op *sym.Op) {
-	if !s.canLose(op) || !s.IfFails(op, s.acceptedAfter(op)) {
+	if !s.canLose(op) || s.PlainlyFails(op) {
 		return
 	}
 	line, effect := s.DroppedAt(op), s.workOf[op]
-	if s.isFirstTry(line, op) && s.swallows(op) && (effect == nil || !effect.IsBookkeeping() && !s.isBehindReportedMark(effect)) {
+	if s.isUntried(line, op) && s.IfFails(op, s.acceptedAfter(op)) && s.isFirstTry(line, op) && s.swallows(op) && (effect == nil || !effect.IsBookkeeping() && !s.isBehindReportedMark(effect)) {
 		s.add(loss{kind: swallowed, work: op, at: line, isFollowUp: effect != nil && effect.IsFollowUp()})
 	}
 }

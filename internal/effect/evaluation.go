@@ -273,8 +273,10 @@ func (e *evaluation) seal(results []*sym.Value) {
 			c.repeats = called[c.callee]
 			called[c.callee]++
 		}
-		if !c.comesBack && c.callee.leadsToFork {
-			s.leadsToFork, c.discardsFailure = true, m.Mode.Delivers() && e.discards(c)
+		if !c.comesBack && (c.callee.leadsToFork || c.callee.acts()) {
+			s.leadsToFork = s.leadsToFork || c.callee.leadsToFork
+			c.discardsFailure = m.Mode.Delivers() && e.discards(c)
+			c.passesFailureOn = m.Mode.Delivers() && c.err != nil && !c.discardsFailure && !c.async
 		}
 	}
 	s.Record = m.Record

@@ -65,7 +65,9 @@ type call struct {
 	// err is the error that it returns, if it has one.
 	err *sym.Value
 	// discardsFailure means that the caller can succeed although the call fails.
-	discardsFailure          bool
+	discardsFailure bool
+	// passesFailureOn means that the caller is shown to fail when the call does.
+	passesFailureOn          bool
 	async, detached, resumed bool
 	// comesBack means that the callee was still running. The call then has no actuals, and unknown results.
 	comesBack bool

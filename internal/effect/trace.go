@@ -127,6 +127,21 @@ func (a *activation) hasOtherWays() bool {
 	return false
 }
 
+// PlainlyFailsRoot reports whether each function on the way to an operation is shown to return an error when that
+// fails. Holds is as for Dropping. This asks one small question, where the whole trace would make a hard one.
+func (t *Trace) PlainlyFailsRoot(op *sym.Op, holds func(logic.Lit) bool) bool {
+	from, ok := t.origins[op]
+	if !ok || !from.in.summary.Func.ReturnsError() {
+		return false
+	}
+	for a := from.in; a.caller != nil; a = a.caller {
+		if !a.call.passesFailureOn {
+			return false
+		}
+	}
+	return !holds(t.And(from.in.condition(from.op.When), from.in.condition(from.in.summary.succeeds)))
+}
+
 // Dropping returns the innermost call on the way to an operation whose function
 // can succeed in a run that holds: one in which the operation fails, say.
 func (t *Trace) Dropping(op *sym.Op, holds func(logic.Lit) bool) sym.Place {
