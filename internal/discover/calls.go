@@ -134,6 +134,9 @@ func (s *callSearch) visit(fn *ir.Func) {
 func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
 	l := s.laneFor(root.Func)
 	evaluated := s.evaluate(l, root)
+	if evaluated != nil && !evaluated.AnyOp(outbound.MayConcern) {
+		return nil, true // it only computes, and a trace of that can be very large
+	}
 	t := s.expandTowards(evaluated, s.focusOn(root.Func))
 	if t == nil || root.Routed && s.Open && t.Guessed {
 		return nil, false

@@ -66,7 +66,7 @@ func (a *Analysis) blocking(op *sym.Op) []Guard {
 		return found
 	}
 	if found = append(found, a.together(a.certainOptions(partial), op)...); len(found) == 0 {
-		return a.unreadState(b.checks, reached)
+		return a.unreadable(op, b.checks)
 	}
 	return found
 }

@@ -48,6 +48,11 @@ func (j *Judge) Concerns(op *sym.Op) bool {
 	return op.Kind == sym.CardData
 }
 
+// MayConcern is Concerns for an operation of which only the kind is known.
+func MayConcern(op *sym.Op) bool {
+	return !op.InMemory && slices.Contains([]sym.OpKind{sym.ProviderCall, sym.Post, sym.Mail, sym.StoreAccess, sym.CardData}, op.Kind)
+}
+
 func isParameter(v *sym.Value) bool {
 	return v.Kind == sym.Symbol && v.Source.LeftToCallers && v.Type == ir.StringType
 }
