@@ -74,7 +74,7 @@ runs:
           exit "$status"
         fi
         if [ -n "$SARIF_FILE" ]; then
-          lint -format=sarif > "$SARIF_FILE" || [ $? -eq 1 ]
+          lint -format=code-scanning > "$SARIF_FILE" || [ $? -eq 1 ]
         fi
         if [ "$AUDIT" = true ]; then
           lint audit -format=markdown >> "$GITHUB_STEP_SUMMARY"

@@ -32,12 +32,18 @@ type (
 	Config = config.Config
 	// Level is the value of an entry in Config.Rules.
 	Level = finding.Level
+	// Jobs is the value of Config.Jobs.
+	Jobs = config.Jobs
 	// Catalog describes a team's own libraries.
 	Catalog = catalog.Spec
 	// Provider is an entry of Catalog.Providers.
 	Provider = catalog.Provider
 	// Endpoint is an entry of Provider.Endpoints.
 	Endpoint = catalog.Endpoint
+	// Advice is the value of Endpoint.Advice.
+	Advice = catalog.Advice
+	// Target is the value of Endpoint.HarmlessFor.
+	Target = catalog.Target
 	// Function is an entry of Catalog.Functions.
 	Function = catalog.Function
 	// Trait is an entry of Function.Traits.

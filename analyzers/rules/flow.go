@@ -69,7 +69,7 @@ func alongWay(e *delivery.Entry, op *sym.Op, way, line sym.Place, harm string, c
 	call := way.Blamed()
 	flow := slices.Concat([]finding.Step{arrival(e)}, causes, towards(op, way, call.Frame.Depth, harm))
 	if !slices.ContainsFunc(flow, func(s finding.Step) bool { return s.Position == position(line) }) {
-		flow = slices.Insert(flow, 1+len(causes), step(line, "the way starts from here"))
+		flow = slices.Insert(flow, 1+len(causes), step(line, "the fault starts from here"))
 	}
 	f := at(line, subjectOf(op), flow)
 	f.Trace.Shape, f.Takes = shapeOf(columnsOf(op)), e.TypesTakenOn(way)

@@ -23,7 +23,7 @@ func repeated(e *delivery.Entry, redelivery string) (found []finding.Finding) {
 		if isShared := effect.When != effect.WhenFirst; isShared {
 			f.Entries[0].Events, _ = e.EventTypes(effect.When, e.IsUnblocked)
 		}
-		found = append(found, ofUnguarded(e, effect).give(f, guardFor(e, cmp.Or(claimOf[effect], effect)), "nothing guards %s, so %s %s again", named(effect.Op), redelivery, does(effect)))
+		found = append(found, ofUnguarded(e, effect).give(f, guardFor(e, cmp.Or(claimOf[effect], effect)), "nothing guards %s, so %s %s again", named(effect.Op), redelivery, doesNamed(effect)))
 	}
 	return found
 }
@@ -56,7 +56,7 @@ func stableID(e *delivery.Entry) string {
 	if e.IsWebhook() {
 		return "the event's ID"
 	}
-	return "a stable ID from the message"
+	return "a stable ID in the message"
 }
 
 func claimFirst(e *delivery.Entry) string {

@@ -77,6 +77,14 @@ func does(e *delivery.Effect) string {
 	return "runs " + named(e.Op)
 }
 
+// doesNamed is does for a sentence that has named the effect already.
+func doesNamed(e *delivery.Effect) string {
+	if e.Op.Kind == sym.Mail || e.Op.Kind == sym.Post {
+		return "sends it"
+	}
+	return does(e)
+}
+
 // repeat completes "a retry ..." for a provider call.
 func repeat(c *sym.Request) string {
 	switch {

@@ -45,6 +45,7 @@ func (b Baseline) Compare(run Run) Comparison {
 	for _, e := range left {
 		switch {
 		case e.Count == 0:
+		case run.hasGrown(e, c.Known):
 		case run.covers(e):
 			c.Stale = append(c.Stale, e)
 		default:
@@ -52,6 +53,19 @@ func (b Baseline) Compare(run Run) Comparison {
 		}
 	}
 	return c
+}
+
+// hasGrown recognises a defect that is still there, and new because more now repeats it. Its entry is not stale.
+func (r Run) hasGrown(e Entry, known []bool) bool {
+	for i, f := range r.Findings {
+		if known[i] || f.Rule != e.Rule {
+			continue
+		}
+		if now := entryFor(f); now.pool() == e.pool() && now.owner() == e.owner() && !e.coversReach(now) {
+			return true
+		}
+	}
+	return false
 }
 
 // Rewrite accepts the run's findings, and keeps what the run says nothing of.

@@ -57,7 +57,7 @@ func (c *command) check(ctx context.Context) (int, error) {
 
 func (c *command) printFindings(r *report.Report) error {
 	// These two end up in an artifact, and a failed job's log should say why.
-	if c.format == report.SARIF || c.format == report.GitLab {
+	if c.format == report.SARIF || c.format == report.CodeScanning || c.format == report.GitLab {
 		if err := r.Write(c.stderr, report.Text, display.Screen{}); err != nil {
 			return err
 		}

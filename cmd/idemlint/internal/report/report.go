@@ -62,10 +62,12 @@ const (
 	SARIF  Format = "sarif"
 	GitHub Format = "github"
 	GitLab Format = "gitlab"
+	// CodeScanning is SARIF without the ignored findings. GitHub reads no suppressions, and would open an alert for each.
+	CodeScanning Format = "code-scanning"
 )
 
 // Formats lists the formats, the default first.
-func Formats() []Format { return []Format{Text, JSON, SARIF, GitHub, GitLab} }
+func Formats() []Format { return []Format{Text, JSON, SARIF, GitHub, GitLab, CodeScanning} }
 
 // Write prints the findings in a format. What is meant for a person whatever
 // the format comes from WriteSummary.
@@ -80,6 +82,10 @@ func (r *Report) Write(w io.Writer, format Format, screen display.Screen) error 
 		return r.writeJSON(w)
 	case SARIF:
 		return r.writeSARIF(w)
+	case CodeScanning:
+		open := *r
+		open.Ignored = nil
+		return open.writeSARIF(w)
 	case GitHub:
 		return r.writeGitHub(w)
 	case GitLab:
