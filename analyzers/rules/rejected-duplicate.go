@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
@@ -29,16 +31,17 @@ var rejectedDuplicate = Rule{
 
 // rejectedDuplicates lists the guards whose duplicate branch always ends in an error status.
 func rejectedDuplicates(e *delivery.Entry) (rejected []guard.Guard) {
-	if e.Refused == logic.False {
+	checks := slices.DeleteFunc(e.ChecksDeciding(e.Refused), func(c *guard.Check) bool { return c.Op == nil || c.Op.Async || !e.IsWork(c.Op) })
+	if !refusesAny(e, checks) {
 		return nil
 	}
 	reported, known := logic.False, newDefects(e)
-	for _, c := range e.Checks {
-		if c.Op == nil || c.Op.Async || !e.IsWork(c.Op) || known.has(c.Op) {
+	for _, c := range checks {
+		if known.has(c.Op) {
 			continue
 		}
 		g, ok := e.Certain(c)
-		if !ok || e.Normally(c.Op.When, reported) || !e.Normally(c.Op.WhenFirst, g.Repeat, e.Refused) {
+		if !ok || e.Normally(c.Op.When, reported) || !e.Normally(e.Refused, c.Op.WhenFirst, g.Repeat) {
 			continue
 		}
 		if g, ok = leftByAcceptedRun(e, c); !ok {
@@ -53,10 +56,20 @@ func rejectedDuplicates(e *delivery.Entry) (rejected []guard.Guard) {
 	return rejected
 }
 
+// refusesAny asks of all the checks at once, which costs no more than asking of one.
+func refusesAny(e *delivery.Entry, checks []*guard.Check) bool {
+	var duplicates []logic.Lit
+	for _, c := range checks {
+		if g, ok := e.Certain(c); ok {
+			duplicates = append(duplicates, e.And(c.Op.WhenFirst, g.Repeat))
+		}
+	}
+	return e.Normally(e.Refused, e.Any(duplicates...))
+}
+
 // leftByAcceptedRun returns the outcome that a check has after a first run that was accepted.
 func leftByAcceptedRun(e *delivery.Entry, c *guard.Check) (guard.Guard, bool) {
 	return c.Last(func(g guard.Guard) bool {
-
 		return g.IsCertain() && e.RunsWith(g.Test, g.Record) && e.Normally(g.Test.WhenFirst, g.Record.When, e.Accepted)
 	})
 }

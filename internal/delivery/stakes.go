@@ -25,8 +25,6 @@ func (e *Effect) Stake() Stake {
 		return Bookkeeping
 	case e.Kind == Post && e.entry.books.isDiscarded(e.Op) && e.entry.books.followsWork(e):
 		return Message // it tells another service of work that is done, and nobody minds if it fails
-	case e.Kind == Post && e.Value != nil && e.CarriesEvent():
-		return Message // it forwards the event, by whose ID the receiver can dedupe
 	case e.Op.Kind == sym.Mail, addsRow && e.entry.useOf(e.Access.Table) == OnlyMailed:
 		return Message
 	}

@@ -153,7 +153,7 @@ func (a *Analysis) checksIn(condition logic.Lit) (checks []*Check) {
 // AnyRecordBefore reports whether a write that may change a check on the first way to an operation passes a test.
 // It tries them all.
 func (a *Analysis) AnyRecordBefore(op *sym.Op, test func(record *sym.Op) bool) (found bool) {
-	for _, c := range a.checksIn(a.InNormalRun(op.WhenFirst)) {
+	for _, c := range a.ChecksDeciding(op.WhenFirst) {
 		for _, o := range c.options {
 			found = o.record != nil && test(o.record) || found
 		}
@@ -161,9 +161,14 @@ func (a *Analysis) AnyRecordBefore(op *sym.Op, test func(record *sym.Op) bool) (
 	return found
 }
 
+// ChecksDeciding lists the checks on which a condition may depend in a normal run.
+func (a *Analysis) ChecksDeciding(condition logic.Lit) []*Check {
+	return a.checksIn(a.InNormalRun(condition))
+}
+
 // ChecksBefore lists the earlier checks that a normal run passes on its way to one.
 func (a *Analysis) ChecksBefore(last *Check) []*Check {
-	return slices.DeleteFunc(a.checksIn(a.InNormalRun(last.Op.WhenFirst)), func(c *Check) bool { return c.Op == nil || c.index >= last.index })
+	return slices.DeleteFunc(a.ChecksDeciding(last.Op.WhenFirst), func(c *Check) bool { return c.Op == nil || c.index >= last.index })
 }
 
 // outcomesOf lists the outcomes that a check may have on a second run, in a normal one.
