@@ -150,7 +150,11 @@ func (t *Trace) Dropping(op *sym.Op, holds func(logic.Lit) bool) sym.Place {
 		return op.Place
 	}
 	a, place, reached := from.in, from.op.Place, from.in.condition(from.op.When)
-	for a.caller != nil && a.call.at.Frame != nil && !holds(t.And(reached, a.condition(a.summary.succeeds))) {
+	for isShownToFail := false; a.caller != nil && a.call.at.Frame != nil; {
+		if !isShownToFail && holds(t.And(reached, a.condition(a.summary.succeeds))) {
+			break
+		}
+		isShownToFail = a.call.passesFailureOn
 		a, place, reached = a.caller, a.call.at, t.And(a.caller.condition(a.call.when), reached)
 	}
 	place = a.place(place)
