@@ -6,7 +6,6 @@ import (
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
-	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -38,7 +37,7 @@ func gapOf(m *discover.Model, e *delivery.Entry, effect *delivery.Effect) (findi
 		return finding.UnseenCall, "no code in view implements " + op.Text + "; wire an implementation in, or describe it in the catalog"
 	case op.Kind == sym.Unreadable:
 		return finding.UnreadableSQL, "what " + named(op) + " does is not known; make the statement constant, or describe its function in the catalog"
-	case op.IsInsert() && e.Tables.UniquenessOf(op) >= guard.ExpectsConflict:
+	case e.Tables.AssumesKey(op):
 		return finding.AssumedKey, "no schema shows the unique keys of " + op.Access.Table + "; commit its migrations, or name them in the schema setting"
 	// The jobs are all known before the first webhook is judged, and not before that.
 	case op.Kind == sym.Publish && !op.InMemory && e.IsWebhook() && len(m.Consumers(op)) == 0:

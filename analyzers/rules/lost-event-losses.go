@@ -31,8 +31,10 @@ type loss struct {
 	at sym.Place
 	// repeats is an effect, at or before the failure, that a retry would have again.
 	repeats *sym.Op
+	// addsToNumber means that the lost work is an increment.
+	addsToNumber bool
 	// isFollowUp means that the code treats it as best effort, and may well.
-	addsToNumber, isFollowUp bool
+	isFollowUp bool
 }
 
 type lossSearch struct {
@@ -120,59 +122,6 @@ func (s *lossSearch) findDetached(effect *delivery.Effect) {
 	}
 }
 
-func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
-	isNewMark := func(record *sym.Op) bool { return s.isNew(s.SiteOf(record, record.Place), effect.Op) }
-	isUntried := func(record *sym.Op) bool { return s.isFirstTry(s.SiteOf(record, record.Place), effect.Op) }
-	if g := s.markBefore(effect, isUntried); g != nil && isNewMark(g.Record) && s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
-		s.add(loss{kind: markedFirst, work: effect.Op, marker: g.Record, at: s.SiteOf(g.Record, g.Record.Place)})
-	}
-}
-
-// findMarkedAnyway looks for a mark that is also stored when the work before it has failed, and the delivery with it.
-func (s *lossSearch) findMarkedAnyway(effect *delivery.Effect) {
-	if effect.Kind == delivery.Record || effect.Fails == logic.False || effect.Async || guard.MayBeCache(effect.Op) || s.inBatch(effect.Op) {
-		return
-	}
-	marksFailure := func(record *sym.Op) bool {
-		isLater := record.IsInsert() && effect.Precedes(record) && !s.ShareTransaction(record, effect.Op)
-		return isLater && s.isFirstTry(s.SiteOf(record, record.Place), effect.Op) && s.IfFails(effect.Op, effect.WhenFirst, s.Lasting(record), s.Refused)
-	}
-	if !s.AnyRecordBefore(effect.Op, marksFailure) {
-		return
-	}
-	g := s.OfFirstWay(effect.Op)
-	if g == nil || g.Record == nil || !g.IsCertain() || !effect.Precedes(g.Record) || !findsAnyOutcome(g) || effect.IsBookkeeping() {
-		return
-	}
-	line := s.SiteOf(g.Record, g.Record.Place)
-	if s.isNew(line, effect.Op) && s.IfFails(effect.Op, effect.WhenFirst, s.Lasting(g.Record), s.Refused, s.releasedAfter(g.Record, g).Not()) {
-		s.add(loss{kind: markedAnyway, work: effect.Op, marker: g.Record, at: line})
-	}
-}
-
-// findsAnyOutcome reports whether a lookup finds its record by the delivery alone, whatever that says of the run.
-func findsAnyOutcome(g *guard.Guard) bool {
-	isByOutcome := func(c sym.Condition) bool { return sym.OriginsOf(c.Values...)&sym.FromDelivery == 0 }
-	return g.Test.IsRead() && g.Repeat == g.Test.Exists && !g.Test.Access.WhereMore && !slices.ContainsFunc(g.Test.Access.Where, isByOutcome)
-}
-
-func (s *lossSearch) findSwallowed(op *sym.Op) {
-	if !s.canLose(op) || s.PlainlyFails(op) {
-		return
-	}
-	line, effect := s.DroppedAt(op), s.workOf[op]
-	if s.isUntried(line, op) && s.IfFails(op, s.acceptedAfter(op)) && s.isFirstTry(line, op) && s.swallows(op) && (effect == nil || !effect.IsBookkeeping() && !s.isBehindReportedMark(effect)) {
-		s.add(loss{kind: swallowed, work: op, at: line, isFollowUp: effect != nil && effect.IsFollowUp()})
-	}
-}
-
-// isBehindReportedMark recognises work that no retry would reach. The mark's finding says to return its error too.
-func (s *lossSearch) isBehindReportedMark(effect *delivery.Effect) bool {
-	isReported := func(record *sym.Op) bool { return !s.isNew(s.SiteOf(record, record.Place), effect.Op) }
-	g := s.markBefore(effect, isReported)
-	return g != nil && isReported(g.Record)
-}
-
 // repeatedByRetry returns work that is done by the time of a failure, and that a retry would do again. A
 // provider's call that fails may have been carried out all the same.
 func (s *lossSearch) repeatedByRetry(l loss) *sym.Op {
@@ -235,100 +184,11 @@ func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
 	return s.Normally(effect.WhenFirst, s.Accepted, s.doneBesides(effect.Op, nil).Not())
 }
 
-// markBefore returns the guard whose record is stored, for good, before an effect.
-func (s *lossSearch) markBefore(effect *delivery.Effect, wanted func(record *sym.Op) bool) *guard.Guard {
-	if effect.Kind == delivery.Record || guard.MayBeCache(effect.Op) || s.inBatch(effect.Op) {
-		return nil
-	}
-	marks := func(record *sym.Op) bool {
-		// A counter in a key-value store limits a rate, and marks nothing.
-		isCounter := record.Access != nil && record.Access.KeyValue && sym.AnyAdditive(record.Access.ConflictSet)
-		return record.IsWrite() && !isCounter && record.Precedes(effect.Op) && !s.ShareTransaction(record, effect.Op) && !keepsStatusOf(effect, record)
-	}
-	mayMark := func(record *sym.Op) bool {
-		return marks(record) && !s.Excludes(effect.WhenFirst, record.When) && wanted(record)
-	}
-	if !s.AnyRecordBefore(effect.Op, mayMark) || effect.IsSideTask() {
-		return nil
-	}
-	if g := s.OfFirstWay(effect.Op); g != nil && g.Record != nil && g.IsCertain() && marks(g.Record) {
-		return g
-	}
-	return nil
-}
-
-// isLostBehind reports whether a guard's record keeps a redelivery from work that failed.
-func (s *lossSearch) isLostBehind(effect *delivery.Effect, g *guard.Guard) bool {
-	marker := g.Record
-	lost := s.All(effect.WhenFirst, s.Lasting(marker))
-	// A release counts if any such run reaches it: it may rest on a test of the error or the status that cannot be read.
-	released := s.releasedAfter(effect.Op, g)
-	if !s.IfFails(effect.Op, lost) || s.IfFails(effect.Op, lost, released) || s.duplicateFinishes(effect, g) {
-		return false
-	}
-	if isOnlyDropped := released != logic.False && !s.IfFails(effect.Op, lost, s.Refused); isOnlyDropped {
-		return false // the mark would give way if the error were returned
-	}
-	if movesValue(effect) || s.IfFails(effect.Op, lost, s.Refused) {
-		return true
-	}
-	if s.hasFallback(effect) {
-		return false
-	}
-	// A step whose failure the code shrugs off, after other work is stored, is best effort.
-	var notWork *sym.Op
-	if w := s.workOf[marker]; w != nil && (w.Kind == delivery.Record || marker.Access.Keyed) {
-		notWork = marker
-	}
-	return s.IfFails(effect.Op, lost, s.doneBesides(effect.Op, notWork).Not())
-}
-
 // hasFallback recognises a provider's call without whose answer the delivery still does what comes next.
 func (s *lossSearch) hasFallback(effect *delivery.Effect) bool {
 	return effect.Kind == delivery.Provider && slices.ContainsFunc(s.Effects, func(next *delivery.Effect) bool {
 		return effect.Precedes(next.Op) && next.Origins()&sym.FromProvider != 0 && s.IfFails(effect.Op, effect.WhenFirst, next.When)
 	})
-}
-
-// settlesClaim recognises the delete of a row that the same run inserted to claim the delivery, or a note on it.
-func (s *lossSearch) settlesClaim(op *sym.Op) bool {
-	onlyNotes := op.IsUpdate() && op.Origins()&(sym.FromPayload|sym.FromStore|sym.FromProvider) == 0 && !sym.AnyAdditive(op.Access.Set)
-	return (op.IsDelete() || onlyNotes) && slices.ContainsFunc(s.WritesTo(op.Access.Table), func(claim *sym.Op) bool {
-		return claim.IsInsert() && claim.Precedes(op) && s.IsChecked(claim)
-	})
-}
-
-// duplicateFinishes reports whether the branch for a duplicate does the same work.
-func (s *lossSearch) duplicateFinishes(effect *delivery.Effect, g *guard.Guard) bool {
-	return slices.ContainsFunc(s.work, func(same *delivery.Effect) bool {
-		return same != effect && subjectOf(same.Op) == subjectOf(effect.Op) && s.RunsWith(g.Test, same.Op) &&
-			!s.RunsWith(effect.Op, same.Op) && s.Normally(g.Test.WhenFirst, g.Repeat, same.When)
-	})
-}
-
-// keepsStatusOf recognises a later update in the marker's table, which keeps its
-// status and attempts, unless it adds value beside an inserted claim.
-func keepsStatusOf(effect *delivery.Effect, marker *sym.Op) bool {
-	changesItsRows := effect.IsWrite() && !effect.IsInsert() && effect.Access.Table == marker.Access.Table
-	return changesItsRows && (!marker.IsInsert() || !movesValue(effect))
-}
-
-// releasedAfter is the condition under which a guard's record may be undone after an operation.
-func (s *lossSearch) releasedAfter(failed *sym.Op, g *guard.Guard) (released logic.Lit) {
-	marker := g.Record
-	for _, op := range slices.Concat(s.OfKind(sym.Unreadable), s.OfKind(sym.Opaque), s.WritesTo(marker.Access.Table)) {
-		if !failed.MayPrecede(op) || s.Excludes(failed.WhenFirst, op.When) {
-			continue
-		}
-		if len(marker.Access.ConflictWhere) > 0 {
-			return logic.True // a status that a redelivery can claim again
-		}
-		// A new status on a row that every redelivery conflicts with releases nothing, unless the row is an inbox.
-		if onlyNotes := op.IsUpdate() && g.Test == marker && marker.IsInsert() && !s.holdsBody(marker); !onlyNotes {
-			released = s.Or(released, op.When)
-		}
-	}
-	return released
 }
 
 func (s *lossSearch) holdsBody(op *sym.Op) bool {
@@ -339,83 +199,6 @@ func (s *lossSearch) holdsBody(op *sym.Op) bool {
 	})
 }
 
-// canLose reports whether an operation's failure can matter to the delivery.
-func (s *lossSearch) canLose(op *sym.Op) bool {
-	usesStore := slices.Contains([]sym.OpKind{sym.StoreAccess, sym.ProviderCall, sym.Commit, sym.Begin, sym.NoChange, sym.Publish}, op.Kind)
-	if !usesStore || op.Fails == logic.False || op.Async || s.Accepted == logic.False {
-		return false
-	}
-	isCache := s.InCache(op) || guard.MayBeCache(op) && (op.IsWrite() || !s.IsChecked(op))
-	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.settlesClaim(op)
-}
-
-// acceptedAfter is the condition under which a delivery that reaches an operation is answered with a 2xx.
-func (s *lossSearch) acceptedAfter(op *sym.Op) logic.Lit {
-	accepted := s.All(op.WhenFirst, s.Received, s.accepted)
-	if op.Kind == sym.Commit || op.IsRead() {
-		return accepted
-	}
-	// A failed write fails the commit, whose own error is judged in turn.
-	return s.And(accepted, s.Committed(op).Not())
-}
-
-// onlyNotesCall recognises a write of what a provider answered. The work was the call, which a retry would repeat.
-func (s *lossSearch) onlyNotesCall(op *sym.Op) bool {
-	isAnswer := func(v *sym.Value) bool { return v.Source != nil && v.Source.Op != nil && v.Source.Op.WritesProvider() }
-	return op.IsUpdate() && !slices.ContainsFunc(op.Access.Set, func(set sym.Assignment) bool {
-		return set.Value.Origins != sym.FromFresh && !set.Value.Contains(sym.FromProvider, isAnswer)
-	})
-}
-
-// swallows reports whether the failure of an operation, which may be answered with a 2xx, leaves work undone.
-func (s *lossSearch) swallows(op *sym.Op) bool {
-	accepted := s.acceptedAfter(op)
-	if s.isRetried(op) || op.Origins()&sym.FromProvider != 0 && s.onlyNotesCall(op) {
-		return false
-	}
-	if w := s.workOf[op]; w != nil && movesValue(w) {
-		return s.IfFails(op, accepted, s.recordedAfter(op).Not())
-	} else if w != nil && s.hasFallback(w) {
-		return false
-	}
-	// No other work makes up for a write, unless it is done instead.
-	var done logic.Lit
-	if w := s.workOf[op]; w != nil && w.Kind != delivery.Record && op.IsWrite() && !op.Access.KeyValue {
-		done = s.recordedAfter(op)
-	} else {
-		done = s.doneBesides(op, nil)
-	}
-	undone := s.And(accepted, done.Not())
-	if !s.IfFails(op, undone) {
-		return false
-	}
-	// A job or a cache may well do without what it failed to read.
-	pending := s.pendingAt(op)
-	if op.IsRead() && (!s.IsWebhook() || guard.MayBeCache(op)) && s.IfFails(op, op.WhenFirst, pending) {
-		return false
-	}
-	if op.IsRead() {
-		undone = s.And(undone, pending.Not())
-	}
-	// The failure must be the cause: the same delivery would otherwise have done the work.
-	return s.Possible(s.And(s.InFailingRun(op, undone), s.InNormalRun(s.And(op.WhenFirst, pending))), nil)
-}
-
-// pendingAt is the condition under which some work is still to be stored when an operation runs.
-func (s *lossSearch) pendingAt(op *sym.Op) logic.Lit {
-	var pending []logic.Lit
-	for _, w := range s.work {
-		if isLock := w.Access != nil && w.Access.KeyValue && w.Kind != delivery.Increment; isLock {
-			continue
-		}
-		waitsForIt := w.Op == op || op.MayPrecede(w.Op) || op.Kind == sym.Commit && s.ShareTransaction(w.Op, op)
-		if isOnlyWork := w.Op == op && len(s.work) == 1; isOnlyWork || waitsForIt && w.Kind != delivery.Record && !w.Async {
-			pending = append(pending, w.When)
-		}
-	}
-	return s.Any(pending...)
-}
-
 // inBatch reports whether an operation is one item of a job that works through
 // stored rows. The row stays there for the next run.
 func (s *lossSearch) inBatch(op *sym.Op) bool {
@@ -423,22 +206,4 @@ func (s *lossSearch) inBatch(op *sym.Op) bool {
 		return false
 	}
 	return op.Kind == sym.Begin || op.Kind == sym.Commit || op.Origins()&sym.FromStore != 0 || op.Origins()&sym.FromDelivery == 0
-}
-
-// isRetried reports whether a failure only leads to another attempt in a loop.
-func (s *lossSearch) isRetried(op *sym.Op) bool {
-	if loop := op.Loop; loop != nil && !loop.Helper && !loop.Unrolled && s.IsWebhook() {
-		return s.LeavesOn(loop, op) && !s.IfFails(op, op.When, s.Accepted, loop.Continues.Not())
-	}
-	return false
-}
-
-// recordedAfter is the condition under which a failure is stored for later, as in an inbox.
-func (s *lossSearch) recordedAfter(op *sym.Op) (stored logic.Lit) {
-	for _, w := range s.work {
-		if op.MayPrecede(w.Op) && !s.Excludes(op.WhenFirst, w.When) && !s.RunsWith(op, w.Op) {
-			stored = s.Or(stored, w.When)
-		}
-	}
-	return stored
 }

@@ -6,11 +6,15 @@ import (
 )
 
 // OnEveryAttempt strengthens a condition so that it holds on every attempt of a job.
-// One that gives up on its last attempt does so on purpose.
+// One that gives up by the count of attempts, or by the clock, does so on purpose.
 func (e *Entry) OnEveryAttempt(condition logic.Lit) logic.Lit {
+	if e.IsWebhook() {
+		return condition
+	}
 	countsAttempts := map[logic.Lit]bool{}
 	for _, test := range e.Tests {
-		if !e.IsWebhook() && (test.Subject.IsFresh() || test.Against != nil && test.Against.IsFresh()) && !test.Subject.From(sym.FromStore) {
+		variesByAttempt := test.Subject.IsFresh() || test.Against != nil && test.Against.IsFresh()
+		if variesByAttempt && !test.Subject.From(sym.FromStore) {
 			for _, atom := range e.Atoms(test.Holds) {
 				countsAttempts[atom] = e.Describe(atom).Op == nil
 			}

@@ -1,0 +1,129 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file finds the marks that keep a retry from work which failed.
+
+func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
+	isNewMark := func(record *sym.Op) bool { return s.isNew(s.SiteOf(record, record.Place), effect.Op) }
+	isUntried := func(record *sym.Op) bool { return s.isFirstTry(s.SiteOf(record, record.Place), effect.Op) }
+	if g := s.markBefore(effect, isUntried); g != nil && isNewMark(g.Record) && s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
+		s.add(loss{kind: markedFirst, work: effect.Op, marker: g.Record, at: s.SiteOf(g.Record, g.Record.Place)})
+	}
+}
+
+// findMarkedAnyway looks for a mark that is also stored when the work before it has failed, and the delivery with it.
+func (s *lossSearch) findMarkedAnyway(effect *delivery.Effect) {
+	if effect.Kind == delivery.Record || effect.Fails == logic.False || effect.Async || guard.MayBeCache(effect.Op) || s.inBatch(effect.Op) {
+		return
+	}
+	marksFailure := func(record *sym.Op) bool {
+		isLater := record.IsInsert() && effect.Precedes(record) && !s.ShareTransaction(record, effect.Op)
+		return isLater && s.isFirstTry(s.SiteOf(record, record.Place), effect.Op) && s.IfFails(effect.Op, effect.WhenFirst, s.Lasting(record), s.Refused)
+	}
+	if !s.AnyRecordBefore(effect.Op, marksFailure) {
+		return
+	}
+	g := s.OfFirstWay(effect.Op)
+	if g == nil || g.Record == nil || !g.IsCertain() || !effect.Precedes(g.Record) || !findsAnyOutcome(g) || effect.IsBookkeeping() {
+		return
+	}
+	line := s.SiteOf(g.Record, g.Record.Place)
+	if s.isNew(line, effect.Op) && s.IfFails(effect.Op, effect.WhenFirst, s.Lasting(g.Record), s.Refused, s.releasedAfter(g.Record, g).Not()) {
+		s.add(loss{kind: markedAnyway, work: effect.Op, marker: g.Record, at: line})
+	}
+}
+
+// findsAnyOutcome reports whether a lookup finds its record by the delivery alone, whatever that says of the run.
+func findsAnyOutcome(g *guard.Guard) bool {
+	isByOutcome := func(c sym.Condition) bool { return sym.OriginsOf(c.Values...)&sym.FromDelivery == 0 }
+	return g.Test.IsRead() && g.Repeat == g.Test.Exists && !g.Test.Access.WhereMore && !slices.ContainsFunc(g.Test.Access.Where, isByOutcome)
+}
+
+// markBefore returns the guard whose record is stored, for good, before an effect.
+func (s *lossSearch) markBefore(effect *delivery.Effect, wanted func(record *sym.Op) bool) *guard.Guard {
+	if effect.Kind == delivery.Record || guard.MayBeCache(effect.Op) || s.inBatch(effect.Op) {
+		return nil
+	}
+	marks := func(record *sym.Op) bool {
+		// A counter in a key-value store limits a rate, and marks nothing.
+		isCounter := record.Access != nil && record.Access.KeyValue && sym.AnyAdditive(record.Access.ConflictSet)
+		return record.IsWrite() && !isCounter && record.Precedes(effect.Op) && !s.ShareTransaction(record, effect.Op) && !keepsStatusOf(effect, record)
+	}
+	mayMark := func(record *sym.Op) bool {
+		return marks(record) && !s.Excludes(effect.WhenFirst, record.When) && wanted(record)
+	}
+	if !s.AnyRecordBefore(effect.Op, mayMark) || effect.IsSideTask() {
+		return nil
+	}
+	if g := s.OfFirstWay(effect.Op); g != nil && g.Record != nil && g.IsCertain() && marks(g.Record) {
+		return g
+	}
+	return nil
+}
+
+// isLostBehind reports whether a guard's record keeps a redelivery from work that failed.
+func (s *lossSearch) isLostBehind(effect *delivery.Effect, g *guard.Guard) bool {
+	marker := g.Record
+	lost := s.All(effect.WhenFirst, s.Lasting(marker))
+	// A release counts if any such run reaches it: it may rest on a test of the error or the status that cannot be read.
+	released := s.releasedAfter(effect.Op, g)
+	if !s.IfFails(effect.Op, lost) || s.IfFails(effect.Op, lost, released) || s.duplicateFinishes(effect, g) {
+		return false
+	}
+	if isOnlyDropped := released != logic.False && !s.IfFails(effect.Op, lost, s.Refused); isOnlyDropped {
+		return false // the mark would give way if the error were returned
+	}
+	if movesValue(effect) || s.IfFails(effect.Op, lost, s.Refused) {
+		return true
+	}
+	if s.hasFallback(effect) {
+		return false
+	}
+	// A step whose failure the code shrugs off, after other work is stored, is best effort.
+	var notWork *sym.Op
+	if w := s.workOf[marker]; w != nil && (w.Kind == delivery.Record || marker.Access.Keyed) {
+		notWork = marker
+	}
+	return s.IfFails(effect.Op, lost, s.doneBesides(effect.Op, notWork).Not())
+}
+
+// duplicateFinishes reports whether the branch for a duplicate does the same work.
+func (s *lossSearch) duplicateFinishes(effect *delivery.Effect, g *guard.Guard) bool {
+	return slices.ContainsFunc(s.work, func(same *delivery.Effect) bool {
+		return same != effect && subjectOf(same.Op) == subjectOf(effect.Op) && s.RunsWith(g.Test, same.Op) &&
+			!s.RunsWith(effect.Op, same.Op) && s.Normally(g.Test.WhenFirst, g.Repeat, same.When)
+	})
+}
+
+// keepsStatusOf recognises a later update in the marker's table, which keeps its
+// status and attempts, unless it adds value beside an inserted claim.
+func keepsStatusOf(effect *delivery.Effect, marker *sym.Op) bool {
+	changesItsRows := effect.IsWrite() && !effect.IsInsert() && effect.Access.Table == marker.Access.Table
+	return changesItsRows && (!marker.IsInsert() || !movesValue(effect))
+}
+
+// releasedAfter is the condition under which a guard's record may be undone after an operation.
+func (s *lossSearch) releasedAfter(failed *sym.Op, g *guard.Guard) (released logic.Lit) {
+	marker := g.Record
+	for _, op := range slices.Concat(s.OfKind(sym.Unreadable), s.OfKind(sym.Opaque), s.WritesTo(marker.Access.Table)) {
+		if !failed.MayPrecede(op) || s.Excludes(failed.WhenFirst, op.When) {
+			continue
+		}
+		if len(marker.Access.ConflictWhere) > 0 {
+			return logic.True // a status that a redelivery can claim again
+		}
+		// A new status on a row that every redelivery conflicts with releases nothing, unless the row is an inbox.
+		if onlyNotes := op.IsUpdate() && g.Test == marker && marker.IsInsert() && !s.holdsBody(marker); !onlyNotes {
+			released = s.Or(released, op.When)
+		}
+	}
+	return released
+}

@@ -1,0 +1,141 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/guard"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file finds the failures that are answered with success.
+
+func (s *lossSearch) findSwallowed(op *sym.Op) {
+	if !s.canLose(op) || s.PlainlyFails(op) {
+		return
+	}
+	line, effect := s.DroppedAt(op), s.workOf[op]
+	if !s.isUntried(line, op) || !s.IfFails(op, s.acceptedAfter(op)) {
+		return
+	}
+	s.tried.cover(s.pairOf(line, op), op)
+	if !s.swallows(op) {
+		return
+	}
+	if isExcused := effect != nil && (effect.IsBookkeeping() || s.isBehindReportedMark(effect)); !isExcused {
+		s.add(loss{kind: swallowed, work: op, at: line, isFollowUp: effect != nil && effect.IsFollowUp()})
+	}
+}
+
+// isBehindReportedMark recognises work that no retry would reach. The mark's finding says to return its error too.
+func (s *lossSearch) isBehindReportedMark(effect *delivery.Effect) bool {
+	isReported := func(record *sym.Op) bool { return !s.isNew(s.SiteOf(record, record.Place), effect.Op) }
+	g := s.markBefore(effect, isReported)
+	return g != nil && isReported(g.Record)
+}
+
+// canLose reports whether an operation's failure can matter to the delivery.
+func (s *lossSearch) canLose(op *sym.Op) bool {
+	usesStore := slices.Contains([]sym.OpKind{sym.StoreAccess, sym.ProviderCall, sym.Commit, sym.Begin, sym.NoChange, sym.Publish}, op.Kind)
+	if !usesStore || op.Fails == logic.False || op.Async || s.Accepted == logic.False {
+		return false
+	}
+	isCache := s.InCache(op) || guard.MayBeCache(op) && (op.IsWrite() || !s.IsChecked(op))
+	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.settlesClaim(op)
+}
+
+// settlesClaim recognises the delete of a row that the same run inserted to claim the delivery, or a note on it.
+func (s *lossSearch) settlesClaim(op *sym.Op) bool {
+	onlyNotes := op.IsUpdate() && op.Origins()&(sym.FromPayload|sym.FromStore|sym.FromProvider) == 0 && !sym.AnyAdditive(op.Access.Set)
+	return (op.IsDelete() || onlyNotes) && slices.ContainsFunc(s.WritesTo(op.Access.Table), func(claim *sym.Op) bool {
+		return claim.IsInsert() && claim.Precedes(op) && s.IsChecked(claim)
+	})
+}
+
+// acceptedAfter is the condition under which a delivery that reaches an operation is answered with a 2xx.
+func (s *lossSearch) acceptedAfter(op *sym.Op) logic.Lit {
+	accepted := s.All(op.WhenFirst, s.Received, s.accepted)
+	if op.Kind == sym.Commit || op.IsRead() {
+		return accepted
+	}
+	// A failed write fails the commit, whose own error is judged in turn.
+	return s.And(accepted, s.Committed(op).Not())
+}
+
+// onlyNotesCall recognises a write of what a provider answered. The work was the call, which a retry would repeat.
+func (s *lossSearch) onlyNotesCall(op *sym.Op) bool {
+	isAnswer := func(v *sym.Value) bool { return v.Source != nil && v.Source.Op != nil && v.Source.Op.WritesProvider() }
+	return op.IsUpdate() && !slices.ContainsFunc(op.Access.Set, func(set sym.Assignment) bool {
+		return set.Value.Origins != sym.FromFresh && !set.Value.Contains(sym.FromProvider, isAnswer)
+	})
+}
+
+// swallows reports whether the failure of an operation, which may be answered with a 2xx, leaves work undone.
+func (s *lossSearch) swallows(op *sym.Op) bool {
+	accepted := s.acceptedAfter(op)
+	if s.isRetried(op) || op.Origins()&sym.FromProvider != 0 && s.onlyNotesCall(op) {
+		return false
+	}
+	w := s.workOf[op]
+	if w != nil && movesValue(w) {
+		return s.IfFails(op, accepted, s.recordedAfter(op).Not())
+	}
+	if w != nil && s.hasFallback(w) {
+		return false
+	}
+	// No other work makes up for a write, unless it is done instead.
+	var done logic.Lit
+	if w != nil && w.Kind != delivery.Record && op.IsWrite() && !op.Access.KeyValue {
+		done = s.recordedAfter(op)
+	} else {
+		done = s.doneBesides(op, nil)
+	}
+	undone := s.And(accepted, done.Not())
+	if !s.IfFails(op, undone) {
+		return false
+	}
+	// A job or a cache may well do without what it failed to read.
+	pending := s.pendingAt(op)
+	if op.IsRead() && (!s.IsWebhook() || guard.MayBeCache(op)) && s.IfFails(op, op.WhenFirst, pending) {
+		return false
+	}
+	if op.IsRead() {
+		undone = s.And(undone, pending.Not())
+	}
+	// The failure must be the cause: the same delivery would otherwise have done the work.
+	return s.Possible(s.And(s.InFailingRun(op, undone), s.InNormalRun(s.And(op.WhenFirst, pending))), nil)
+}
+
+// pendingAt is the condition under which some work is still to be stored when an operation runs.
+func (s *lossSearch) pendingAt(op *sym.Op) logic.Lit {
+	var pending []logic.Lit
+	for _, w := range s.work {
+		if isLock := w.Access != nil && w.Access.KeyValue && w.Kind != delivery.Increment; isLock {
+			continue
+		}
+		waitsForIt := w.Op == op || op.MayPrecede(w.Op) || op.Kind == sym.Commit && s.ShareTransaction(w.Op, op)
+		if isOnlyWork := w.Op == op && len(s.work) == 1; isOnlyWork || waitsForIt && w.Kind != delivery.Record && !w.Async {
+			pending = append(pending, w.When)
+		}
+	}
+	return s.Any(pending...)
+}
+
+// isRetried reports whether a failure only leads to another attempt in a loop.
+func (s *lossSearch) isRetried(op *sym.Op) bool {
+	if loop := op.Loop; loop != nil && !loop.Helper && !loop.Unrolled && s.IsWebhook() {
+		return s.LeavesOn(loop, op) && !s.IfFails(op, op.When, s.Accepted, loop.Continues.Not())
+	}
+	return false
+}
+
+// recordedAfter is the condition under which a failure is stored for later, as in an inbox.
+func (s *lossSearch) recordedAfter(op *sym.Op) (stored logic.Lit) {
+	for _, w := range s.work {
+		if op.MayPrecede(w.Op) && !s.Excludes(op.WhenFirst, w.When) && !s.RunsWith(op, w.Op) {
+			stored = s.Or(stored, w.When)
+		}
+	}
+	return stored
+}
