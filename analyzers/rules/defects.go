@@ -29,18 +29,18 @@ func newDefects(e *delivery.Entry) *defects {
 	return &defects{e, map[defect]logic.Lit{}, map[defect]*ir.Func{}}
 }
 
-func defectAt(line sym.Place, op *sym.Op) defect {
-	return defect{line: line.Instr, branch: op.Place.Blamed().Instr, subject: subjectOf(op)}
+func (d *defects) at(line sym.Place, op *sym.Op) defect {
+	return defect{line: line.Instr, branch: d.BranchOf(op).Instr, subject: subjectOf(op)}
 }
 
 // has reports whether an operation, or the same one of another back end, was found already.
 func (d *defects) has(op *sym.Op) bool {
-	for call, method := range backEnds(op) {
+	for call, method := range d.backEnds(op) {
 		if known := d.implementations[call]; known != nil && known != method {
 			return true
 		}
 	}
-	return d.covers(defectAt(d.SiteOf(op, op.Place), op), op)
+	return d.covers(d.at(d.SiteOf(op, op.Place), op), op)
 }
 
 // covers reports whether a defect was found for every type of event that reaches an operation.
@@ -55,8 +55,8 @@ func (d *defects) cover(key defect, op *sym.Op) {
 }
 
 func (d *defects) add(op *sym.Op) {
-	d.cover(defectAt(d.SiteOf(op, op.Place), op), op)
-	for call, method := range backEnds(op) {
+	d.cover(d.at(d.SiteOf(op, op.Place), op), op)
+	for call, method := range d.backEnds(op) {
 		d.implementations[call] = method
 	}
 }
@@ -64,11 +64,11 @@ func (d *defects) add(op *sym.Op) {
 // backEnds yields the calls through an interface on the way to an operation,
 // each with the method that it led to. The handler's own call may pick the
 // code for an event's type, which is no back end.
-func backEnds(op *sym.Op) func(func(defect, *ir.Func) bool) {
+func (d *defects) backEnds(op *sym.Op) func(func(defect, *ir.Func) bool) {
 	return func(yield func(defect, *ir.Func) bool) {
-		depth := op.Place.Blamed().Frame.Depth
+		depth := d.BranchOf(op).Frame.Depth
 		for frame := op.Place.Frame; frame.Depth > depth+1; frame = frame.Caller.Frame {
-			if frame.Caller.Instr.Op == ir.Invoke && !yield(defectAt(frame.Caller, op), frame.Func) {
+			if frame.Caller.Instr.Op == ir.Invoke && !yield(d.at(frame.Caller, op), frame.Func) {
 				return
 			}
 		}

@@ -78,11 +78,11 @@ func lossesOf(e *delivery.Entry) []loss {
 }
 
 func (s *lossSearch) isNew(line sym.Place, op *sym.Op) bool {
-	return !s.reported.covers(defect{line: line.Instr, branch: op.Place.Blamed().Instr}, op)
+	return !s.reported.covers(defect{line: line.Instr, branch: s.BranchOf(op).Instr}, op)
 }
 
 func (s *lossSearch) pairOf(line sym.Place, op *sym.Op) defect {
-	return defect{line: line.Instr, branch: op.Place.Blamed().Instr, other: s.SiteOf(op, op.Place).Instr}
+	return defect{line: line.Instr, branch: s.BranchOf(op).Instr, other: s.SiteOf(op, op.Place).Instr}
 }
 
 // isUntried reports whether a line has no loss yet, and an operation was not tried against it before.
@@ -101,7 +101,7 @@ func (s *lossSearch) isFirstTry(line sym.Place, op *sym.Op) bool {
 
 func (s *lossSearch) add(l loss) {
 	if !l.isFollowUp { // the same line may still lose something that matters
-		s.reported.cover(defect{line: l.at.Instr, branch: l.work.Place.Blamed().Instr}, l.work)
+		s.reported.cover(defect{line: l.at.Instr, branch: s.BranchOf(l.work).Instr}, l.work)
 	}
 	lost := s.workOf[l.work]
 	l.addsToNumber, l.repeats = lost != nil && lost.Kind == delivery.Increment && !lost.IsBookkeeping(), s.repeatedByRetry(l)

@@ -39,13 +39,15 @@ func forgeryOf(e *delivery.Entry) *forgery {
 		return e.Normal(atom)
 	})
 	forged := withAnySignature(e.And(e.Received, verified.Not()))
+	// One question settles a handler that verifies, however many effects it has.
+	if !e.Possible(e.And(forged, withAnySignature(anyActionOnEvent(e, check))), nil) {
+		return nil
+	}
 	byDefault := withAnySignature(defaultSettings(e, verified))
 	var onceSwitched *forgery
 	for _, effect := range e.Effects {
-		// What comes before the check and takes nothing from the event prepares it, as by loading the secret.
-		prepares := check != nil && effect.Precedes(check) && effect.Origins()&sym.FromEvent == 0
 		reached := e.And(forged, withAnySignature(effect.When))
-		if prepares || !actsOnEvent(effect) || !e.Possible(reached, nil) {
+		if !actsOnEvent(effect, check) || !e.Possible(reached, nil) {
 			continue
 		}
 		if !isOrdinaryWork(e, effect) || effect.IsBookkeeping() || actsOnFetched(e, effect.Op) || isBehindOpaqueCheck(e, effect.Op) {
@@ -116,7 +118,21 @@ func verification(e *delivery.Entry) (verified, checked logic.Lit) {
 	return verified, checked
 }
 
-func actsOnEvent(effect *delivery.Effect) bool {
+func anyActionOnEvent(e *delivery.Entry, check *sym.Op) logic.Lit {
+	var actions []logic.Lit
+	for _, effect := range e.Effects {
+		if actsOnEvent(effect, check) {
+			actions = append(actions, effect.When)
+		}
+	}
+	return e.Any(actions...)
+}
+
+func actsOnEvent(effect *delivery.Effect, check *sym.Op) bool {
+	// What comes before the check and takes nothing from the event prepares it, as by loading the secret.
+	if check != nil && effect.Precedes(check) && effect.Origins()&sym.FromEvent == 0 {
+		return false
+	}
 	switch effect.Kind {
 	case delivery.Record:
 		return false

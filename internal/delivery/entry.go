@@ -43,17 +43,17 @@ type Entry struct {
 	// Once marks a job that is limited to one attempt.
 	Once  bool
 	books bookkeeper
-	// These hold the answers of failsDelivery, SiteOf, doesMoreThanSend, typeTests and inSomeSetup.
-	loosen  func(logic.Lit) logic.Lit
-	fatal   map[*sym.Op]bool
-	sites   map[*sym.Op]sym.Place
-	working map[*ir.Func]bool
-	ofType  []*eval.Test
+	// These hold the answers of failsDelivery, SiteOf, BranchOf, doesMoreThanSend, typeTests and inSomeSetup.
+	loosen          func(logic.Lit) logic.Lit
+	fatal           map[*sym.Op]bool
+	sites, branches map[*sym.Op]sym.Place
+	working         map[*ir.Func]bool
+	ofType          []*eval.Test
 }
 
 // New describes the trace of a delivery.
 func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entry {
-	e := &Entry{Analysis: guard.New(t, stores.Tables), Sender: from, Route: route, fatal: map[*sym.Op]bool{}, sites: map[*sym.Op]sym.Place{}}
+	e := &Entry{Analysis: guard.New(t, stores.Tables), Sender: from, Route: route, fatal: map[*sym.Op]bool{}, sites: map[*sym.Op]sym.Place{}, branches: map[*sym.Op]sym.Place{}}
 	e.books = bookkeeper{Entry: e, stores: stores, verdicts: map[*Effect]bool{}}
 	for _, op := range e.OfKind(sym.Receive) {
 		isFromSender := op.Provider == from.Provider && (e.IsWebhook() || op.Text == from.Queue)

@@ -11,6 +11,16 @@ import (
 // This file finds the line that makes an operation what it is. That is seldom
 // the library call: a helper may run any statement or send any mail.
 
+// BranchOf is the handler's own call that leads to an operation.
+func (e *Entry) BranchOf(op *sym.Op) sym.Place {
+	branch, ok := e.branches[op]
+	if !ok {
+		branch = op.Place.Blamed()
+		e.branches[op] = branch
+	}
+	return branch
+}
+
 // SiteOf picks that line from one way to an operation.
 func (e *Entry) SiteOf(op *sym.Op, way sym.Place) sym.Place {
 	if way != op.Place {

@@ -50,6 +50,11 @@ type way struct {
 	call   *call
 }
 
+// taken is the condition under which the call is made.
+func (w way) taken() logic.Lit {
+	return w.caller.m.And(w.caller.entered(), w.caller.condition(w.call.when))
+}
+
 // Expand gives the trace of a root.
 func (e *Evaluated) Expand() *Trace { return e.expand(nil) }
 
@@ -176,7 +181,7 @@ func (a *activation) entered() logic.Lit {
 	if !a.knowsEntry {
 		var calls []logic.Lit
 		for _, w := range a.ways {
-			calls = append(calls, a.m.And(w.caller.entered(), w.caller.condition(w.call.when)))
+			calls = append(calls, w.taken())
 		}
 		a.entry, a.knowsEntry = a.m.Any(calls...), true
 	}

@@ -50,11 +50,28 @@ func (s *Summary) prune(further []*sym.Value, condition logic.Lit) {
 	maps.DeleteFunc(s.Pending, func(v *sym.Value, _ eval.Computation) bool { return !p.values[v] })
 }
 
+// across keeps what lies on the other side of a slot. Call is as in sym.Foreign.
+func (p *pruner) across(call, slot int32) {
+	switch {
+	case call > 0:
+		p.call(int(call - 1))
+	case call == 0:
+		p.usedInputs.SetBit(&p.usedInputs, int(slot), 1)
+	}
+}
+
+func (s *Summary) usesInput(slot int) bool { return s.usedInputs.Bit(slot) == 1 }
+
 func (p *pruner) call(index int) {
 	if c := p.calls[index]; !p.used[index] {
 		p.used[index] = true
 		p.condition(c.when)
 		p.loop(c.loop)
+		for slot := range c.actuals {
+			if !c.callee.usesInput(slot) {
+				c.actuals[slot] = sym.Nil
+			}
+		}
 		p.all(c.actuals)
 	}
 }
@@ -77,8 +94,8 @@ func (p *pruner) loop(l *sym.Loop) {
 		return
 	}
 	p.loops[l] = true
-	if foreign := p.foreignLoops[l]; foreign.call > 0 {
-		p.call(int(foreign.call - 1))
+	if foreign, ok := p.foreignLoops[l]; ok {
+		p.across(foreign.call, foreign.slot)
 	}
 	p.condition(l.Continues)
 	p.loop(l.Outer)
@@ -90,9 +107,7 @@ func (p *pruner) op(op *sym.Op) {
 		return
 	}
 	if p.ops[op] = true; op.Foreign != nil {
-		if op.Foreign.Call > 0 {
-			p.call(int(op.Foreign.Call - 1))
-		}
+		p.across(op.Foreign.Call, op.Foreign.Slot)
 		return
 	}
 	for _, l := range []logic.Lit{op.When, op.Fails, op.Exists, op.Returned, op.NoKey} {
@@ -139,8 +154,8 @@ func (p *pruner) value(v *sym.Value) {
 	if s := v.Source; s != nil {
 		p.value(s.Parent)
 		p.value(s.Key)
-		if p.op(s.Op); s.Foreign != nil && s.Foreign.Call > 0 {
-			p.call(int(s.Foreign.Call - 1))
+		if p.op(s.Op); s.Foreign != nil {
+			p.across(s.Foreign.Call, s.Foreign.Slot)
 		}
 	}
 }

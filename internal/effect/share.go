@@ -117,7 +117,7 @@ func (a *activation) joinedTransaction(slot int32) *sym.Op {
 				continue
 			}
 			if tx := w.caller.op(w.call.actuals[slot].Tx); tx != nil {
-				joined.Joins = append(joined.Joins, sym.Join{When: a.m.And(w.caller.entered(), w.caller.condition(w.call.when)), Tx: tx})
+				joined.Joins = append(joined.Joins, sym.Join{When: w.taken(), Tx: tx})
 			}
 		}
 	})

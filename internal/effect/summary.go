@@ -8,6 +8,8 @@
 package effect
 
 import (
+	"math/big"
+
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
@@ -36,6 +38,8 @@ type Summary struct {
 	returns *form
 	outputs []*sym.Value
 
+	// usedInputs has a bit for each slot whose value a trace may ask for.
+	usedInputs big.Int
 	// succeeds is the condition under which it returns, in a delivery with no error.
 	succeeds logic.Lit
 	// actingCalls counts the calls that lead to an operation, and leadsToFork

@@ -102,16 +102,19 @@ func (t *Trace) Way(op *sym.Op, wanted func(logic.Lit) bool) sym.Place {
 	if !ok || op.Place.Frame == nil {
 		return op.Place
 	}
-	return from.in.retrace(from.op.Place, from.in.condition(from.op.When), wanted)
+	return from.in.retrace(from.op.Place, wanted)
 }
 
-func (a *activation) retrace(p sym.Place, within logic.Lit, wanted func(logic.Lit) bool) sym.Place {
+func (a *activation) retrace(p sym.Place, wanted func(logic.Lit) bool) sym.Place {
 	if !a.hasOtherWays() || p.Frame == nil {
 		return a.place(p)
 	}
-	taken := func(w way) logic.Lit { return a.m.And(w.caller.condition(w.call.when), within) }
-	chosen := a.ways[max(0, slices.IndexFunc(a.ways, func(w way) bool { return wanted(a.m.And(w.caller.entered(), taken(w))) }))]
-	caller := chosen.caller.retrace(chosen.call.at, taken(chosen), wanted)
+	// What happens inside a shared call is the same on each way, so only the ways themselves are asked about.
+	chosen := a.ways[0]
+	if len(a.ways) > 1 {
+		chosen = a.ways[max(0, slices.IndexFunc(a.ways, func(w way) bool { return wanted(w.taken()) }))]
+	}
+	caller := chosen.caller.retrace(chosen.call.at, wanted)
 	for _, step := range p.Path() {
 		caller = sym.Place{Frame: a.newFrame(step.Frame, caller), Instr: step.Instr}
 	}

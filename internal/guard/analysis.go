@@ -21,6 +21,7 @@ type Analysis struct {
 
 	checksOn  map[logic.Lit][]*Check
 	blockages map[logic.Lit]blockage
+	blocked   map[logic.Lit]bool
 	guards    map[*sym.Op]*Guard
 	plain     map[*sym.Op][]Guard
 	answers   map[[2]logic.Lit]bool
@@ -45,7 +46,7 @@ func New(t *effect.Trace, tables *Tables) *Analysis {
 	a := &Analysis{
 		Trace: t, Tables: tables,
 		checksOn: map[logic.Lit][]*Check{}, blockages: map[logic.Lit]blockage{}, guards: map[*sym.Op]*Guard{}, plain: map[*sym.Op][]Guard{},
-		answers: map[[2]logic.Lit]bool{}, impossible: map[logic.Lit]bool{}, caches: map[string]bool{},
+		blocked: map[logic.Lit]bool{}, answers: map[[2]logic.Lit]bool{}, impossible: map[logic.Lit]bool{}, caches: map[string]bool{},
 		locks: map[*sym.Op][]*sym.Op{}, columnWrites: map[tableColumn][]columnWrite{}, transactions: map[*sym.Op]*transaction{}, committed: map[*sym.Op]logic.Lit{}, writes: map[string][]*sym.Op{}, byKind: map[sym.OpKind][]*sym.Op{},
 	}
 	for _, op := range t.Ops {

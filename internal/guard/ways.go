@@ -13,12 +13,21 @@ func (a *Analysis) UnguardedWay(op *sym.Op) sym.Place { return a.Way(op, a.IsUnb
 
 // IsUnblocked reports whether a normal run can meet a condition, and no check plainly keeps a second run from it.
 func (a *Analysis) IsUnblocked(condition logic.Lit) bool {
-	return len(a.plainBlockageOf(condition).outcomes) == 0 && a.Normally(condition)
+	return !a.isPlainlyBlocked(condition) && a.Normally(condition)
+}
+
+func (a *Analysis) isPlainlyBlocked(condition logic.Lit) bool {
+	isBlocked, ok := a.blocked[condition]
+	if !ok {
+		isBlocked = len(a.plainBlockageOf(condition).outcomes) > 0
+		a.blocked[condition] = isBlocked
+	}
+	return isBlocked
 }
 
 // GuardedWay returns the place of an operation, along a chain of calls that a check blocks. Its Frame is nil if there is none.
 func (a *Analysis) GuardedWay(op *sym.Op) sym.Place {
-	isGuarded := func(taken logic.Lit) bool { return len(a.plainBlockageOf(taken).outcomes) > 0 && a.Normally(taken) }
+	isGuarded := func(taken logic.Lit) bool { return a.isPlainlyBlocked(taken) && a.Normally(taken) }
 	if isGuarded(op.WhenFirst) {
 		return op.Place
 	}
