@@ -55,7 +55,12 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 		}
 		all.add(judged, asked)
 	}
-	result := Result{Findings: distinct(append(all.findings, judgeProgram(m)...)), Gaps: finding.Distinct(append(all.gaps, gapsInCalls(m)...)), Failures: m.Failures()}
+	for i, f := range all.findings {
+		if f.Starts.Name != "" && m.OnlySendsMessages(f.Starts) {
+			all.findings[i].Level = finding.Note
+		}
+	}
+	result := Result{Findings: distinct(append(all.findings, judgeProgram(m)...)), Gaps: finding.Distinct(append(all.gaps, slices.Concat(gapsInCalls(m), gapsInTasks(m))...)), Failures: m.Failures()}
 	for _, c := range m.Calls {
 		if c.Provider != nil && c.Request != nil {
 			result.Calls = append(result.Calls, position(c.At))

@@ -57,3 +57,10 @@ func gapsInCalls(m *discover.Model) (gaps []finding.Gap) {
 	}
 	return gaps
 }
+
+func gapsInTasks(m *discover.Model) (gaps []finding.Gap) {
+	for _, publish := range m.UnreadTasks {
+		gaps = append(gaps, gapAt(publish.Place, finding.UnseenConsumer, "which job of %s a payment route starts here is not in view; make its name constant, or set jobs: all", publish.Text))
+	}
+	return gaps
+}

@@ -16,10 +16,13 @@ import (
 type lossKind int
 
 const (
-	markedFirst  lossKind = iota // it is marked done before work that can fail
-	swallowed                    // a failure is answered with a 2xx
-	detached                     // the work runs after the answer
-	markedAnyway                 // it is marked done after work that failed
+	markedFirst    lossKind = iota // it is marked done before work that can fail
+	swallowed                      // a failure is answered with a 2xx
+	detached                       // the work runs after the answer
+	markedAnyway                   // it is marked done after work that failed
+	releasedInVain                 // its mark is released with the context whose end failed the work
+	takenForEmpty                  // a list that failed is taken for an empty one
+	doomed                         // its work fails every time
 )
 
 // loss is a failure after which a delivery is never processed.
@@ -73,6 +76,12 @@ func lossesOf(e *delivery.Entry) []loss {
 		if s.workOf[op] == nil {
 			s.findSwallowed(op)
 		}
+	}
+	for _, effect := range e.Effects {
+		s.findSwallowedForward(effect)
+	}
+	for _, op := range e.OfKind(sym.Doomed) {
+		s.findDoomed(op)
 	}
 	return s.losses
 }
@@ -186,8 +195,11 @@ func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
 
 // hasFallback recognises a provider's call without whose answer the delivery still does what comes next.
 func (s *lossSearch) hasFallback(effect *delivery.Effect) bool {
+	isAnswer := func(v *sym.Value) bool { return v.Source != nil && v.Source.Op == effect.Op }
 	return effect.Kind == delivery.Provider && slices.ContainsFunc(s.Effects, func(next *delivery.Effect) bool {
-		return effect.Precedes(next.Op) && next.Origins()&sym.FromProvider != 0 && s.IfFails(effect.Op, effect.WhenFirst, next.When)
+		// Of what a message holds, a trace keeps only the origins.
+		usesAnswer := next.Origins()&sym.FromProvider != 0 && (next.Access == nil || sym.Derive(next.Data()...).Contains(sym.FromProvider, isAnswer))
+		return effect.Precedes(next.Op) && usesAnswer && s.IfFails(effect.Op, effect.WhenFirst, next.When)
 	})
 }
 

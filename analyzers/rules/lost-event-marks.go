@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -14,9 +15,36 @@ import (
 func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
 	isNewMark := func(record *sym.Op) bool { return s.isNew(s.SiteOf(record, record.Place), effect.Op) }
 	isUntried := func(record *sym.Op) bool { return s.isFirstTry(s.SiteOf(record, record.Place), effect.Op) }
-	if g := s.markBefore(effect, isUntried); g != nil && isNewMark(g.Record) && s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
-		s.add(loss{kind: markedFirst, work: effect.Op, marker: g.Record, at: s.SiteOf(g.Record, g.Record.Place)})
+	g := s.markBefore(effect, isUntried)
+	if g == nil || !isNewMark(g.Record) {
+		return
 	}
+	if s.isLostBehind(effect, g) && !effect.IsBookkeeping() {
+		onlyTrails := s.workOf[g.Record] != nil && s.workOf[g.Record].StoresAmount() && effect.IsUnreadRow()
+		s.add(loss{kind: markedFirst, work: effect.Op, marker: g.Record, at: s.SiteOf(g.Record, g.Record.Place), isFollowUp: onlyTrails})
+	} else if release := s.cancelledRelease(effect, g); release != nil && !effect.IsBookkeeping() {
+		if line := s.SiteOf(release, release.Place); s.isNew(line, effect.Op) {
+			s.add(loss{kind: releasedInVain, work: effect.Op, marker: release, at: line})
+		}
+	}
+}
+
+// cancelledRelease returns the delete of a lasting mark after failed work, if the end of the request cancels each such delete.
+func (s *lossSearch) cancelledRelease(effect *delivery.Effect, g *guard.Guard) (release *sym.Op) {
+	if lapses := g.Lifetime > 0 && g.Lifetime < s.Horizon; lapses || !s.IsWebhook() || effect.Fails == logic.False || len(g.Record.Access.ConflictWhere) > 0 {
+		return nil
+	}
+	isOtherCause := func(v *sym.Value) bool { return !eval.IsRequestsEnd(v) }
+	for _, op := range s.WritesTo(g.Record.Access.Table) {
+		if !op.IsDelete() || !effect.MayPrecede(op) || !s.IfFails(effect.Op, effect.WhenFirst, op.When) {
+			continue
+		}
+		if op.Canceller == nil || slices.ContainsFunc(s.Leaves(op.Canceller), isOtherCause) {
+			return nil
+		}
+		release = op
+	}
+	return release
 }
 
 // findMarkedAnyway looks for a mark that is also stored when the work before it has failed, and the delivery with it.

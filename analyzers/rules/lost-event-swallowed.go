@@ -20,6 +20,10 @@ func (s *lossSearch) findSwallowed(op *sym.Op) {
 		return
 	}
 	s.tried.cover(s.pairOf(line, op), op)
+	if s.storesDefault(op) {
+		s.add(loss{kind: takenForEmpty, work: op, at: line})
+		return
+	}
 	if !s.swallows(op) {
 		return
 	}
@@ -55,12 +59,7 @@ func (s *lossSearch) settlesClaim(op *sym.Op) bool {
 
 // acceptedAfter is the condition under which a delivery that reaches an operation is answered with a 2xx.
 func (s *lossSearch) acceptedAfter(op *sym.Op) logic.Lit {
-	accepted := s.All(op.WhenFirst, s.Received, s.accepted)
-	if op.Kind == sym.Commit || op.IsRead() {
-		return accepted
-	}
-	// A failed write fails the commit, whose own error is judged in turn.
-	return s.And(accepted, s.Committed(op).Not())
+	return s.All(op.WhenFirst, s.Received, s.accepted)
 }
 
 // onlyNotesCall recognises a write of what a provider answered. The work was the call, which a retry would repeat.
@@ -78,7 +77,7 @@ func (s *lossSearch) swallows(op *sym.Op) bool {
 		return false
 	}
 	w := s.workOf[op]
-	if w != nil && movesValue(w) {
+	if w != nil && (movesValue(w) || startsJob(op)) {
 		return s.IfFails(op, accepted, s.recordedAfter(op).Not())
 	}
 	if w != nil && s.hasFallback(w) {
@@ -107,15 +106,19 @@ func (s *lossSearch) swallows(op *sym.Op) bool {
 	return s.Possible(s.And(s.InFailingRun(op, undone), s.InNormalRun(s.And(op.WhenFirst, pending))), nil)
 }
 
+// startsJob recognises a publish that asks for one job, as against telling whoever listens.
+func startsJob(op *sym.Op) bool { return op.Kind == sym.Publish && op.Job != "" }
+
 // pendingAt is the condition under which some work is still to be stored when an operation runs.
 func (s *lossSearch) pendingAt(op *sym.Op) logic.Lit {
 	var pending []logic.Lit
+	isInbox := !slices.ContainsFunc(s.work, func(w *delivery.Effect) bool { return w.Kind != delivery.Record })
 	for _, w := range s.work {
 		if isLock := w.Access != nil && w.Access.KeyValue && w.Kind != delivery.Increment; isLock {
 			continue
 		}
 		waitsForIt := w.Op == op || op.MayPrecede(w.Op) || op.Kind == sym.Commit && s.ShareTransaction(w.Op, op)
-		if isOnlyWork := w.Op == op && len(s.work) == 1; isOnlyWork || waitsForIt && w.Kind != delivery.Record && !w.Async {
+		if w.Op == op && isInbox || waitsForIt && w.Kind != delivery.Record && !w.Async {
 			pending = append(pending, w.When)
 		}
 	}

@@ -41,6 +41,16 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 		f.Subject = subjectOf(l.marker)
 		return rated.give(f, "store the mark only when the work has succeeded",
 			"%s is stored even when %s has failed, so the retry is skipped as a duplicate and that work is never done", called(l.at, l.marker), work)
+	case releasedInVain:
+		f := onEntry(e, l.marker, l.at, named(l.marker)+" is cancelled with the request", step(l.work.Place, "%s may fail because the request has ended", work))
+		return rated.give(f, "release it with context.WithoutCancel",
+			"%s releases the claim with the request's context, so when %s hangs up both the work and the release fail, and each retry is skipped as a duplicate", called(l.at, l.marker), e.SenderName())
+	case takenForEmpty:
+		return rated.give(onEntry(e, l.work, l.at, work+" may fail"), "check the list's error before you store its result, and return it",
+			"when %s fails, it is taken for an empty list and %s sees success, so a default is stored and never corrected", work, e.SenderName())
+	case doomed:
+		return rated.give(onEntry(e, l.work, l.at, l.work.Text+" returns an error"), "give it what it needs, and return its error",
+			"%s always fails here before it gets to its work, and %s sees success, so the work is never done", l.work.Text, e.SenderName())
 	case detached:
 		return rated.give(onEntry(e, l.work, l.at, work+" runs after the answer"), "do the work, or store the event, before answering",
 			"%s runs in a goroutine after an answer with nothing stored, so a crash or a failure loses the event", work)
@@ -49,7 +59,11 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 	if l.repeats != nil {
 		remedy = "give " + named(l.repeats) + " a key or a guard first, since a retry would repeat it, and only then return the error"
 	}
-	return rated.give(onEntry(e, l.work, l.at, work+" may fail"), remedy,
+	f := onEntry(e, l.work, l.at, work+" may fail")
+	if startsJob(l.work) {
+		f.Starts = finding.Task{Queue: l.work.Text, Name: l.work.Job}
+	}
+	return rated.give(f, remedy,
 		"when %s fails, the error is dropped and %s sees success, so the work is never done", called(l.at, l.work), e.SenderName())
 }
 

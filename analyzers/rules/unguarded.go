@@ -42,13 +42,23 @@ func lineToGuard(e *delivery.Entry, effect *delivery.Effect, way sym.Place) sym.
 		}
 		mine, other := site, e.SiteOf(same.Op, guarded)
 		for mine.Instr == other.Instr && mine.Frame.Caller.Frame != nil && other.Frame.Caller.Frame != nil {
-			mine, other = mine.Frame.Caller, other.Frame.Caller
+			mine, other = ownCaller(e, mine), ownCaller(e, other)
 		}
 		if !mine.Frame.Middleware && !mine.Frame.Func.Generated() {
 			return mine
 		}
 	}
 	return site
+}
+
+// ownCaller is the call of a place's function. It passes over a helper that runs whatever
+// function it is handed, as for a transaction, since no guard could go there.
+func ownCaller(e *delivery.Entry, p sym.Place) sym.Place {
+	p = p.Frame.Caller
+	for e.Program.TakesFunc(p.Frame.Func) && p.Frame.Caller.Frame != nil {
+		p = p.Frame.Caller
+	}
+	return p
 }
 
 // stableID names what a guard should be keyed on.

@@ -27,7 +27,9 @@ var unverifiedWebhook = Rule{
 			place = bypassOf(m.Program, forgery.check.Place, forgery.effect.Place)
 			cause, remedy = "skips the signature check on some paths", "refuse the request when the secret or the header is missing"
 		case forgery.check != nil:
-			place = forgery.check.Place.Blamed()
+			if place = forgery.check.Place; !place.Frame.Middleware {
+				place = place.Blamed()
+			}
 			cause, remedy = "goes on when "+forgery.check.Text+" rejects the signature", "stop unless every result of the check says that it passed"
 		case awaitsVerifier(e):
 			level = finding.Note

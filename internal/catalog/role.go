@@ -50,6 +50,7 @@ const (
 	IsZero     Role = "is-zero"    // Value is empty
 	Background Role = "background" // an empty context
 	WithValue  Role = "with-value" // context Into, plus Key and Value
+	Uncancel   Role = "uncancel"   // context Value, which the end of its request no longer cancels
 	ValueOf    Role = "value-of"   // what context Value holds under Key
 	NewError   Role = "error"      // never nil; wraps its arguments
 	Wrap       Role = "wrap"       // nil unless an argument is an error
@@ -88,6 +89,7 @@ const (
 	Register   Role = "register"   // makes Value a job of queue Text; Key is its name on a mux, or Table one that an option gives
 	Schedule   Role = "schedule"   // runs its function by the clock
 	Attempts   Role = "attempts"   // a field that limits a job's runs
+	Remote     Role = "remote"     // calls a service, named by Text, whose work is not in view
 	Unreadable Role = "unreadable" // uses a store whose operations are not modelled
 )
 
@@ -109,10 +111,10 @@ const (
 var roles = []Role{
 	Calls, Verify, Fresh, Stable, Claim, Effect, Mail, Safe, Webhook, Job, SetsKey,
 	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Digest, Signs,
-	Compare, Contains, IsZero, Background, WithValue, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData, Replace, Template,
+	Compare, Contains, IsZero, Background, WithValue, Uncancel, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData, Replace, Template,
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
-	Attempts, Unreadable,
+	Attempts, Remote, Unreadable,
 	Query, Outcome, Begin, Transaction, Commit, Rollback, Expression, Filter, Lock, Unlock, Unique,
 }
 

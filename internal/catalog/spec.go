@@ -181,5 +181,8 @@ const (
 	Context           Meaning = "context"         // a context under another name
 	PurePackage       Meaning = "pure-package"    // Name and the packages below it compute results from arguments alone
 	DeliveryHeader    Meaning = "delivery-header" // Name is a request header that is new on each delivery
+	TokenURL          Meaning = "token-url"       // Name is the end of a path that issues access tokens
+	StrictDriver      Meaning = "strict-driver"   // Name is a driver's package; a failed statement fails its transaction
+	LenientDriver     Meaning = "lenient-driver"  // the same, where the transaction can still commit
 	MessageURL        Meaning = "message-url"     // Name is part of a URL that sends a message of kind Text
 )

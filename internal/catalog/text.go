@@ -11,7 +11,7 @@ import (
 const KeyHeader = "Idempotency-Key"
 
 func (t *Type) isText() bool {
-	return slices.Contains([]Meaning{ConflictText, MissingText, Isolation, EventID, PurePackage, DeliveryHeader, MessageURL}, t.Is)
+	return slices.Contains([]Meaning{ConflictText, MissingText, Isolation, EventID, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
 }
 
 func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {
@@ -52,11 +52,19 @@ func (c *Catalog) IsPerDelivery(header string) bool {
 }
 
 // IsPure reports whether a package's results depend on its arguments alone.
-func (c *Catalog) IsPure(pkgPath string) bool {
-	return c.anyText(PurePackage, func(root string) bool {
+func (c *Catalog) IsPure(pkgPath string) bool { return c.PackageIs(PurePackage, pkgPath) }
+
+// PackageIs reports whether a package is, or lies below, one that has a meaning.
+func (c *Catalog) PackageIs(meaning Meaning, pkgPath string) bool {
+	return c.anyText(meaning, func(root string) bool {
 		rest, ok := strings.CutPrefix(pkgPath, root)
 		return ok && (rest == "" || rest[0] == '/')
 	})
+}
+
+// IssuesTokens reports whether a path, with * for its computed segments, is one at which a service issues access tokens.
+func (c *Catalog) IssuesTokens(path string) bool {
+	return c.anyText(TokenURL, func(end string) bool { return strings.HasSuffix(path, end) })
 }
 
 // MailService returns the kind of message that a request to a URL sends, or "".

@@ -14,7 +14,7 @@ var (
 	meanings   = []Meaning{
 		Request, Response, Event, Message, ConflictError, MissingError, FinalError, GoneError, DriverError,
 		ConflictText, MissingText, RowLock, OnConflict, Negation, Isolation, EventID, Connection, ModelBase, TransactionHandle,
-		Context, PurePackage, DeliveryHeader, MessageURL,
+		Context, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver,
 	}
 )
 

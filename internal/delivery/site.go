@@ -98,9 +98,20 @@ func (e *Entry) namesTable(fn *ir.Func, table string) bool {
 func (e *Entry) takesStatement(fn *ir.Func) bool {
 	return slices.ContainsFunc(fn.Params, func(param ir.Text) bool {
 		typ := fn.Type(param)
-		return typ.Base() == ir.AnyType || typ.IsGeneric() || e.Program.Method(typ, "ToSql") != nil
+		return typ.Base() == ir.AnyType || typ.IsGeneric() || e.isQuery(typ)
 	})
 }
+
+// isQuery recognises a builder, or an interface that one of its methods stands behind.
+func (e *Entry) isQuery(typ ir.Type) bool {
+	decl := e.Program.Decl(typ)
+	return decl != nil && slices.ContainsFunc(decl.Methods, func(method ir.Method) bool {
+		return method.Params == "" && method.Results == sqlAndArguments
+	})
+}
+
+// sqlAndArguments are the results with which a builder gives up its statement.
+var sqlAndArguments = ir.Tuple(ir.StringType, "[]"+ir.AnyType, ir.ErrorType)
 
 // doesMoreThanSend reports whether a function is handed a provider's data, or writes to a store or calls a provider in this entry.
 func (e *Entry) doesMoreThanSend(fn *ir.Func) bool {

@@ -99,10 +99,20 @@ func (e *Effect) IsFollowUp() bool {
 		return set.Value.From(sym.FromPayload) && (e.IsUpdate() || entry.books.isAmount(set.Value))
 	}
 	return !slices.ContainsFunc(e.Access.Set, matters) && slices.ContainsFunc(entry.Effects, func(earlier *Effect) bool {
-		isWork := earlier.StoresWork() || earlier.Kind == Provider
+		isWork := earlier.StoresWork() && !earlier.Access.KeyValue || earlier.Kind == Provider
 		return isWork && earlier.Precedes(e.Op) && entry.Entails(entry.InNormalRun(e.WhenFirst), entry.InNormalRun(earlier.When)) &&
 			!entry.IfFails(earlier.Op, earlier.WhenFirst, e.WhenFirst)
 	})
+}
+
+// IsUnreadRow recognises the insert of a row with no amount, on which no decision rests.
+func (e *Effect) IsUnreadRow() bool {
+	return e.IsInsert() && !e.StoresAmount() && e.entry.useOf(e.Access.Table) == OnlyShown
+}
+
+// StoresAmount recognises the insert of a row with an amount.
+func (e *Effect) StoresAmount() bool {
+	return e.IsInsert() && slices.ContainsFunc(e.Data(), e.entry.books.isAmount)
 }
 
 // ErrorBringsRetry reports whether an ordinary error after an effect fails the

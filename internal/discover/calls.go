@@ -173,13 +173,9 @@ func (s *callSearch) focusOn(root *ir.Func) effect.Focus {
 		},
 		Follows: func(fn *ir.Func) bool { return fn == root || slices.ContainsFunc(s.leftBy[fn], s.isOpen) },
 		Skips: func(fn *ir.Func) bool {
-			return s.visited[fn] && !s.takesCode(fn) && !fn.IsLiteral() && !s.TakesRequest(fn)
+			return s.visited[fn] && !s.TakesFunc(fn) && !fn.IsLiteral() && !s.TakesRequest(fn)
 		},
 	}
-}
-
-func (m *Model) takesCode(fn *ir.Func) bool {
-	return slices.ContainsFunc(fn.Params, func(t ir.Text) bool { return m.Underlying(fn.Type(t)) == ir.FuncType })
 }
 
 // judgeUnreached judges the provider calls in a function that its trace did not

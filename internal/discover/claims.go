@@ -34,7 +34,7 @@ func (s *callSearch) laneFor(root *ir.Func) lane {
 
 // treatForClaims leaves out the other work of a claim's callers.
 func (s *callSearch) treatForClaims(fn *ir.Func) effect.Treatment {
-	isOnTheWay := len(s.leftBy[fn]) > 0 || fn.IsLiteral() || s.takesCode(fn) || s.TakesRequest(fn) && len(s.routesThrough(fn)) > 0
+	isOnTheWay := len(s.leftBy[fn]) > 0 || fn.IsLiteral() || s.TakesFunc(fn) || s.TakesRequest(fn) && len(s.routesThrough(fn)) > 0
 	if isOnTheWay || s.mayMakeKey(fn) {
 		return effect.Summarise
 	}

@@ -36,6 +36,8 @@ type Job struct {
 	// payload lists the program's structs that its work takes from a message.
 	payload         []ir.Type
 	isPayment, once bool
+	// onlySends means that it sends a message, and does nothing else that a repeat would harm.
+	onlySends bool
 	// Exposed means that it runs only once, so that nothing in it was judged, and has an effect with no guard.
 	Exposed bool
 }
@@ -115,6 +117,10 @@ func (m *Model) keep(j *Job, e *delivery.Entry) {
 		return effect.NeedsGuard() && effect.Guard() == nil && !effect.IsBookkeeping()
 	}
 	j.entered, j.once, j.Exposed = e.Funcs(), e.Once, e.Once && slices.ContainsFunc(e.Effects, isExposed)
+	doesMore := func(effect *delivery.Effect) bool {
+		return effect.Op.Kind != sym.Mail && effect.Kind != delivery.Safe && effect.Kind != delivery.Record && effect.Stake() == delivery.Value
+	}
+	j.onlySends = len(e.OfKind(sym.Mail)) > 0 && !slices.ContainsFunc(e.Effects, doesMore)
 	var data []*sym.Value
 	for _, effect := range e.Effects {
 		data = append(data, effect.Data()...)

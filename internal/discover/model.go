@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/idemlint/idemlint/internal/budget"
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/effect"
 	"github.com/idemlint/idemlint/internal/guard"
@@ -34,6 +35,8 @@ type Model struct {
 	Jobs     func() []*Job
 	// Returns holds the handlers to which a provider sends the buyer's browser.
 	Returns []*Return
+	// UnreadTasks holds the publishes of payment routes whose job is not known, once EnqueuedByPayment was asked.
+	UnreadTasks []*sym.Op
 	// Sweeps finds the code outside any handler that reads both a provider and the store.
 	Sweeps func() []Sweep
 
@@ -44,6 +47,7 @@ type Model struct {
 	routes     func() *routeTable
 	enqueued   func() map[*ir.Func]Tasks
 	enqueues   memo.Map[string, []*sym.Op]
+	drivers    memo.Map[catalog.Meaning, bool]
 	decisions  decisions
 }
 
@@ -55,7 +59,7 @@ func Build(p *link.Program, limits budget.Limits, visit Visitor) *Model {
 	m := &Model{Program: p, tracer: newTracer(p, limits)}
 	m.deliveries = newLane(m.forDeliveries)
 	m.decisions.lane, m.decisions.byTable = newLane(m.forCallers), map[string]delivery.TableUse{}
-	tables := &guard.Tables{Declared: sync.OnceValues(m.declaredKeys), Deletes: sync.OnceValue(m.findDeletes)}
+	tables := &guard.Tables{Declared: sync.OnceValues(m.declaredKeys), Deletes: sync.OnceValue(m.findDeletes), Imports: m.importsDriver}
 	m.stores = delivery.Stores{Tables: tables, UseOf: m.useOf}
 	m.routes, m.Sweeps = sync.OnceValue(m.findRoutes), sync.OnceValue(m.findSweeps)
 	m.Webhooks, m.enqueued = sync.OnceValue(m.findWebhooks), sync.OnceValue(m.findEnqueued)

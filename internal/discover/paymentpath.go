@@ -5,6 +5,7 @@ import (
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -61,6 +62,16 @@ func (j *Job) takes(t task) bool {
 func (m *Model) Consumers(publish *sym.Op) []*Job {
 	task := m.taskOf(publish)
 	return slices.DeleteFunc(slices.Clone(m.Jobs()), func(j *Job) bool { return !j.takes(task) })
+}
+
+// OnlySendsMessages reports whether a task's jobs are in view, and none of them does more than send messages.
+func (m *Model) OnlySendsMessages(asked finding.Task) bool {
+	jobs := slices.DeleteFunc(slices.Clone(m.Jobs()), func(j *Job) bool { return !j.takes(task{queue: asked.Queue, name: asked.Name}) })
+	return len(jobs) > 0 && !slices.ContainsFunc(jobs, func(j *Job) bool { return !j.onlySends })
+}
+
+func (m *Model) namesJobsOn(queue string) bool {
+	return slices.ContainsFunc(m.Jobs(), func(j *Job) bool { return j.queue == queue && j.isAskedByName })
 }
 
 // Tasks are those that one job is asked for.
@@ -133,7 +144,9 @@ func (m *Model) tasksOfPaymentRoutes() (tasks []task) {
 			if !isNamed && op.Value.Contains(sym.FromParam, isCallersJob) && !isPaymentRoute[t.Root] {
 				isLeftToCallers = true
 			} else if !op.InMemory {
-				asked.isUnknown = !isNamed
+				if asked.isUnknown = !isNamed; asked.isUnknown && m.namesJobsOn(asked.queue) {
+					m.UnreadTasks = append(m.UnreadTasks, op.Outline())
+				}
 				tasks = append(tasks, asked)
 			}
 		}

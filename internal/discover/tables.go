@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -57,4 +58,11 @@ func (m *Model) findDeletes() (deletes []sqltext.Statement) {
 		}
 	}
 	return deletes
+}
+
+func (m *Model) importsDriver(kind catalog.Meaning) bool {
+	isDriver := func(path string) bool { return m.Catalog.PackageIs(kind, path) }
+	return m.drivers.Get(kind, func() bool {
+		return slices.ContainsFunc(m.Packages, func(pkg *ir.Package) bool { return slices.ContainsFunc(pkg.Imports, isDriver) })
+	})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -133,12 +135,24 @@ func (a *activation) expand() {
 			return
 		}
 		if callee.ways = append(callee.ways, way{a, c}); !callee.expanded {
-			callee.expand()
+			before := len(a.Ops)
+			if callee.expand(); len(a.Ops) == before && callee.isDoomed() {
+				a.Ops = append(a.Ops, a.op(&sym.Op{Kind: sym.Doomed, Place: c.at, When: c.when, Text: link.Short(c.callee.Func.ID)}))
+			}
 		}
 	})
 	for _, op := range a.summary.ConflictsTested {
 		a.ConflictsTested = append(a.ConflictsTested, a.op(op))
 	}
+}
+
+// isDoomed recognises a function that would change something, and with these arguments always fails.
+// One that is handed an error only passes that on.
+func (a *activation) isDoomed() bool {
+	fn := a.summary.Func
+	isError := func(param ir.Text) bool { return fn.Type(param) == ir.ErrorType }
+	mayMatter := a.Mode.Delivers() && a.summary.changes && a.call.at.Frame != nil && fn.ReturnsError() && !slices.ContainsFunc(fn.Params, isError)
+	return mayMatter && a.condition(a.summary.succeeds) == logic.False
 }
 
 // reaches reports whether a call can be made. Middleware is asked in earnest,

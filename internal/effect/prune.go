@@ -115,7 +115,7 @@ func (p *pruner) op(op *sym.Op) {
 	}
 	p.loop(op.Loop)
 	p.op(op.Tx)
-	p.all(append(op.Data(), op.Key, op.Value))
+	p.all(append(op.Data(), op.Key, op.Value, op.Canceller))
 	if a := op.Access; a != nil {
 		p.all((&sym.Op{Access: &sym.Access{Set: a.ConflictSet, Where: a.ConflictWhere}}).Data())
 	}

@@ -46,6 +46,7 @@ func (a *activation) op(op *sym.Op) *sym.Op {
 	if op.Key != nil && data.path != logic.False {
 		out.NoKey = a.m.OnPath(data.path, a.m.Empty(out.Key))
 	}
+	out.Canceller = data.of(op.Canceller)
 	if op.Access != nil {
 		out.Access = data.access(*op.Access)
 	}

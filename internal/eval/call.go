@@ -94,6 +94,8 @@ func (m *Machine) CallValue(callee *sym.Value, args []*sym.Value, sig sym.Signat
 			return m.callNamed(sym.Step{ID: f.Member.Name, Args: args, Signature: sig}, f.Args)
 		case m.isAbsentDecorator(f, args, sig):
 			return args[0]
+		case m.isUnsetHook(f):
+			return m.Unknown(sig, sym.FromUnknown, nil)
 		case f.Kind == sym.Symbol && f.Shape() == nil && !f.IsDerived() && f.From(sym.FromParam|sym.FromGlobal|sym.FromOpaque):
 			return m.Unresolved(m.describeCallee(f), args, sig)
 		}
@@ -109,6 +111,12 @@ func (m *Machine) isAbsentDecorator(decorator *sym.Value, args []*sym.Value, sig
 	wrapsHandler := len(args) == 1 && returnsCode
 	// In an open program an importer may still add one.
 	return wrapsHandler && !m.Program.Open && m.Program.IsNeverFilled(m.NodeOf(decorator).Member)
+}
+
+// isUnsetHook recognises a package-level function that is called only if it is set, and that the whole program never sets.
+func (m *Machine) isUnsetHook(f *sym.Value) bool {
+	isTestedForNil := f.IsSentinel() && f.Tested && m.Entails(m.Path, m.Truth(f))
+	return isTestedForNil && !m.Program.Open && !m.Program.OtherRoots && m.Program.IsNeverAssigned(m.NodeOf(f).Member)
 }
 
 func (m *Machine) describeCallee(f *sym.Value) string {

@@ -101,3 +101,19 @@ func (m *Machine) MayHoldFresh(v *sym.Value) bool {
 	}
 	return true
 }
+
+// cancellation is the key under which a context is asked what can cancel it.
+const cancellation = " cancellation"
+
+// Uncancelled returns a context with the values of another, which nothing cancels.
+func Uncancelled(ctx *sym.Value) *sym.Value {
+	return sym.NewScope(ctx, sym.NewText(cancellation), sym.Nil)
+}
+
+// Canceller stands for what can cancel a context; see IsRequestsEnd.
+func (m *Machine) Canceller(ctx *sym.Value) *sym.Value { return m.ContextValue(ctx, cancellation) }
+
+// IsRequestsEnd reports whether a trace's Canceller is the request's own context.
+func IsRequestsEnd(canceller *sym.Value) bool {
+	return canceller.Kind == sym.Symbol && canceller.Owner().From(sym.FromRequest)
+}

@@ -51,6 +51,8 @@ type Finding struct {
 	LevelOnPath Level
 	// Takes lists the types of message that its handler takes, where a consumer picks one handler of several.
 	Takes []string
+	// Starts is the job whose start is lost. That matters no more than the job's work.
+	Starts Task
 	// Problem gives the cause and what a retry does.
 	Problem string
 	Remedy  string
@@ -111,3 +113,6 @@ type Repair struct {
 	Entry  string
 	Source Position
 }
+
+// Task names a job of a queue.
+type Task struct{ Queue, Name string }

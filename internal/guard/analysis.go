@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -125,12 +126,27 @@ func (a *Analysis) Normally(conditions ...logic.Lit) bool {
 
 // IfFails reports whether conditions can all hold in a run in which one operation fails, and nothing else goes wrong.
 func (a *Analysis) IfFails(op *sym.Op, conditions ...logic.Lit) bool {
-	return a.Possible(a.All(conditions...), a.without(a.Failing(op)))
+	return a.Possible(a.All(conditions...), a.failing(op))
+}
+
+// failing describes such a run. A write that fails takes its transaction's commit with it, where the database has it so.
+func (a *Analysis) failing(op *sym.Op) logic.Given {
+	run := a.without(a.Failing(op))
+	changesRows := op.IsWrite() || op.Kind == sym.Publish || op.Kind == sym.NoChange
+	if op.Tx == nil || !changesRows || a.Tables.commitsWithout(op) {
+		return run
+	}
+	return func(atom logic.Lit) logic.Lit {
+		if described := a.Describe(atom); described.Kind == eval.Failure && described.Op.Kind == sym.Commit && a.ShareTransaction(op, described.Op) {
+			return logic.True
+		}
+		return run(atom)
+	}
 }
 
 // InFailingRun rewrites a condition for such a run.
 func (a *Analysis) InFailingRun(op *sym.Op, condition logic.Lit) logic.Lit {
-	return a.Assuming(a.without(a.Failing(op)))(condition)
+	return a.Assuming(a.failing(op))(condition)
 }
 
 // RunsWith reports whether a normal run that reaches an operation can also reach another.

@@ -25,7 +25,7 @@ func (a *Analysis) Of(op *sym.Op) *Guard {
 		if mayBeUnique && hasRace && op.Access != nil && !op.IsInsert() {
 			continue
 		}
-		if best == nil || guard.Strength >= best.Strength {
+		if best == nil || guard.isBetterThan(*best) {
 			best = &guard
 			best.Backed = slices.ContainsFunc(guards, func(g Guard) bool { return g.Strength != Unreadable })
 		}

@@ -33,6 +33,16 @@ type Guard struct {
 // IsCertain reports whether the test and its outcome on a second run can both be read.
 func (g Guard) IsCertain() bool { return !g.Guessed && g.Strength != Unreadable }
 
+// isBetterThan prefers, of two equally strong guards, the later one, unless only the earlier is keyed on the delivery.
+func (g Guard) isBetterThan(earlier Guard) bool {
+	if g.Strength != earlier.Strength {
+		return g.Strength > earlier.Strength
+	}
+	return g.Strength != Racy || g.isOnDelivery() || !earlier.isOnDelivery()
+}
+
+func (g Guard) isOnDelivery() bool { return g.Test != nil && g.Test.Origins()&sym.FromDelivery != 0 }
+
 // Strength orders guards from weakest to strongest.
 type Strength int
 

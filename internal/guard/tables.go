@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/memo"
 	"github.com/idemlint/idemlint/internal/sql/schema"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
@@ -17,6 +18,8 @@ type Tables struct {
 	Declared func() (*schema.Schema, map[string]time.Duration)
 	// Deletes returns the program's DELETE statements.
 	Deletes func() []sqltext.Statement
+	// Imports reports whether the program imports a driver of a kind.
+	Imports func(catalog.Meaning) bool
 	known   memo.Map[string, *schema.Table]
 }
 
@@ -110,4 +113,10 @@ func (t *Tables) retention(record *sym.Op) time.Duration {
 		}
 	}
 	return kept
+}
+
+// commitsWithout reports whether the database commits a transaction in which a write has failed.
+func (t *Tables) commitsWithout(write *sym.Op) bool {
+	isLenient := t.Imports(catalog.LenientDriver) || write.Access != nil && t.Table(write.Access.Table).ForMySQL
+	return isLenient && !t.Imports(catalog.StrictDriver)
 }

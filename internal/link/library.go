@@ -201,3 +201,8 @@ func (p *Program) Unmatched() (names []string) {
 	}
 	return names
 }
+
+// TakesFunc reports whether a function has a parameter that is a function.
+func (p *Program) TakesFunc(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Params, func(t ir.Text) bool { return p.Underlying(fn.Type(t)) == ir.FuncType })
+}

@@ -15,6 +15,11 @@ func (p *Program) IsNeverFilled(list ir.Member) bool {
 	})
 }
 
+// IsNeverAssigned reports whether a package-level variable is the program's own, and nothing stores to it.
+func (p *Program) IsNeverAssigned(variable ir.Member) bool {
+	return variable.Owner == "" && p.InView(ir.PackageOf(variable.Name)) && len(p.stores[variable]) == 0
+}
+
 // emptiness follows what is put in a list back to where it comes from.
 type emptiness struct {
 	*Program

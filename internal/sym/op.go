@@ -31,6 +31,7 @@ const (
 	Wait                       // goroutines are waited for
 	CardData                   // Value is put in a provider's card params
 	Limit                      // a job's runs are limited to Attempts
+	Doomed                     // the function Text returns an error before it gets to its work
 	Declare                    // Access.Table has a unique key on Access.ConflictColumns
 )
 
@@ -64,6 +65,8 @@ type Op struct {
 	NoKey logic.Lit
 	// Value is what is sent.
 	Value *Value
+	// Canceller, on a delete, stands for what can cancel its context.
+	Canceller *Value
 	// Lifetime is how long the record or the key is kept; zero if not known to end.
 	Lifetime time.Duration
 	// Job names what a Publish enqueues.

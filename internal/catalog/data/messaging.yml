@@ -5,6 +5,7 @@ types:
     text: email
   - {name: "{/Messages.json,/Calls.json,rest.nexmo.com/sms,rest.messagebird.com/messages}", is: message-url, text: SMS}
   - {name: "{hooks.slack.com/,slack.com/api/chat.,discord.com/api/,discordapp.com/api/,api.telegram.org/,webhook.office.com/,chat.googleapis.com/}", is: message-url, text: chat message}
+  - {name: "{/oauth/token,/oauth2/token,/oauth/access_token,/app/installations/*/access_tokens}", is: token-url}
   - {name: "github.com/hibiken/asynq.{SkipRetry,RevokeTask}", is: final-error}
   - {name: github.com/aws/aws-lambda-go/events.SQSEventResponse, is: response, text: BatchItemFailures}
   - {name: github.com/riverqueue/river.Job, is: message, text: river}
@@ -98,6 +99,10 @@ functions:
   - name: "{github.com/rabbitmq/amqp091-go.Delivery,github.com/streadway/amqp.Delivery,github.com/nats-io/nats.go.Msg,github.com/nats-io/nats.go/jetstream.Msg,cloud.google.com/go/pubsub.Message,cloud.google.com/go/internal/pubsub.Message}.{Ack,AckSync,DoubleAck}"
     does: respond
     value: =200
-  - name: "{github.com/rabbitmq/amqp091-go.Delivery,github.com/streadway/amqp.Delivery,github.com/nats-io/nats.go.Msg,github.com/nats-io/nats.go/jetstream.Msg,cloud.google.com/go/pubsub.Message,cloud.google.com/go/internal/pubsub.Message}.{Nack,Nak,NakWithDelay,Reject,Term}"
+  - name: "{github.com/rabbitmq/amqp091-go.Delivery,github.com/streadway/amqp.Delivery,github.com/nats-io/nats.go.Msg,github.com/nats-io/nats.go/jetstream.Msg,cloud.google.com/go/pubsub.Message,cloud.google.com/go/internal/pubsub.Message}.{Nack,Nak,NakWithDelay,Reject}"
     does: respond
     value: =500
+  # The server never delivers a terminated message again.
+  - {name: "github.com/nats-io/nats.go{,/jetstream}.Msg.{Term,TermWithReason}", does: respond, value: =200}
+
+  - {name: "google.golang.org/grpc.{ClientConn,ClientConnInterface}.Invoke", does: remote, text: a gRPC service}

@@ -6,6 +6,11 @@ types:
   - {name: "{github.com/mattn/go-sqlite3.ErrConstraint,github.com/mattn/go-sqlite3.ErrConstraintUnique,github.com/mattn/go-sqlite3.ErrConstraintPrimaryKey}", is: conflict-error}
   - name: "{github.com/jackc/pgx/pgconn.PgError,github.com/jackc/pgconn.PgError,github.com/lib/pq.Error,github.com/go-sql-driver/mysql.MySQLError,github.com/mattn/go-sqlite3.Error,modernc.org/sqlite.Error,github.com/uptrace/bun/driver/pgdriver.Error}"
     is: driver-error
+  # PostgreSQL refuses to commit once a statement has failed. MySQL and SQLite commit the others.
+  - name: "{github.com/lib/pq,github.com/jackc/pgx,github.com/go-pg/pg,gorm.io/driver/postgres,github.com/uptrace/bun/dialect/pgdialect}"
+    is: strict-driver
+  - name: "{github.com/go-sql-driver/mysql,github.com/mattn/go-sqlite3,modernc.org/sqlite,github.com/glebarez/sqlite,gorm.io/driver/mysql,gorm.io/driver/sqlite,github.com/uptrace/bun/dialect/mysqldialect,github.com/uptrace/bun/dialect/sqlitedialect}"
+    is: lenient-driver
   # PostgreSQL, MySQL, SQLite (unique, primary key, any constraint) and MongoDB.
   - {name: "{23505,1062,2067,1555,19,11000,duplicate,unique,already exists,e11000,sqlstate 23505}", is: conflict-text}
   - {name: "{no rows,not found,no documents}", is: missing-text}

@@ -92,7 +92,8 @@ functions:
   - {name: "{strings.Contains,slices.Contains,github.com/samber/lo.Contains,golang.org/x/exp/slices.Contains}", does: contains}
 
   - {name: "context.{Background,TODO}", does: background}
-  - {name: "context.{WithCancel,WithCancelCause,WithTimeout,WithDeadline,WithoutCancel}", does: same, value: arg1}
+  - {name: "context.{WithCancel,WithCancelCause,WithTimeout,WithDeadline}", does: same, value: arg1}
+  - {name: context.WithoutCancel, does: uncancel, value: arg1}
   - {name: context.WithValue, does: with-value, into: arg1, key: arg2, value: arg3}
   - {name: context.Context.Value, does: value-of, value: recv, key: arg1}
 

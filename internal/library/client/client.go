@@ -10,6 +10,7 @@ import (
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/outcome"
+	"github.com/idemlint/idemlint/internal/library/values"
 	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -20,6 +21,7 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.SetsKey:    setKey,
 	catalog.Mail:       func(c *eval.Call) *sym.Value { return deliver(c, sym.Mail) },
 	catalog.Effect:     func(c *eval.Call) *sym.Value { return deliver(c, sym.Post) },
+	catalog.Remote:     callRemote,
 	catalog.NewRequest: func(c *eval.Call) *sym.Value { return c.Returning(newRequest(c, c.At(c.Entry.Value))) },
 	catalog.Send:       sendRequest,
 }
@@ -50,6 +52,19 @@ func deliver(c *eval.Call, kind sym.OpKind) *sym.Value {
 	}
 	c.SetKey(op, key)
 	return outcome.Results(c, op)
+}
+
+func callRemote(c *eval.Call) *sym.Value {
+	op := c.Attempt(&sym.Op{Kind: sym.Opaque, Text: cmp.Or(c.Entry.Text, link.Short(c.ID)), Value: sym.Derive(c.Data()...)})
+	reply := c.Symbol(sym.FromOpaque, "")
+	reply.Source.Op = op
+	values.FillTargets(c, []*sym.Value{reply})
+	return c.Make(func(typ ir.Type) *sym.Value {
+		if typ == ir.ErrorType {
+			return outcome.Error(op)
+		}
+		return c.Derive(typ, []*sym.Value{reply})
+	})
 }
 
 // relayKey finds a key that a mail relay reads from the message's own headers, or returns nil.

@@ -135,8 +135,7 @@ func (r request) emit() *sym.Op {
 const grantType = "grant_type"
 
 func (r request) asksForToken(path string) bool {
-	// Services that take the credentials in a header have a bare request to an endpoint of this name.
-	if isTokenPath := strings.HasSuffix(strings.TrimSuffix(path, "s"), "token"); isTokenPath && !r.Snapshot(r.params).From(sym.FromDelivery|sym.FromStore) {
+	if r.Program.Catalog.IssuesTokens(path) {
 		return true
 	}
 	if slices.ContainsFunc(r.Pairs(r.params), func(p eval.Pair) bool { return p.Name == grantType }) {

@@ -22,6 +22,7 @@ type query struct {
 	verb   catalog.Verb
 	model  *sym.Value
 	row    *sym.Value // the struct that is written
+	ctx    *sym.Value
 	into   []*sym.Value
 	// columns are those of an insert whose values a later step gives.
 	columns []string
@@ -62,6 +63,9 @@ func (s *Models) runQuery(c *eval.Call) *sym.Value {
 	if q.row != nil && op.IsInsert() {
 		q.fillGeneratedKey(op)
 	}
+	if op.IsDelete() && q.ctx != nil && c.Mode.Delivers() {
+		op.Canceller = c.Canceller(q.ctx)
+	}
 	if c.Entry.Has(catalog.Queued) {
 		op.Fails = logic.False // whatever sends the queue returns the error
 	}
@@ -101,6 +105,7 @@ func (q *query) apply(step *eval.Call) {
 		return
 	}
 	q.applyTraits(f)
+	q.ctx = cmp.Or(step.Context(), q.ctx)
 	q.onConnection = q.onConnection || isOnConnection(step)
 	q.lifetime = max(q.lifetime, q.Duration(step.At(f.Expiry)))
 	if f.Verb == catalog.Increment && f.Column != "" {

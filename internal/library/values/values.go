@@ -44,6 +44,7 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.WithValue: func(c *eval.Call) *sym.Value {
 		return sym.NewScope(c.At(c.Entry.Into), sym.NewText(c.KeyName(c.At(c.Entry.Key))), c.At(c.Entry.Value))
 	},
+	catalog.Uncancel: func(c *eval.Call) *sym.Value { return eval.Uncancelled(c.At(c.Entry.Value)) },
 	catalog.ValueOf: func(c *eval.Call) *sym.Value {
 		return c.ContextValue(c.At(c.Entry.Value), c.KeyName(c.At(c.Entry.Key)))
 	},
@@ -64,7 +65,16 @@ func same(c *eval.Call) *sym.Value {
 	if c.Entry.Into != "" {
 		return c.Address(c.Entry.Into)
 	}
-	return c.Returning(recased(c, c.At(c.Entry.Value)))
+	v := c.At(c.Entry.Value)
+	if c.Results == eval.ContextType && c.Entry.Does == catalog.GetField {
+		// A library's field has no type until something reads it as one.
+		for _, leaf := range c.Leaves(v) {
+			if leaf.Kind == sym.Symbol && leaf.Type == "" {
+				leaf.Type = eval.ContextType
+			}
+		}
+	}
+	return c.Returning(recased(c, v))
 }
 
 func setField(c *eval.Call) *sym.Value {

@@ -83,6 +83,7 @@ func combine(parts []*table) *table {
 		}
 		maps.Copy(all.generated, t.generated)
 		all.declared = all.declared || t.declared || t.created
+		all.forMySQL = all.forMySQL || t.forMySQL
 		all.unreadable = all.unreadable || t.unreadable
 	}
 	return all

@@ -36,6 +36,7 @@ type table struct {
 	created    bool // its CREATE TABLE was seen
 	unreadable bool // so was DDL that may have added keys unseen
 	fromORM    bool // it stands for a model's tags or a declared index, not for DDL
+	forMySQL   bool // its DDL names a storage engine
 	declared   bool // the ORM defines the whole table
 }
 

@@ -169,7 +169,7 @@ func (d *database) createTable(l tokens) {
 	if !t.created {
 		t.columns = nil
 	}
-	t.created = true
+	t.created, t.forMySQL = true, l.Index("engine") >= 0
 	for _, item := range body.Items.Split(",") {
 		e.add(item)
 	}

@@ -23,6 +23,8 @@ type Table struct {
 	Generated map[string]bool
 	// Incomplete means that there may be more keys than Keys shows.
 	Incomplete bool
+	// ForMySQL means that its definition is one that only MySQL takes.
+	ForMySQL bool
 
 	defaults map[string]string
 }
@@ -144,7 +146,7 @@ func (s *Schema) Table(name string) (Table, bool) {
 	}
 	parts = inNamespace(parts, wanted.namespace)
 	all := combine(parts)
-	result := Table{Columns: all.columns, Generated: all.generated, Incomplete: all.unreadable || !all.declared, defaults: all.defaults}
+	result := Table{Columns: all.columns, Generated: all.generated, Incomplete: all.unreadable || !all.declared, ForMySQL: all.forMySQL, defaults: all.defaults}
 	for _, k := range all.keys {
 		if k.primary && len(k.Columns) == 1 {
 			result.PrimaryKey = k.Columns[0]
