@@ -8,6 +8,6 @@ go build -C golangci/custom-gcl -o /dev/null .
 
 # Results are not cached, because some tests depend on the other modules' files.
 # Vet is left to .ci/run: it would analyse every dependency a second time.
-for module in . examples; do
+for module in . idemtest examples; do
 	go test -C "$module" -count=1 -vet=off "$@" ./...
 done

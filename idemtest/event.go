@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/hmac"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -71,7 +70,7 @@ func (e StripeEvent) Request() (*http.Request, error) {
 	now := time.Now().Unix()
 	// Verifiers skip the v0 scheme. A random one makes the header differ between
 	// deliveries within one second, so that a guard keyed on it is found out.
-	signature := fmt.Sprintf("t=%d,v1=%s,v0=%s", now, sign(e.Secret, now, ".", body), sign(rand.Text(), now, ".", body))
+	signature := fmt.Sprintf("t=%d,v1=%s,v0=%s", now, sign(e.Secret, now, ".", body), sign(randomToken(), now, ".", body))
 	return delivery(e.Path, body, "Stripe-Signature", signature)
 }
 
@@ -104,7 +103,7 @@ func (e PaddleEvent) Request() (*http.Request, error) {
 		Data           json.RawMessage `json:"data"`
 	}{
 		EventID: cmp.Or(e.ID, eventID(e.Type, data)), EventType: e.Type, OccurredAt: occurred.UTC(),
-		NotificationID: "ntf_" + strings.ToLower(rand.Text()), Data: data,
+		NotificationID: "ntf_" + randomToken(), Data: data,
 	})
 	if err != nil {
 		return nil, err

@@ -32,15 +32,23 @@ func (r *recorder) Fatalf(format string, args ...any) {
 func wantFailure(t *testing.T, want string, check func(idemtest.T)) {
 	t.Helper()
 	r := &recorder{T: t}
-	var running sync.WaitGroup
-	running.Go(func() { check(r) })
-	running.Wait()
+	<-inBackground(func() { check(r) })
 	if want == "" && len(r.messages) == 0 {
 		return
 	}
 	if want == "" || len(r.messages) != 1 || !strings.Contains(r.messages[0], want) {
 		t.Errorf("got failures %q, want %q", r.messages, want)
 	}
+}
+
+// inBackground returns a channel that closes when work has returned or exited.
+func inBackground(work func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	return done
 }
 
 // printer stands in for *testing.T in the examples, which have none.

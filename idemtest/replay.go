@@ -98,7 +98,9 @@ func deliverAll(t T, handler http.Handler, event Event, n int) []*httptest.Respo
 	var running sync.WaitGroup
 	for i, request := range requests {
 		answers[i] = httptest.NewRecorder()
-		running.Go(func() {
+		running.Add(1)
+		go func() {
+			defer running.Done()
 			defer func() {
 				if cause := recover(); cause != nil {
 					panics <- fmt.Sprintf("%v\n%s", cause, debug.Stack())
@@ -109,7 +111,7 @@ func deliverAll(t T, handler http.Handler, event Event, n int) []*httptest.Respo
 			defer cancel()
 			<-start
 			handler.ServeHTTP(answers[i], request.WithContext(ctx))
-		})
+		}()
 	}
 	close(start)
 	running.Wait()

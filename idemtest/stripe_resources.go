@@ -2,7 +2,6 @@ package idemtest
 
 import (
 	"cmp"
-	"crypto/rand"
 	"fmt"
 	"maps"
 	"net/http"
@@ -48,7 +47,7 @@ func (s *resources) serve(r Request) response {
 	case at.id == "" && get:
 		return s.list(at.collection, r.Params)
 	case at.id == "":
-		at.id = kinds[at.collection].idPrefix + "_" + rand.Text()
+		at.id = kinds[at.collection].idPrefix + "_" + randomToken()
 		o = newObject(at)
 		if at.collection == "payment_intents" && r.Params.Get("confirm") == "true" {
 			action, status = "confirm", "succeeded"
@@ -124,11 +123,12 @@ func (s *resources) put(path, text string) error {
 // newestFirst returns a collection in the order of Stripe's lists.
 func (s *resources) newestFirst(collection string) []object {
 	var all []object
-	for _, at := range slices.Backward(s.order) {
+	for _, at := range s.order {
 		if at.collection == collection {
 			all = append(all, s.objects[at])
 		}
 	}
+	slices.Reverse(all)
 	slices.SortStableFunc(all, func(a, b object) int {
 		return cmp.Compare(field[int64](b, "created"), field[int64](a, "created"))
 	})

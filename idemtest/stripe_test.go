@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/idemlint/idemlint/idemtest"
@@ -115,12 +114,11 @@ func TestKeyInUse(t *testing.T) {
 		<-release
 	})
 	refund := post("/v1/refunds", "k", "")
-	var first sync.WaitGroup
-	first.Go(func() { refund.want(t, api, 200, "") })
+	first := inBackground(func() { refund.want(t, api, 200, "") })
 	<-entered
 	refund.want(t, api, 409, "idempotency_key_in_use")
 	close(release)
-	first.Wait()
+	<-first
 	if !refund.want(t, api, 200, "").replayed {
 		t.Error("the first answer was not replayed after the conflict")
 	}

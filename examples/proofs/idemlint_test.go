@@ -49,7 +49,9 @@ func isolate(t *testing.T, folders ...string) string {
 	}
 	root, err := filepath.Abs(filepath.Join("..", ".."))
 	rig.Must(t, err)
-	edit(t, filepath.Join(dir, "go.mod"), "=> ../", fmt.Sprintf("=> %q", root))
+	for _, module := range []string{"", "idemtest"} {
+		edit(t, filepath.Join(dir, "go.mod"), "=> ../"+module+"\n", fmt.Sprintf("=> %q\n", filepath.Join(root, module)))
+	}
 	return dir
 }
 
