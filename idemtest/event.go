@@ -23,99 +23,43 @@ type Event interface {
 	Request() (*http.Request, error)
 }
 
-// occurred dates every event, since a redelivery keeps the original's date.
-var occurred = time.Now()
-
-// StripeEvent is a snapshot event from Stripe.
-type StripeEvent struct {
-	// Secret is the endpoint's signing secret.
-	Secret string
-	// APIVersion should be stripe.APIVersion: stripe-go's ConstructEvent
-	// refuses an event of another version.
-	APIVersion string
-	// Type is the event's type, such as "invoice.paid".
-	Type string
-	// Object is the JSON of data.object. The default is {}.
-	Object string
-	// ID is the event's ID. The default is derived from Type and Object.
-	ID string
-	// Path is where the event is posted. The default is "/".
-	Path string
+// builtInEvent is what the checks can ask of this package's own events.
+type builtInEvent interface {
+	Event
+	id() string
+	// withDefaultDate keeps a date that the event already has.
+	withDefaultDate(time.Time) Event
+	// routingFields names the fields that make a sound handler refuse the event.
+	routingFields() string
 }
 
-// Request returns a delivery, signed at the current time.
-func (e StripeEvent) Request() (*http.Request, error) {
-	object, err := payload(e.Type, e.Object)
-	if err != nil {
-		return nil, fmt.Errorf("StripeEvent: %w", err)
+// asBuiltIn names the types, since a type that embeds one of them has the same
+// methods but may build quite another request.
+func asBuiltIn(event Event) (builtInEvent, bool) {
+	switch event.(type) {
+	case StripeEvent, *StripeEvent, StripeThinEvent, *StripeThinEvent, PaddleEvent, *PaddleEvent:
+		return event.(builtInEvent), true
 	}
-	type data struct {
-		Object json.RawMessage `json:"object"`
-	}
-	body, err := json.Marshal(struct {
-		ID         string `json:"id"`
-		Object     string `json:"object"`
-		APIVersion string `json:"api_version"`
-		Created    int64  `json:"created"`
-		Livemode   bool   `json:"livemode"`
-		Type       string `json:"type"`
-		Data       data   `json:"data"`
-	}{
-		ID: cmp.Or(e.ID, eventID(e.Type, object)), Object: "event", APIVersion: e.APIVersion,
-		Created: occurred.Unix(), Type: e.Type, Data: data{object},
-	})
-	if err != nil {
-		return nil, err
-	}
-	now := time.Now().Unix()
-	// Verifiers skip the v0 scheme. A random one makes the header differ between
-	// deliveries within one second, so that a guard keyed on it is found out.
-	signature := fmt.Sprintf("t=%d,v1=%s,v0=%s", now, sign(e.Secret, now, ".", body), sign(randomToken(), now, ".", body))
-	return delivery(e.Path, body, "Stripe-Signature", signature)
+	return nil, false
 }
 
-// PaddleEvent is a notification from Paddle Billing.
-type PaddleEvent struct {
-	// Secret is the notification destination's secret key.
-	Secret string
-	// Type is the event's type, such as "transaction.completed".
-	Type string
-	// Data is the JSON of the entity. The default is {}.
-	Data string
-	// ID is the event's ID. The default is derived from Type and Data.
-	ID string
-	// Path is where the event is posted. The default is "/".
-	Path string
+// testsStarted dates an event that has no date of its own. The current time
+// would not do, since a redelivery keeps the original's date.
+var testsStarted = time.Now()
+
+func dateOr(date, fallback time.Time) time.Time {
+	if date.IsZero() {
+		return fallback
+	}
+	return date
 }
 
-// Request returns a delivery, signed at the current time. Like a replay from
-// Paddle, each has a notification_id of its own.
-func (e PaddleEvent) Request() (*http.Request, error) {
-	data, err := payload(e.Type, e.Data)
-	if err != nil {
-		return nil, fmt.Errorf("PaddleEvent: %w", err)
-	}
-	body, err := json.Marshal(struct {
-		EventID        string          `json:"event_id"`
-		EventType      string          `json:"event_type"`
-		OccurredAt     time.Time       `json:"occurred_at"`
-		NotificationID string          `json:"notification_id"`
-		Data           json.RawMessage `json:"data"`
-	}{
-		EventID: cmp.Or(e.ID, eventID(e.Type, data)), EventType: e.Type, OccurredAt: occurred.UTC(),
-		NotificationID: "ntf_" + randomToken(), Data: data,
-	})
-	if err != nil {
-		return nil, err
-	}
-	now := time.Now().Unix()
-	return delivery(e.Path, body, "Paddle-Signature", fmt.Sprintf("ts=%d;h1=%s", now, sign(e.Secret, now, ":", body)))
-}
+var errNoType = errors.New("its Type is empty")
 
-// payload checks the two fields that every event has, and returns its entity.
+// payload checks the two fields that an event with an entity has, and returns its entity.
 func payload(eventType, entity string) (json.RawMessage, error) {
 	if eventType == "" {
-		return nil, errors.New("its Type is empty")
+		return nil, errNoType
 	}
 	entity = cmp.Or(entity, "{}")
 	if _, err := parseObject(entity); err != nil {
@@ -124,9 +68,14 @@ func payload(eventType, entity string) (json.RawMessage, error) {
 	return json.RawMessage(entity), nil
 }
 
-// eventID has the 26 characters that Paddle's IDs have; Stripe's are opaque.
-func eventID(eventType string, entity json.RawMessage) string {
-	return fmt.Sprintf("evt_%.13x", sha256.Sum256(fmt.Appendf(nil, "%s %s", eventType, entity)))
+// derivedID has the 26 characters that Paddle's IDs have; Stripe's are opaque.
+// The date tells apart two events that leave an entity in the same state.
+func derivedID(eventType, entity string, date time.Time) string {
+	content := fmt.Appendf(nil, "%s %s", eventType, cmp.Or(entity, "{}"))
+	if !date.IsZero() {
+		content = date.UTC().AppendFormat(content, time.RFC3339Nano)
+	}
+	return fmt.Sprintf("evt_%.13x", sha256.Sum256(content))
 }
 
 func sign(secret string, timestamp int64, separator string, body []byte) string {

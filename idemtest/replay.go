@@ -1,18 +1,14 @@
 package idemtest
 
 import (
-	"context"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"runtime/debug"
-	"strings"
-	"sync"
 )
 
 // A Probe says how many times the effect under test has happened so far: rows
 // in a table, mails sent, a balance divided by the amount. It is read before
-// and after the deliveries, never during one, and must rise by exactly one.
+// and after the deliveries, never during one, and must rise by exactly one for
+// each event.
 type Probe func() int
 
 // burst is how many deliveries Replay makes at once.
@@ -21,6 +17,9 @@ const burst = 16
 // Replay delivers the event 16 times at once, then twice in sequence. The test
 // fails unless the effect happened exactly once and the last two deliveries
 // were answered with 2xx.
+//
+// A guard that is too wide, such as one on the event's type, passes. Use
+// [Distinct] to find that.
 func Replay(t T, handler http.Handler, event Event, probe Probe) {
 	t.Helper()
 	AtOnce(t, handler, event, burst, probe)
@@ -75,52 +74,6 @@ func AtOnce(t T, handler http.Handler, event Event, n int, probe Probe) {
 	checkDuplicate(t, retries...)
 }
 
-// Deliver delivers the event once and returns the handler's answer, unjudged.
-func Deliver(t T, handler http.Handler, event Event) *httptest.ResponseRecorder {
-	t.Helper()
-	return deliverAll(t, handler, event, 1)[0]
-}
-
-// deliverAll signs n deliveries first and then releases them together.
-func deliverAll(t T, handler http.Handler, event Event, n int) []*httptest.ResponseRecorder {
-	t.Helper()
-	requests := make([]*http.Request, n)
-	for i := range requests {
-		var err error
-		if requests[i], err = event.Request(); err != nil {
-			t.Fatalf("idemtest: %v", err)
-		}
-	}
-
-	answers := make([]*httptest.ResponseRecorder, n)
-	panics := make(chan string, n)
-	start := make(chan struct{})
-	var running sync.WaitGroup
-	for i, request := range requests {
-		answers[i] = httptest.NewRecorder()
-		running.Add(1)
-		go func() {
-			defer running.Done()
-			defer func() {
-				if cause := recover(); cause != nil {
-					panics <- fmt.Sprintf("%v\n%s", cause, debug.Stack())
-				}
-			}()
-			// A real server also cancels the context when the handler returns.
-			ctx, cancel := context.WithCancel(request.Context())
-			defer cancel()
-			<-start
-			handler.ServeHTTP(answers[i], request.WithContext(ctx))
-		}()
-	}
-	close(start)
-	running.Wait()
-	if len(panics) > 0 {
-		t.Fatalf("idemtest: the handler panicked: %s", <-panics)
-	}
-	return answers
-}
-
 func checkDuplicate(t T, answers ...*httptest.ResponseRecorder) {
 	t.Helper()
 	for _, answer := range answers {
@@ -129,27 +82,4 @@ func checkDuplicate(t T, answers ...*httptest.ResponseRecorder) {
 			return
 		}
 	}
-}
-
-func accepted(answer *httptest.ResponseRecorder) bool {
-	return answer.Code >= 200 && answer.Code < 300
-}
-
-func describe(answer *httptest.ResponseRecorder) string {
-	body := strings.TrimSpace(answer.Body.String())
-	if body == "" {
-		return fmt.Sprint(answer.Code)
-	}
-	return fmt.Sprintf("%d %.300q", answer.Code, body)
-}
-
-// hint names the fields that make a sound handler refuse an event.
-func hint(event Event) string {
-	switch event.(type) {
-	case StripeEvent, *StripeEvent:
-		return "; check the event's Secret, Path and APIVersion"
-	case PaddleEvent, *PaddleEvent:
-		return "; check the event's Secret and Path"
-	}
-	return ""
 }

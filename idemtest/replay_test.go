@@ -14,6 +14,7 @@ import (
 var (
 	stripeEvent = idemtest.StripeEvent{Secret: "whsec_test", Type: "invoice.paid"}
 	paddleEvent = idemtest.PaddleEvent{Secret: "pdl_test", Type: "transaction.completed"}
+	thinEvent   = idemtest.StripeThinEvent{Secret: "whsec_test", Type: "v1.billing.meter.no_meter_found"}
 )
 
 // counter is a handler whose step sees each delivery's number, from 1.
@@ -134,6 +135,7 @@ func TestWhatChangesBetweenDeliveries(t *testing.T) {
 func TestMalformedEvents(t *testing.T) {
 	for want, event := range map[string]idemtest.Event{
 		"StripeEvent: its Type is empty":         idemtest.StripeEvent{},
+		"StripeThinEvent: its Type is empty":     idemtest.StripeThinEvent{},
 		`PaddleEvent: "{" is not a JSON object`:  idemtest.PaddleEvent{Type: "a.b", Data: "{"},
 		`StripeEvent: "[]" is not a JSON object`: idemtest.StripeEvent{Type: "a.b", Object: "[]"},
 		`"null" is not a JSON object`:            idemtest.StripeEvent{Type: "a.b", Object: "null"},
