@@ -1,10 +1,16 @@
 // Package idemtest checks, by running it, that payment code survives a retry.
 //
-// [Replay] delivers one signed [StripeEvent] or [PaddleEvent] to a webhook
-// handler many times, and fails the test unless the effect happened once.
+// Four checks deliver signed events, a [StripeEvent], [StripeThinEvent] or
+// [PaddleEvent], to a webhook handler:
 //
-// [StripeAPI] is a loopback stand-in for Stripe that follows its rules for
-// idempotency keys and can lose a response after doing the work.
+//   - [Replay]: one event, delivered many times, has its effect once.
+//   - [Distinct]: two different events both count.
+//   - [Recovers]: a delivery that fails takes effect when it is sent again.
+//   - [Reversed]: events in reverse order end in the same state.
+//
+// [StripeAPI] and [PaddleAPI] are loopback stand-ins for the providers. They
+// treat a repeated request as the provider does, and can lose a response after
+// doing the work.
 //
 // The package imports only the standard library.
 package idemtest

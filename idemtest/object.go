@@ -19,8 +19,13 @@ func parseObject(text string) (object, error) {
 	return o, nil
 }
 
+func (o object) has(name string) bool {
+	_, ok := o[name]
+	return ok
+}
+
 // encode takes only types that always marshal.
-func encode[V string | int64 | bool | map[string]string | []object | object](value V) json.RawMessage {
+func encode[V string | int64 | bool | map[string]string | []object | object | stripeError | paddleError](value V) json.RawMessage {
 	data, err := json.Marshal(value)
 	if err != nil {
 		panic(err)

@@ -1,18 +1,16 @@
 package idemtest
 
 import (
-	"fmt"
 	"maps"
 	"net/url"
-	"strconv"
-	"strings"
 )
 
 // kind describes the objects of one collection.
 type kind struct {
 	name, idPrefix string
 	status         string // of a new object, if it has one
-	// actions maps each POST below an object to the status that it leaves.
+	// actions maps each POST below an object to the status that it leaves. It is
+	// empty if the status stays, or depends on the request.
 	actions map[string]string
 }
 
@@ -25,7 +23,7 @@ var kinds = map[string]kind{
 	"invoiceitems":      {"invoiceitem", "ii", "", nil},
 	"invoices":          {"invoice", "in", "draft", map[string]string{"finalize": "open", "pay": "paid", "void": "void"}},
 	"payment_intents": {"payment_intent", "pi", "requires_payment_method",
-		map[string]string{"confirm": "succeeded", "capture": "succeeded", "cancel": "canceled"}},
+		map[string]string{"confirm": "", "capture": "", "cancel": "canceled"}},
 	"payment_methods": {"payment_method", "pm", "", map[string]string{"attach": "", "detach": ""}},
 	"payouts":         {"payout", "po", "pending", nil},
 	"prices":          {"price", "price", "", nil},
@@ -41,9 +39,6 @@ var echoed = []string{
 	"capture_method", "charge", "client_reference_id", "currency", "customer", "description", "destination",
 	"email", "mode", "name", "payment_intent", "payment_method", "success_url",
 }
-
-// declinedCard is the payment method that Stripe's test mode always declines.
-const declinedCard = "pm_card_chargeDeclined"
 
 // withParams returns a copy of o that holds the params.
 func withParams(o object, params url.Values) (object, error) {
@@ -62,19 +57,7 @@ func withParams(o object, params url.Values) (object, error) {
 	}
 	metadata := map[string]string{}
 	maps.Copy(metadata, field[map[string]string](o, "metadata"))
-	for name := range params {
-		if entry, ok := strings.CutPrefix(name, "metadata["); ok {
-			metadata[strings.TrimSuffix(entry, "]")] = params.Get(name)
-		}
-	}
+	maps.Copy(metadata, mapParam(params, "metadata"))
 	o["metadata"] = encode(metadata)
 	return o, nil
-}
-
-func intParam(params url.Values, name string) (int64, error) {
-	n, err := strconv.ParseInt(params.Get(name), 10, 64)
-	if err != nil {
-		return 0, fmt.Errorf("%s must be an integer, not %q", name, params.Get(name))
-	}
-	return n, nil
 }

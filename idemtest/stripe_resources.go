@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -36,7 +37,7 @@ func (s *resources) serve(r Request) response {
 	defer s.mu.Unlock()
 
 	at, action, known := locate(r.Path)
-	status, knownAction := kinds[at.collection].actions[action]
+	_, knownAction := kinds[at.collection].actions[action]
 	get := r.Method == http.MethodGet && action == "" && at.id != "search"
 	post := r.Method == http.MethodPost && (action == "" || knownAction)
 	o, exists := s.objects[at]
@@ -50,7 +51,7 @@ func (s *resources) serve(r Request) response {
 		at.id = kinds[at.collection].idPrefix + "_" + randomToken()
 		o = newObject(at)
 		if at.collection == "payment_intents" && r.Params.Get("confirm") == "true" {
-			action, status = "confirm", "succeeded"
+			action = "confirm"
 		}
 	case !exists:
 		return invalidRequest(http.StatusNotFound, "resource_missing",
@@ -58,22 +59,34 @@ func (s *resources) serve(r Request) response {
 	case get:
 		return success(o)
 	}
+	return s.write(at, o, action, r.Params)
+}
 
-	o, err := withParams(o, r.Params)
+// write applies a POST to an object, which is not yet stored if the POST creates it.
+func (s *resources) write(at address, o object, action string, params url.Values) response {
+	_, exists := s.objects[at]
+	changed, err := withParams(o, params)
 	if err != nil {
-		return invalidRequest(http.StatusBadRequest, "parameter_invalid_integer", err.Error())
+		return invalidInteger("amount", err)
 	}
-	s.store(at, o)
-	if action == "confirm" && field[string](o, "payment_method") == declinedCard {
-		return failure(http.StatusPaymentRequired, "card_error", "card_declined", "Your card was declined.")
+	if at.collection == "payment_intents" {
+		if refusal, refused := refuseIntentStep(o, action); refused {
+			return refusal
+		}
 	}
-	if action == "confirm" && field[string](o, "capture_method") == "manual" {
-		status = "requires_capture"
+	switch {
+	case action == "confirm":
+		return s.confirmIntent(at, changed)
+	case action == "capture":
+		return s.captureIntent(at, changed, params)
+	case at.collection == "refunds" && !exists:
+		return s.createRefund(at, changed)
 	}
-	if status != "" {
-		o["status"] = encode(status)
+	if status := kinds[at.collection].actions[action]; status != "" {
+		changed["status"] = encode(status)
 	}
-	return success(o)
+	s.store(at, changed)
+	return success(changed)
 }
 
 func newObject(at address) object {

@@ -2,7 +2,6 @@ package idemtest_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,44 +11,6 @@ import (
 
 	"github.com/idemlint/idemlint/idemtest"
 )
-
-type call struct{ method, path, key, form, account string }
-
-type answer struct {
-	status   int
-	replayed bool
-	body     string
-}
-
-func post(path, key, form string) call { return call{method: "POST", path: path, key: key, form: form} }
-func get(path string) call             { return call{method: "GET", path: path} }
-
-func (c call) try(api *idemtest.StripeAPI) (answer, error) {
-	// The host must make no difference; this one can never resolve.
-	r, err := http.NewRequest(c.method, "https://stripe.invalid"+c.path, strings.NewReader(c.form))
-	if err != nil {
-		return answer{}, err
-	}
-	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	r.Header.Set("Idempotency-Key", c.key)
-	r.Header.Set("Stripe-Account", c.account)
-	response, err := api.Client().Do(r)
-	if err != nil {
-		return answer{}, err
-	}
-	body, err := io.ReadAll(response.Body)
-	return answer{response.StatusCode, response.Header.Get("Idempotent-Replayed") == "true", string(body)},
-		errors.Join(err, response.Body.Close())
-}
-
-func (c call) want(t *testing.T, api *idemtest.StripeAPI, status int, text string) answer {
-	t.Helper()
-	got, err := c.try(api)
-	if err != nil || got.status != status || !strings.Contains(got.body, text) {
-		t.Errorf("%+v: got %+v, %v; want %d with %s", c, got, err, status, text)
-	}
-	return got
-}
 
 func TestKeyRules(t *testing.T) {
 	const refunds = "/v1/refunds"
@@ -65,11 +26,11 @@ func TestKeyRules(t *testing.T) {
 	}{
 		{"same request", refund, refund, 200, `"amount":5`, true, 1},
 		{"params in another order", refund, post(refunds, "k", "charge=ch_1&amount=5"), 200, "", true, 1},
-		{"other key", refund, post(refunds, "K", refund.form), 200, "", false, 2},
+		{"other key", refund, post(refunds, "K", refund.body), 200, "", false, 2},
 		{"no key", post(refunds, "", ""), post(refunds, "", ""), 200, "", false, 2},
 		{"other params", refund, post(refunds, "k", "amount=6&charge=ch_1"), 400, "idempotency_error", false, 1},
-		{"other endpoint", refund, post("/v1/transfers", "k", refund.form), 400, "another endpoint", false, 1},
-		{"other account", refund, call{"POST", refunds, "k", refund.form, "acct_2"}, 200, "", false, 2},
+		{"other endpoint", refund, post("/v1/transfers", "k", refund.body), 400, "another endpoint", false, 1},
+		{"other account", refund, call{"POST", refunds, "k", refund.body, "acct_2"}, 200, "", false, 2},
 		{"key on a GET", refund, call{method: "GET", path: refunds, key: "k"}, 200, `"list"`, false, 1},
 		{"invalid params are not stored", post(refunds, "k", "amount=five"), refund, 200, "", false, 1},
 		{"a decline is stored", declined, declined, 402, "card_declined", true, 0},
@@ -104,6 +65,53 @@ func TestServerErrorIsReplayedUntilKeyExpires(t *testing.T) {
 	topUp.want(t, api, 500, "run 1 of 5")
 	api.ExpireKeys()
 	topUp.want(t, api, 500, "run 2 of 5")
+}
+
+func TestWhichFailuresAreReplayed(t *testing.T) {
+	for _, c := range []struct {
+		path, code string
+		status     int
+		replayed   bool
+	}{
+		{"/v1/transfers", "balance_insufficient", 400, true},
+		{"/v1/transfers", "", 400, true},
+		{"/v1/transfers", "parameter_missing", 400, false},
+		{"/v1/transfers", "parameters_exclusive", 400, false},
+		{"/v1/transfers", "", 401, false},
+		{"/v1/transfers", "resource_missing", 404, false},
+		{"/v1/transfers", "rate_limit", 429, false},
+		{"/v2/core/accounts", "", 400, false},
+		{"/v2/core/accounts", "", 500, false},
+	} {
+		api := idemtest.NewStripeAPI(t)
+		api.HandleFunc("POST "+c.path, func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, fmt.Sprintf(`{"error": {"code": %q}}`, c.code), c.status)
+		})
+		post(c.path, "k", "").want(t, api, c.status, c.code)
+		if got := post(c.path, "k", "").want(t, api, c.status, c.code); got.replayed != c.replayed {
+			t.Errorf("%+v: got replayed = %v", c, got.replayed)
+		}
+	}
+}
+
+func TestV2KeyRules(t *testing.T) {
+	const accounts = "/v2/core/accounts"
+	api := idemtest.NewStripeAPI(t)
+	api.HandleFunc("POST "+accounts, func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
+	post("/v1/customers", "k", "").want(t, api, 200, "cus_")
+
+	const first = `{"name": "a", "tags": [12345678901234567890, null]}`
+	post(accounts, "k", first).want(t, api, 200, first)
+	api.ExpireKeys()
+	post(accounts, "k", `{"tags":[12345678901234567890,null],"name":"a"}`).want(t, api, 200, first)
+	post(accounts, "k", `{"name": "b"}`).want(t, api, 409, `"code":"idempotency_error"`)
+	post(accounts, "", `{"name"`).want(t, api, 400, "Unreadable")
+	if got := api.Executed(accounts); got != 1 {
+		t.Errorf("made %d accounts, want 1", got)
+	}
+	if got := api.Requests()[1].Params.Get("tags[0]"); got != "12345678901234567890" {
+		t.Errorf("logged tags[0] as %q", got)
+	}
 }
 
 func TestKeyInUse(t *testing.T) {
@@ -149,12 +157,9 @@ func TestRetry(t *testing.T) {
 		post("/v1/refunds", "earlier", "").want(t, api, 200, "")
 		wantFailure(t, want, func(t idemtest.T) {
 			api.Retry(t, "/v1/refunds", func() error {
-				got, err := calls[0].try(api)
+				next := calls[0]
 				calls = calls[1:]
-				if err == nil && got.status != http.StatusOK {
-					return fmt.Errorf("%d", got.status)
-				}
-				return err
+				return next.send(api)
 			})
 		})
 	}
@@ -162,7 +167,6 @@ func TestRetry(t *testing.T) {
 
 func TestObjects(t *testing.T) {
 	api := idemtest.NewStripeAPI(t)
-	const intent = "/v1/payment_intents/pi_1"
 	get(intent).want(t, api, 404, "resource_missing")
 	api.Put(intent, `{"amount": 700, "metadata": {"a": "1"}}`)
 	post(intent, "", "metadata[b]=2&capture_method=manual").want(t, api, 200, `"metadata":{"a":"1","b":"2"}`)
@@ -175,7 +179,8 @@ func TestObjects(t *testing.T) {
 
 	post(intent+"/increment_authorization", "", "").want(t, api, 404, "HandleFunc")
 	post("/v1/topups", "", "").want(t, api, 404, "HandleFunc")
-	post("/v2/billing/meter_events", "", "").want(t, api, 404, "/v1 only")
+	post("/v2/core/accounts", "", "").want(t, api, 404, "HandleFunc")
+	post("/oauth/token", "", "").want(t, api, 404, "/v1 and /v2 only")
 	wantFailure(t, "not the path of an object", func(t idemtest.T) { idemtest.NewStripeAPI(t).Put("/v1/refunds", "{}") })
 	wantFailure(t, "not a JSON object", func(t idemtest.T) { idemtest.NewStripeAPI(t).Put(intent, "") })
 }
