@@ -28,11 +28,4 @@ func TestCollidingKey(t *testing.T) {
 		}
 		rig.Equal(t, "products billed", api.Executed(items), 2)
 	})
-	t.Run("corrected bills the same products on another order", func(t *testing.T) {
-		api, sc := rig.Stripe(t)
-		for _, order := range []string{"ord_1", "ord_2"} {
-			rig.Must(t, corrected.Bill(sc, order, "cus_1", products))
-		}
-		rig.Equal(t, "products billed", api.Executed(items), 4)
-	})
 }

@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,15 +44,9 @@ func withUnixNewlines(text string) string {
 	return strings.ReplaceAll(text, "\r\n", "\n")
 }
 
-// timesCredited counts how often invoicePaid's 100 credits were added.
+// timesCredited counts how often an invoice's 100 credits were added.
 func timesCredited(t *testing.T, db *sql.DB) idemtest.Probe {
 	return func() int { return rig.Int(t, db, `SELECT coalesce(sum(credits), 0) / 100 FROM wallets`) }
-}
-
-// deliver returns the status with which a handler answers invoicePaid.
-func deliver(t *testing.T, handler http.Handler) int {
-	t.Helper()
-	return idemtest.Deliver(t, handler, invoicePaid).Code
 }
 
 func wantRefusal(t *testing.T, err error, kind stripe.ErrorType) {

@@ -38,27 +38,39 @@ func TestRedirectFulfillment(t *testing.T) {
 			api, sc := rig.Stripe(t)
 			db := rig.DB(t, schema(t, "redirect-fulfillment/"+c.example)+`INSERT INTO orders VALUES ('ord_1', 'open');`)
 			site := c.routes(db, sc)
-			visit := func(method, target string) {
-				answer := httptest.NewRecorder()
-				site.ServeHTTP(answer, httptest.NewRequest(method, target, nil))
-				rig.Equal(t, target, answer.Code, http.StatusSeeOther)
-			}
-
-			visit(http.MethodPost, "/orders/ord_1/checkout")
-			sessions := sc.CheckoutSessions.List(&stripe.CheckoutSessionListParams{})
-			if !sessions.Next() {
-				t.Fatalf("no Checkout Session was created: %v", sessions.Err())
-			}
-			session := sessions.CheckoutSession()
-			api.Put("/v1/checkout/sessions/"+session.ID, `{"status": "complete", "payment_status": "paid"}`)
-			idemtest.Deliver(t, site, idemtest.StripeEvent{
-				Secret: secret, APIVersion: stripe.APIVersion, Path: "/webhook",
-				Type: "checkout.session.completed", Object: fmt.Sprintf(`{"id": %q}`, session.ID),
-			})
+			session := payAtCheckout(t, api, sc, site, "ord_1")
+			idemtest.Deliver(t, site, checkoutCompleted(session))
 			if c.comesBack {
-				visit(http.MethodGet, strings.Replace(session.SuccessURL, "{CHECKOUT_SESSION_ID}", session.ID, 1))
+				visit(t, site, http.MethodGet, strings.Replace(session.SuccessURL, "{CHECKOUT_SESSION_ID}", session.ID, 1))
 			}
 			rig.Equal(t, "paid orders", rig.Int(t, db, paidOrders), c.paid)
 		})
+	}
+}
+
+func visit(t *testing.T, site http.Handler, method, target string) {
+	t.Helper()
+	answer := httptest.NewRecorder()
+	site.ServeHTTP(answer, httptest.NewRequest(method, target, nil))
+	rig.Equal(t, target, answer.Code, http.StatusSeeOther)
+}
+
+// payAtCheckout pays for an order at Stripe, and tells the site nothing of it.
+func payAtCheckout(t *testing.T, api *idemtest.StripeAPI, sc *client.API, site http.Handler, orderID string) *stripe.CheckoutSession {
+	t.Helper()
+	visit(t, site, http.MethodPost, "/orders/"+orderID+"/checkout")
+	sessions := sc.CheckoutSessions.List(&stripe.CheckoutSessionListParams{Status: stripe.String("open")})
+	if !sessions.Next() {
+		t.Fatalf("no Checkout Session was created: %v", sessions.Err())
+	}
+	session := sessions.CheckoutSession()
+	api.Put("/v1/checkout/sessions/"+session.ID, `{"status": "complete", "payment_status": "paid"}`)
+	return session
+}
+
+func checkoutCompleted(session *stripe.CheckoutSession) idemtest.StripeEvent {
+	return idemtest.StripeEvent{
+		Secret: secret, APIVersion: stripe.APIVersion, Path: "/webhook",
+		Type: "checkout.session.completed", Object: fmt.Sprintf(`{"id": %q}`, session.ID),
 	}
 }

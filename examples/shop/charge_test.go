@@ -22,7 +22,7 @@ func TestSecondClickPlacesNoSecondOrder(t *testing.T) {
 
 func TestRetriedChargeHappensOnce(t *testing.T) {
 	f := newFixture(t)
-	f.api.Retry(t, intents, func() error {
+	f.stripeAPI.Retry(t, intents, func() error {
 		if answer := f.charge("ord_1", "pm_1"); answer.Code != http.StatusSeeOther {
 			return errors.New(answer.Body.String())
 		}
@@ -35,16 +35,16 @@ func TestOrderHasOneAttempt(t *testing.T) {
 	rig.Equal(t, "declined card", f.charge("ord_1", "pm_card_chargeDeclined").Code, http.StatusPaymentRequired)
 	rig.Equal(t, "another card", f.charge("ord_1", "pm_1").Code, http.StatusConflict)
 	rig.Equal(t, "unknown order", f.charge("ord_2", "pm_1").Code, http.StatusNotFound)
-	rig.Equal(t, "charges", f.api.Executed(intents), 0)
+	rig.Equal(t, "charges", f.stripeAPI.Executed(intents), 0)
 }
 
 func TestNoChargeAfterStripeForgetsTheKey(t *testing.T) {
 	f := newFixture(t)
 	f.charge("ord_1", "pm_1")
 	rig.Exec(t, f.DB, `UPDATE orders SET created_at = created_at - 24 * 3600`)
-	f.api.ExpireKeys()
+	f.stripeAPI.ExpireKeys()
 	rig.Equal(t, "status", f.charge("ord_1", "pm_1").Code, http.StatusGone)
-	rig.Equal(t, "charges", f.api.Executed(intents), 1)
+	rig.Equal(t, "charges", f.stripeAPI.Executed(intents), 1)
 }
 
 func TestThanksPageAndWebhookCreditOnce(t *testing.T) {

@@ -25,10 +25,11 @@ const (
 // fixture is a shop with one open order, ord_1, of 500 cents.
 type fixture struct {
 	*shop.Shop
-	t       *testing.T
-	handler http.Handler
-	api     *idemtest.StripeAPI
-	mail    *rig.MailServer
+	t         *testing.T
+	handler   http.Handler
+	stripeAPI *idemtest.StripeAPI
+	paddleAPI *idemtest.PaddleAPI
+	mail      *rig.MailServer
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -39,10 +40,11 @@ var withOrder = shop.Schema +
 	`INSERT INTO orders (id, email, cents, created_at) VALUES ('ord_1', '` + buyer + `', 500, unixepoch());`
 
 func fixtureOn(t *testing.T, db *sql.DB) *fixture {
-	api, sc := rig.Stripe(t)
-	f := &fixture{t: t, api: api, mail: rig.NewMailServer(t)}
+	stripeAPI, sc := rig.Stripe(t)
+	paddleAPI, sdk := rig.Paddle(t)
+	f := &fixture{t: t, stripeAPI: stripeAPI, paddleAPI: paddleAPI, mail: rig.NewMailServer(t)}
 	f.Shop = &shop.Shop{
-		DB: db, Stripe: sc, MailRelay: f.mail.Addr, BaseURL: "https://example.com",
+		DB: db, Stripe: sc, Paddle: sdk, MailRelay: f.mail.Addr, BaseURL: "https://example.com",
 		StripeWebhookSecret: "whsec_test", PaddleWebhookSecret: "pdl_test",
 	}
 	var err error

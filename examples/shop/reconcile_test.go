@@ -18,19 +18,18 @@ func TestReconcileNamesEachMismatch(t *testing.T) {
 	// More than fit on one page of Stripe's list.
 	for i := range 12 {
 		id := fmt.Sprint("pi_agreed_", i)
-		f.api.Put(intents+"/"+id, stripeIntent(id, 500, noon))
+		f.stripeAPI.Put(intents+"/"+id, stripeIntent(id, 500, noon))
 		f.deliver(stripeEvent(stripeIntent(id, 500, noon)), http.StatusOK)
 	}
-	f.api.Put(intents+"/pi_missed", stripeIntent("pi_missed", 500, from))
-	f.api.Put(intents+"/pi_later", stripeIntent("pi_later", 500, to))
-	f.api.Put(intents+"/pi_unpaid", fmt.Sprintf(`{"created": %d}`, noon.Unix()))
+	f.stripeAPI.Put(intents+"/pi_missed", stripeIntent("pi_missed", 500, from))
+	f.stripeAPI.Put(intents+"/pi_later", stripeIntent("pi_later", 500, to))
+	f.stripeAPI.Put(intents+"/pi_unpaid", fmt.Sprintf(`{"created": %d}`, noon.Unix()))
 	f.deliver(stripeEvent(stripeIntent("pi_unknown", 500, noon)), http.StatusOK)
 
 	f.deliver(paddleEvent(paddleTransaction("txn_agreed", 500, noon)), http.StatusOK)
 	f.deliver(paddleEvent(paddleTransaction("txn_differs", 500, noon)), http.StatusOK)
-	f.Paddle = rig.Paddle(t, func(w http.ResponseWriter, r *http.Request) {
+	f.paddleAPI.HandleFunc("GET /transactions", func(w http.ResponseWriter, r *http.Request) {
 		rig.Equal(t, "order", r.FormValue("order_by"), "created_at[DESC]")
-		w.Header().Set("Content-Type", "application/json")
 		_, _ = fmt.Fprintf(w, `{"data": [%s, %s, %s, %s]}`,
 			paddleTransaction("txn_later", 500, to),
 			paddleTransaction("txn_agreed", 500, noon),
@@ -52,8 +51,7 @@ func TestReconcileNamesEachMismatch(t *testing.T) {
 
 func TestReconcileFailsIfAProviderIsDown(t *testing.T) {
 	f := newFixture(t)
-	f.Paddle = rig.Paddle(t, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
+	f.paddleAPI.HandleFunc("GET /transactions", func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(http.StatusInternalServerError)
 		_, _ = io.WriteString(w, `{"error": {"type": "api_error", "code": "internal_error"}}`)
 	})

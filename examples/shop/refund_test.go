@@ -12,9 +12,9 @@ import (
 func TestRetriedRefundHappensOnce(t *testing.T) {
 	f := newFixture(t)
 	f.deliver(paidByStripe, http.StatusOK)
-	f.api.Retry(t, refunds, func() error { return f.Refund(t.Context(), "ord_1") })
+	f.stripeAPI.Retry(t, refunds, func() error { return f.Refund(t.Context(), "ord_1") })
 	rig.Must(t, f.Refund(t.Context(), "ord_1"))
-	rig.Equal(t, "refunds", f.api.Executed(refunds), 1)
+	rig.Equal(t, "refunds", f.stripeAPI.Executed(refunds), 1)
 	rig.Equal(t, "credits", f.credits(), 0)
 	rig.Equal(t, "refunded orders", f.orders("refunded"), 1)
 }
@@ -22,15 +22,16 @@ func TestRetriedRefundHappensOnce(t *testing.T) {
 func TestRefundFinishesAfterStripeForgetsTheKey(t *testing.T) {
 	f := newFixture(t)
 	f.deliver(paidByStripe, http.StatusOK)
-	f.api.HandleFunc("POST "+refunds, func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, `{"error": {"type": "invalid_request_error", "code": "charge_already_refunded"}}`, http.StatusBadRequest)
-	})
+	f.stripeAPI.DropResponses(refunds, 1)
+	rig.Equal(t, "first run failed", f.Refund(t.Context(), "ord_1") != nil, true)
+	f.stripeAPI.ExpireKeys()
 	rig.Must(t, f.Refund(t.Context(), "ord_1"))
+	rig.Equal(t, "refunds", f.stripeAPI.Executed(refunds), 1)
 	rig.Equal(t, "credits", f.credits(), 0)
 }
 
 func TestUnpaidOrderIsNotRefunded(t *testing.T) {
 	f := newFixture(t)
 	rig.Equal(t, "payment not found", errors.Is(f.Refund(t.Context(), "ord_1"), sql.ErrNoRows), true)
-	rig.Equal(t, "requests to Stripe", len(f.api.Requests()), 0)
+	rig.Equal(t, "requests to Stripe", len(f.stripeAPI.Requests()), 0)
 }

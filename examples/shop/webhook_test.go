@@ -2,6 +2,7 @@ package shop_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -34,13 +35,59 @@ func TestRacingDeliveriesSettleOnce(t *testing.T) {
 }
 
 func TestFailedDeliveryIsSettledOnRetry(t *testing.T) {
-	forBothProviders(t, func(t *testing.T, event idemtest.Event) {
+	for _, write := range []string{
+		"INSERT ON completed_work", "INSERT ON ledger", "UPDATE ON orders", "INSERT ON accounts", "UPDATE OF welcomed ON accounts",
+	} {
+		t.Run(write, func(t *testing.T) {
+			forBothProviders(t, func(t *testing.T, event idemtest.Event) {
+				f := newFixture(t)
+				idemtest.Recovers(t, f.handler, event, rig.Outage(t, f.DB, write), f.timesCredited)
+				rig.Equal(t, "paid orders", f.orders("paid"), 1)
+				rig.Equal(t, "welcome mails", f.mail.Received(buyer), 1)
+			})
+		})
+	}
+}
+
+func TestEqualOrdersOfOneBuyerBothSettle(t *testing.T) {
+	forSecondOrder := strings.NewReplacer("ord_1", "ord_2").Replace
+	for provider, paid := range map[string][2]idemtest.Event{
+		"stripe": {paidByStripe, stripeEvent(forSecondOrder(stripeIntent("pi_2", 500, noon)))},
+		"paddle": {paidByPaddle, paddleEvent(forSecondOrder(paddleTransaction("txn_2", 500, noon)))},
+	} {
+		t.Run(provider, func(t *testing.T) {
+			f := newFixture(t)
+			f.request(http.MethodPut, "/orders/ord_2", "cents=500&email="+buyer)
+			idemtest.Distinct(t, f.handler, paid[0], paid[1], f.timesCredited)
+			rig.Equal(t, "paid orders", f.orders("paid"), 2)
+		})
+	}
+}
+
+func TestOrderOfEventsDoesNotMatter(t *testing.T) {
+	type books struct{ paidOrders, payments, credits, welcomeMails int }
+	start := func() (http.Handler, func() books) {
 		f := newFixture(t)
-		mend := rig.BreakUpdates(t, f.DB, "orders")
-		f.deliver(event, http.StatusInternalServerError)
-		mend()
-		idemtest.Twice(t, f.handler, event, f.timesCredited)
-	})
+		return f.handler, func() books {
+			return books{f.orders("paid"), rig.Int(t, f.DB, `SELECT count(*) FROM ledger`), f.credits(), f.mail.Received(buyer)}
+		}
+	}
+	failedAtStripe := stripeEvent(strings.Replace(paidByStripe.Object, "succeeded", "requires_payment_method", 1))
+	failedAtPaddle := paddleEvent(strings.Replace(paidByPaddle.Data, "completed", "ready", 1))
+	failedAtStripe.Type, failedAtPaddle.Type = "payment_intent.payment_failed", "transaction.payment_failed"
+
+	idemtest.Reversed(t, start, failedAtStripe, paidByStripe)
+	idemtest.Reversed(t, start, failedAtPaddle, paidByPaddle)
+	idemtest.Reversed(t, start, paidByStripe, paidByPaddle)
+}
+
+func TestLateEventLeavesARefundedOrderAlone(t *testing.T) {
+	f := newFixture(t)
+	f.deliver(paidByStripe, http.StatusOK)
+	rig.Must(t, f.Refund(t.Context(), "ord_1"))
+	f.deliver(paidByStripe, http.StatusOK)
+	rig.Equal(t, "refunded orders", f.orders("refunded"), 1)
+	rig.Equal(t, "credits", f.credits(), 0)
 }
 
 func TestRecordOutlastsRetriesAndResends(t *testing.T) {

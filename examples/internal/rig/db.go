@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	_ "modernc.org/sqlite"
+
+	"github.com/idemlint/idemlint/idemtest"
 )
 
 // DSN names a new SQLite file in which writers wait for each other.
@@ -40,9 +42,10 @@ func Int(t *testing.T, db *sql.DB, query string) int {
 	return n
 }
 
-// BreakUpdates makes every update of a table fail until mend is called.
-func BreakUpdates(t *testing.T, db *sql.DB, table string) (mend func()) {
-	t.Helper()
-	Exec(t, db, `CREATE TRIGGER outage BEFORE UPDATE ON `+table+` BEGIN SELECT RAISE(ABORT, 'outage'); END`)
-	return func() { Exec(t, db, `DROP TRIGGER outage`) }
+// Outage makes one kind of write fail, such as "UPDATE ON orders".
+func Outage(t *testing.T, db *sql.DB, write string) idemtest.Outage {
+	return func() (mend func()) {
+		Exec(t, db, `CREATE TRIGGER outage BEFORE `+write+` BEGIN SELECT RAISE(ABORT, 'outage'); END`)
+		return func() { Exec(t, db, `DROP TRIGGER outage`) }
+	}
 }

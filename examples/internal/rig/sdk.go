@@ -1,8 +1,6 @@
 package rig
 
 import (
-	"net/http"
-	"net/http/httptest"
 	"testing"
 
 	"github.com/PaddleHQ/paddle-go-sdk/v4"
@@ -23,12 +21,11 @@ func Stripe(t *testing.T) (*idemtest.StripeAPI, *client.API) {
 	}))
 }
 
-// Paddle returns a real client for a loopback server that runs handler.
-func Paddle(t *testing.T, handler http.HandlerFunc) *paddle.SDK {
+// Paddle returns a stand-in and a real client for it.
+func Paddle(t *testing.T) (*idemtest.PaddleAPI, *paddle.SDK) {
 	t.Helper()
-	server := httptest.NewServer(handler)
-	t.Cleanup(server.Close)
-	sdk, err := paddle.New("pdl_test", paddle.WithBaseURL(server.URL))
+	api := idemtest.NewPaddleAPI(t)
+	sdk, err := paddle.New("pdl_test", paddle.WithClient(api.Client()))
 	Must(t, err)
-	return sdk
+	return api, sdk
 }

@@ -1,15 +1,12 @@
-package proofs
+package sdks
 
 import (
-	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/PaddleHQ/paddle-go-sdk/v4"
-	"github.com/PaddleHQ/paddle-go-sdk/v4/pkg/paddlenotification"
 	"github.com/stripe/stripe-go/v76"
 	"github.com/stripe/stripe-go/v76/client"
 	"github.com/stripe/stripe-go/v76/webhook"
@@ -18,7 +15,11 @@ import (
 	"github.com/idemlint/idemlint/idemtest"
 )
 
-// These tests hold idemtest against the real SDKs, which its own module cannot import.
+const secret = "whsec_test"
+
+var invoicePaid = idemtest.StripeEvent{
+	Secret: secret, APIVersion: stripe.APIVersion, Type: "invoice.paid", Object: `{"id": "in_1", "customer": "cus_1"}`,
+}
 
 func TestStripeVerifierAcceptsEvents(t *testing.T) {
 	construct := func(event idemtest.StripeEvent) (got stripe.Event, err error) {
@@ -43,23 +44,6 @@ func TestStripeVerifierAcceptsEvents(t *testing.T) {
 	if _, err = construct(noVersion); err == nil || !strings.Contains(err.Error(), "API version") {
 		t.Errorf("with no version: got %v, want an API version error", err)
 	}
-}
-
-func TestPaddleVerifierAcceptsEvents(t *testing.T) {
-	var got paddlenotification.TransactionCompleted
-	verifier := paddle.NewWebhookVerifier(secret, paddle.VerifierWithTimestampTolerance(time.Minute))
-	handler := verifier.Middleware(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := json.NewDecoder(r.Body).Decode(&got); err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-		}
-	}))
-
-	event := idemtest.PaddleEvent{Secret: secret, ID: "evt_1", Type: "transaction.completed", Data: `{"id": "txn_1"}`}
-	rig.Equal(t, "status", idemtest.Deliver(t, handler, event).Code, http.StatusOK)
-	rig.Equal(t, "event", got.EventID, "evt_1")
-	rig.Equal(t, "transaction", got.Data.ID, "txn_1")
-	event.Secret = "pdl_other"
-	rig.Equal(t, "with another secret", idemtest.Deliver(t, handler, event).Code, http.StatusForbidden)
 }
 
 // The client is set up as docs/idemtest.md says, so it retries by itself.
@@ -98,5 +82,59 @@ func TestStripeClientDecodesEveryCollection(t *testing.T) {
 		if err := sc.Charges.B.Call(http.MethodPost, "/v1/"+path, "sk_test", &params, object); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
+	}
+}
+
+// wantInvalidRequest returns the refusal, for a closer look.
+func wantInvalidRequest(t *testing.T, err error, code stripe.ErrorCode) *stripe.Error {
+	t.Helper()
+	refusal, ok := errors.AsType[*stripe.Error](err)
+	if !ok {
+		t.Fatalf("got %v, want Stripe's %s", err, code)
+	}
+	rig.Equal(t, "status", refusal.HTTPStatusCode, http.StatusBadRequest)
+	rig.Equal(t, "type", refusal.Type, stripe.ErrorTypeInvalidRequest)
+	rig.Equal(t, "code", refusal.Code, code)
+	return refusal
+}
+
+func TestStripeClientCapturesOnce(t *testing.T) {
+	_, sc := rig.Stripe(t)
+	intent, err := sc.PaymentIntents.New(&stripe.PaymentIntentParams{
+		Amount: stripe.Int64(500), CaptureMethod: stripe.String("manual"), Confirm: stripe.Bool(true),
+	})
+	rig.Must(t, err)
+	intent, err = sc.PaymentIntents.Capture(intent.ID, &stripe.PaymentIntentCaptureParams{
+		AmountToCapture: stripe.Int64(200), FinalCapture: stripe.Bool(false),
+	})
+	rig.Must(t, err)
+	rig.Equal(t, "still capturable", intent.AmountCapturable, 300)
+	intent, err = sc.PaymentIntents.Capture(intent.ID, nil)
+	rig.Must(t, err)
+	rig.Equal(t, "received", intent.AmountReceived, 500)
+
+	_, secondCapture := sc.PaymentIntents.Capture(intent.ID, nil)
+	_, lateCancel := sc.PaymentIntents.Cancel(intent.ID, nil)
+	for _, err := range []error{secondCapture, lateCancel} {
+		refusal := wantInvalidRequest(t, err, stripe.ErrorCodePaymentIntentUnexpectedState)
+		rig.Equal(t, "status of the error's intent", refusal.PaymentIntent.Status, stripe.PaymentIntentStatusSucceeded)
+	}
+}
+
+func TestStripeClientRefundsInFullOnce(t *testing.T) {
+	api, sc := rig.Stripe(t)
+	api.Put("/v1/charges/ch_1", `{"amount": 500}`)
+	refund := func(key string) (*stripe.Refund, error) {
+		params := &stripe.RefundParams{Charge: stripe.String("ch_1")}
+		params.SetIdempotencyKey(key)
+		return sc.Refunds.New(params)
+	}
+	first, err := refund("first")
+	rig.Must(t, err)
+	rig.Equal(t, "amount", first.Amount, 500)
+	for _, replayed := range []string{"", "true"} {
+		_, err = refund("second")
+		refusal := wantInvalidRequest(t, err, stripe.ErrorCodeChargeAlreadyRefunded)
+		rig.Equal(t, "replayed", refusal.LastResponse.Header.Get("Idempotent-Replayed"), replayed)
 	}
 }
