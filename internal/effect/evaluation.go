@@ -265,9 +265,11 @@ func (e *evaluation) seal(results []*sym.Value) {
 	}
 	s.changes = slices.ContainsFunc(m.Ops, func(op *sym.Op) bool { return !op.OnlyReads() })
 	s.onlyMails = !slices.ContainsFunc(m.Ops, func(op *sym.Op) bool { return !op.OnlyReads() && op.Kind != sym.Mail })
+	s.answers = slices.ContainsFunc(m.Ops, func(op *sym.Op) bool { return op.Kind == sym.Answer })
 	called := map[*Summary]int{}
 	for _, c := range s.calls {
 		s.changes = s.changes || c.comesBack || c.callee.changes
+		s.answers = s.answers || !c.comesBack && c.callee.answers
 		s.onlyMails = s.onlyMails && !c.comesBack && c.callee.onlyMails
 		if c.callee.forks() {
 			c.repeats = called[c.callee]

@@ -208,9 +208,27 @@ func (a *activation) firstEntered() logic.Lit {
 		return a.entered()
 	}
 	if a.firstEntry == logic.False {
-		a.firstEntry = a.m.And(a.caller.firstEntered(), a.caller.condition(a.call.when))
+		// One line may make the call in several ways, as for each implementation of an interface.
+		for _, w := range a.ways {
+			if w.call.at.Instr == a.call.at.Instr && w.caller.isCalledLike(a.caller) {
+				a.firstEntry = a.m.Or(a.firstEntry, a.m.And(w.caller.firstEntered(), w.caller.condition(w.call.when)))
+			}
+		}
 	}
 	return a.firstEntry
+}
+
+// isCalledLike reports whether the same lines lead to two activations, from the last middleware on.
+func (a *activation) isCalledLike(other *activation) bool {
+	for ; a != other; a, other = a.caller, other.caller {
+		if a.caller == nil || other.caller == nil || a.call.at.Instr != other.call.at.Instr {
+			return false
+		}
+		if a.call.at.Frame == nil || a.caller.frame(a.call.at.Frame).Middleware {
+			break
+		}
+	}
+	return true
 }
 
 // callee returns the activation of one of the function's calls.

@@ -19,6 +19,8 @@ type setting struct {
 	// branch is the handler's own call that leads here, and fork the nearest call
 	// among several acting ones. Two calls in one function never share.
 	branch, fork *ir.Instr
+	// answered is the last call in a function that goes on to answer the request, and so decides what a failure means.
+	answered *ir.Instr
 	// discarded means that some caller goes on when the call fails.
 	discarded               bool
 	async, detached, inLoop bool
@@ -53,6 +55,9 @@ func (a *activation) settingOf(c *call) setting {
 	if a.summary.forks() && c.at.Frame != nil && !a.frame(c.at.Frame).Middleware {
 		if s.fork = c.at.Instr; s.branch == nil {
 			s.branch, s.discarded = c.at.Instr, false
+		}
+		if a.Mode.Delivers() && a.summary.answers && !c.callee.answers && c.callee.changes {
+			s.answered = c.at.Instr
 		}
 	}
 	return s

@@ -48,6 +48,8 @@ type Summary struct {
 	leadsToFork bool
 	// changes means that some operation at or below it does more than read, and onlyMails that each such is a Mail.
 	changes, onlyMails bool
+	// answers means that some operation at or below it is an Answer.
+	answers bool
 	// isRecursive means that it rests on a call that came back to a running one.
 	isRecursive bool
 }

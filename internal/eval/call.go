@@ -57,8 +57,9 @@ func (m *Machine) callNamed(step sym.Step, captured []*sym.Value) *sym.Value {
 	}
 	copy(params, step.Args)
 	copy(args[len(fn.Params):], captured)
-	if fn.IsLiteral() && m.Loop != nil && m.Loop.Helper {
-		return m.Boundary.Inline(fn, args) // it may count the attempts in a captured variable
+	isRangeBody := m.pass != nil && m.pass.activation == nil && m.pass.fn == fn
+	if isRangeBody || fn.IsLiteral() && m.Loop != nil && m.Loop.Helper {
+		return m.Boundary.Inline(fn, args) // what it leaves in captured variables is there for the next turn
 	}
 	return m.Boundary.Call(fn, args)
 }

@@ -36,6 +36,7 @@ func (m *Machine) RunCallbacks(args []*sym.Value, rows *Rows) (returned []*sym.V
 		}
 		m.Under(when, func() {
 			m.InLoop(&sym.Loop{Continues: logic.Of(!m.Detached)}, func() {
+				defer m.startRange(f, args)()
 				result := m.CallBack(f, func(typ ir.Type) *sym.Value { return m.callbackArg(typ, args, rows) })
 				returned = append(returned, result.Result(0))
 			})
@@ -60,9 +61,25 @@ func (m *Machine) isFromElsewhere(f *sym.Value) bool {
 
 // isLoopBody recognises a function that is called at once for each element of a list or an iterator.
 func (m *Machine) isLoopBody(f *sym.Value, args []*sym.Value) bool {
+	return m.isRangeBody(f, args) || m.Program.Underlying(m.TypeOf(args[0])).IsList()
+}
+
+func (m *Machine) isRangeBody(f *sym.Value, args []*sym.Value) bool {
 	fn := m.Program.Func(f.Member.ID())
-	yields := len(args) == 1 && fn != nil && fn.IsLiteral() && fn.ResultType() == ir.BoolType
-	return yields || m.Program.Underlying(m.TypeOf(args[0])).IsList()
+	return len(args) == 1 && fn != nil && fn.IsLiteral() && fn.ResultType() == ir.BoolType
+}
+
+// startRange treats the body of a range over a function as that of any loop, until end is called.
+func (m *Machine) startRange(f *sym.Value, args []*sym.Value) (end func()) {
+	if !m.isRangeBody(f, args) {
+		return func() {}
+	}
+	outer, p := m.pass, &pass{Loop: m.Loop, fn: m.Program.Func(f.Member.ID()), firstAtom: m.Atom()}
+	m.pass = p
+	return func() {
+		m.repeat(p, nil, nil)
+		m.pass = outer
+	}
 }
 
 func (m *Machine) callbackArg(typ ir.Type, args []*sym.Value, rows *Rows) *sym.Value {

@@ -12,7 +12,9 @@ import (
 type pass struct {
 	*sym.Loop
 	*loopLayout
+	// activation is nil for the body of a range over a function. Fn holds the body either way.
 	activation *activation
+	fn         *ir.Func
 	round      int
 	// skips means that a round is skipped where its item is absent.
 	skips bool
@@ -27,7 +29,7 @@ type pass struct {
 // runLoop runs a loop once for each element of a known list, such as a table of
 // routes. Any other loop runs once, on an arbitrary iteration, and then leaves by its header.
 func (a *activation) runLoop(l *loopLayout) {
-	p := &pass{Loop: &sym.Loop{Outer: a.Loop, Started: a.clock}, loopLayout: l, activation: a, firstAtom: a.Atom()}
+	p := &pass{Loop: &sym.Loop{Outer: a.Loop, Started: a.clock}, loopLayout: l, activation: a, fn: a.fn, firstAtom: a.Atom()}
 	outer, unrolling := a.pass, a.unrolling
 	phis := a.takeArrivals(l.header)
 	rounds, known := a.plan(p, phis)

@@ -25,7 +25,7 @@ func (m *Machine) noteCarried(c *sym.Cell, v *sym.Value) {
 	if v.Kind == sym.Sum || v.Kind == sym.Concat || v.Kind == sym.Number || v.Foreign() != nil && m.Program.Underlying(c.Type).IsBasic() {
 		m.Loop.Carries = true
 	}
-	if p := m.pass; p != nil && !p.Unrolled && p.activation.fn == m.at.Frame.Func && !slices.ContainsFunc(p.changed, func(known change) bool { return known.cell == c }) {
+	if p := m.pass; p != nil && !p.Unrolled && p.fn == m.at.Frame.Func && !slices.ContainsFunc(p.changed, func(known change) bool { return known.cell == c }) {
 		p.changed = append(p.changed, change{c, c.Value})
 	}
 }
@@ -38,12 +38,12 @@ type setting struct {
 
 // repeat lets each branch of the pass have been taken by some other iteration,
 // and returns the phis. Variables that one branch sets stay together.
-func (a *activation) repeat(p *pass, initial, phis []*sym.Value) []*sym.Value {
+func (m *Machine) repeat(p *pass, initial, phis []*sym.Value) []*sym.Value {
 	phis = slices.Clone(phis)
 	var settings []setting
 	variables := 0
 	add := func(before *sym.Value, variable **sym.Value) {
-		if values := a.newValues(before, *variable); len(values) > 0 {
+		if values := m.newValues(before, *variable); len(values) > 0 {
 			variables++
 			for _, value := range values {
 				settings = append(settings, setting{value, variable})
@@ -59,11 +59,11 @@ func (a *activation) repeat(p *pass, initial, phis []*sym.Value) []*sym.Value {
 	if variables < 2 || !slices.ContainsFunc(settings, func(s setting) bool { return s.When != settings[0].When }) {
 		return phis
 	}
-	forSomeElement := a.Loosening(p.firstAtom, func(atom logic.Lit) bool { return a.testsElement(a.Describe(atom)) })
+	forSomeElement := m.Loosening(p.firstAtom, func(atom logic.Lit) bool { return m.testsElement(m.Describe(atom)) })
 	taken := map[logic.Lit]logic.Lit{}
 	for _, s := range settings {
 		if _, ok := taken[s.When]; !ok {
-			taken[s.When] = a.And(forSomeElement(s.When), a.Atom())
+			taken[s.When] = m.And(forSomeElement(s.When), m.Atom())
 		}
 		*s.variable = sym.Choose(taken[s.When], s.Value, *s.variable)
 	}
@@ -71,11 +71,11 @@ func (a *activation) repeat(p *pass, initial, phis []*sym.Value) []*sym.Value {
 }
 
 // newValues lists what a pass puts in a variable that it may also leave alone.
-func (a *activation) newValues(before, after *sym.Value) []sym.Alternative {
+func (m *Machine) newValues(before, after *sym.Value) []sym.Alternative {
 	if after == before || after.Kind != sym.Choice {
 		return nil
 	}
-	all := a.Reach(after, func(v *sym.Value) []*sym.Value {
+	all := m.Reach(after, func(v *sym.Value) []*sym.Value {
 		if v == before || v.Kind != sym.Choice {
 			return nil
 		}
@@ -89,7 +89,7 @@ func (a *activation) newValues(before, after *sym.Value) []sym.Alternative {
 
 // testsElement reports whether an atom is about the data of one iteration, and
 // not about how an operation or a callee fared.
-func (a *activation) testsElement(atom *Atom) bool {
+func (m *Machine) testsElement(atom *Atom) bool {
 	isVerdict := func(v *sym.Value) bool {
 		return v.From(sym.FromError) || v.Foreign() != nil && (v.Type == "" || v.Type == ir.BoolType || v.Type == ir.ErrorType)
 	}
