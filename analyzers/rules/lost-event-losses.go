@@ -207,7 +207,8 @@ func (s *lossSearch) holdsBody(op *sym.Op) bool {
 	return slices.ContainsFunc(op.Data(), func(v *sym.Value) bool {
 		v = v.Unboxed()
 		isEncoded := v.Kind == sym.Derived && v.From(sym.FromEvent)
-		return isEncoded || v.From(sym.FromPayload|sym.FromRequest) || s.Program.Underlying(v.Type) == ir.BytesType
+		isRawBody := v.From(sym.FromRequest) && !v.From(sym.FromEvent)
+		return isEncoded || isRawBody || v.From(sym.FromPayload) || s.Program.Underlying(v.Type) == ir.BytesType
 	})
 }
 

@@ -150,8 +150,30 @@ func (s *lossSearch) releasedAfter(failed *sym.Op, g *guard.Guard) (released log
 		}
 		// A new status on a row that every redelivery conflicts with releases nothing, unless the row is an inbox.
 		if onlyNotes := op.IsUpdate() && g.Test == marker && marker.IsInsert() && !s.holdsBody(marker); !onlyNotes {
-			released = s.Or(released, op.When)
+			released = s.Or(released, s.And(op.When, s.differsFromSuccess(op)))
 		}
 	}
 	return released
+}
+
+// differsFromSuccess is the condition under which a write leaves another state than it does
+// after work that succeeded. It is True where the states cannot be read.
+func (s *lossSearch) differsFromSuccess(write *sym.Op) logic.Lit {
+	if !write.IsUpdate() || write.Access.SetsMore || !s.Normally(write.When, s.Accepted) {
+		return logic.True
+	}
+	differs, setsState := logic.False, false
+	for _, set := range write.Access.Set {
+		alts := s.Alternatives(set.Value)
+		if slices.ContainsFunc(alts, func(alt sym.Alternative) bool { return !alt.Value.IsConstant() }) {
+			continue
+		}
+		setsState = true
+		for _, alt := range alts {
+			if !s.Normally(write.When, alt.When, s.Accepted) {
+				differs = s.Or(differs, alt.When)
+			}
+		}
+	}
+	return s.Or(differs, logic.Of(!setsState))
 }
