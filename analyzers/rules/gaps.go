@@ -7,6 +7,7 @@ import (
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -61,6 +62,14 @@ func gapsInCalls(m *discover.Model) (gaps []finding.Gap) {
 func gapsInTasks(m *discover.Model) (gaps []finding.Gap) {
 	for _, publish := range m.UnreadTasks {
 		gaps = append(gaps, gapAt(publish.Place, finding.UnseenConsumer, "which job of %s a payment route starts here is not in view; make its name constant, or set jobs: all", publish.Text))
+	}
+	return gaps
+}
+
+func gapsInHandlers(m *discover.Model) (gaps []finding.Gap) {
+	for _, fn := range m.UnservedVerifiers() {
+		text := link.Short(fn.ID) + " checks a webhook's signature, but no handler in view leads to it; declare the handler as a webhook in the catalog"
+		gaps = append(gaps, finding.Gap{Position: fn.Position(fn.Place), Kind: finding.UnseenHandler, Text: text})
 	}
 	return gaps
 }

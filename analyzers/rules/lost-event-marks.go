@@ -100,7 +100,7 @@ func (s *lossSearch) markBefore(effect *delivery.Effect, wanted func(record *sym
 // isLostBehind reports whether a guard's record keeps a redelivery from work that failed.
 func (s *lossSearch) isLostBehind(effect *delivery.Effect, g *guard.Guard) bool {
 	marker := g.Record
-	lost := s.All(effect.WhenFirst, s.Lasting(marker))
+	lost := s.All(effect.WhenFirst, s.Received, s.Lasting(marker))
 	// A release counts if any such run reaches it: it may rest on a test of the error or the status that cannot be read.
 	released := s.releasedAfter(effect.Op, g)
 	if !s.IfFails(effect.Op, lost) || s.IfFails(effect.Op, lost, released) || s.duplicateFinishes(effect, g) {

@@ -45,6 +45,16 @@ func (m *Model) findWebhooks() []*delivery.Entry {
 	})
 }
 
+// UnservedVerifiers lists the functions that have an SDK check a signature, and are part of no webhook that was found.
+func (m *Model) UnservedVerifiers() []*ir.Func {
+	if m.Open {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(m.Doing(catalog.Verify)), func(fn *ir.Func) bool {
+		return slices.ContainsFunc(m.Webhooks(), func(e *delivery.Entry) bool { return e.Entered(fn) })
+	})
+}
+
 // HasWebhook reports whether the program handles a provider's webhooks.
 func (m *Model) HasWebhook(provider *catalog.Provider) bool {
 	return slices.ContainsFunc(m.Webhooks(), func(e *delivery.Entry) bool { return e.Provider == provider })

@@ -24,6 +24,7 @@ const (
 	UnseenCall     GapKind = "unseen-call"
 	UnseenKey      GapKind = "unseen-key"
 	UnseenConsumer GapKind = "unseen-consumer"
+	UnseenHandler  GapKind = "unseen-handler"
 	UnknownSDK     GapKind = "unknown-sdk"
 	BuildTags      GapKind = "build-tags"
 	NestedModule   GapKind = "nested-module"

@@ -63,8 +63,11 @@ func window(where []sym.Condition) time.Duration {
 }
 
 func keyOf(a *sym.Access) *sym.Value {
-	if a.Verb == sqltext.Insert {
+	switch {
+	case a.Verb == sqltext.Insert && len(a.Set) > 0:
 		return a.Set[0].Value
+	case len(a.Where) > 0 && len(a.Where[0].Values) > 0:
+		return a.Where[0].Values[0]
 	}
-	return a.Where[0].Values[0]
+	return sym.Nil
 }
