@@ -41,12 +41,14 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 		judged := judgeEntry(m, e)
 		mu.Lock()
 		defer mu.Unlock()
-		if e.IsWebhook() {
+		if e.IsWebhook() || e.IsClient {
 			all.add(judged, nil)
 		} else {
 			unplaced[e.Root] = judged
 		}
-		visit(e)
+		if !e.IsClient {
+			visit(e)
+		}
 	})
 	for root, judged := range unplaced {
 		var asked discover.Tasks
@@ -73,6 +75,9 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 	}
 	for _, j := range m.Jobs() {
 		result.Jobs = append(result.Jobs, j.Position())
+	}
+	for _, timer := range m.Timers() {
+		result.Jobs = append(result.Jobs, timer.Position(timer.Place))
 	}
 	return m, result
 }
@@ -107,11 +112,17 @@ func judgeEntry(m *discover.Model, e *delivery.Entry) *verdicts {
 		return v
 	}
 	for _, rule := range All() {
-		if rule.entry != nil {
-			m.Contain(e.Root, rule.ID, func() { v.findings = append(v.findings, rule.sign(rule.entry(m, e)...)...) })
+		judge := rule.entry
+		if e.IsClient {
+			judge = rule.request
+		}
+		if judge != nil {
+			m.Contain(e.Root, rule.ID, func() { v.findings = append(v.findings, rule.sign(judge(m, e)...)...) })
 		}
 	}
-	m.Contain(e.Root, "the search for gaps", func() { v.gaps = gapsIn(m, e) })
+	if !e.IsClient {
+		m.Contain(e.Root, "the search for gaps", func() { v.gaps = gapsIn(m, e) })
+	}
 	return v
 }
 

@@ -84,7 +84,9 @@ func entryOf(e *delivery.Entry, call sym.Place) finding.Entry {
 
 func arrival(e *delivery.Entry) finding.Step {
 	text := e.SenderName() + " delivers to " + e.Name() + " at least once"
-	if e.SenderName() == "" {
+	if e.IsClient {
+		text = "a client may call " + e.Name() + " twice"
+	} else if e.SenderName() == "" {
 		text = "the buyer's browser returns to " + e.Name()
 	}
 	return finding.Step{Position: e.Root.Position(e.Root.Place), Text: text}

@@ -23,6 +23,9 @@ const (
 	releasedInVain                 // its mark is released with the context whose end failed the work
 	takenForEmpty                  // a list that failed is taken for an empty one
 	doomed                         // its work fails every time
+	uncommitted                    // its transaction is never committed
+	claimedWidely                  // its claim is keyed on what other events share
+	claimedIdly                    // an event that does no work takes its claim
 )
 
 // loss is a failure after which a delivery is never processed.
@@ -63,7 +66,9 @@ func lossesOf(e *delivery.Entry) []loss {
 			s.work, s.workOf[effect.Op] = append(s.work, effect), effect
 		}
 	}
+	s.findWideClaims()
 	for _, effect := range s.work {
+		s.findUncommitted(effect)
 		s.findDetached(effect)
 		s.findMarkedFirst(effect)
 		s.findMarkedAnyway(effect)

@@ -48,6 +48,17 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 	case takenForEmpty:
 		return rated.give(onEntry(e, l.work, l.at, work+" may fail"), "check the list's error before you store its result, and return it",
 			"when %s fails, it is taken for an empty list and %s sees success, so a default is stored and never corrected", work, e.SenderName())
+	case uncommitted:
+		return rated.give(onEntry(e, l.work, l.at, work+" is rolled back"), "commit it before you answer, and return the commit's error",
+			"the transaction of %s is never committed and %s sees success, so the work is never kept", work, e.SenderName())
+	case claimedWidely:
+		f := onEntry(e, l.marker, l.at, named(l.marker)+" is taken by the first such event")
+		return rated.give(f, "key it on the event's ID",
+			"%s is keyed on nothing but a constant, the event's type, an amount or the customer, so later events that share it are dropped before %s", named(l.marker), work)
+	case claimedIdly:
+		f := onEntry(e, l.marker, l.at, named(l.marker)+" is taken by an event of any type")
+		return rated.give(f, "claim only for the types that do work, or add the event's type to the key",
+			"%s is keyed on the object's ID and an earlier event that does no work takes it, so the one that leads to %s is dropped as a duplicate", named(l.marker), work)
 	case doomed:
 		return rated.give(onEntry(e, l.work, l.at, l.work.Text+" returns an error"), "give it what it needs, and return its error",
 			"%s always fails here before it gets to its work, and %s sees success, so the work is never done", l.work.Text, e.SenderName())

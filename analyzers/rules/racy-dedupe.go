@@ -15,15 +15,24 @@ var racyDedupe = Rule{
 	ID:      "racy-dedupe",
 	Summary: "The only guard before an effect lets two concurrent deliveries through",
 	Level:   finding.Warning,
-	entry: func(_ *discover.Model, e *delivery.Entry) (found []finding.Finding) {
-		for _, effect := range weaklyGuarded(e, guard.Racy) {
-			g := effect.Guard()
-			cause, remedy := explainRace(g)
-			f := onEffect(e, effect, effect.Place, does(effect)+" in both", step(e.SiteOf(g.Test, g.Test.Place), "two deliveries both pass %s", named(g.Test)))
-			found = append(found, ofRare(effect).give(f, remedy, "%s, so each of two concurrent deliveries %s", cause, does(effect)))
-		}
-		return found
+	entry: func(_ *discover.Model, e *delivery.Entry) []finding.Finding {
+		return races(e, "deliveries", weaklyGuarded(e, guard.Racy))
 	},
+	request: func(_ *discover.Model, e *delivery.Entry) []finding.Finding {
+		return races(e, "requests", slices.DeleteFunc(weaklyGuarded(e, guard.Racy), func(effect *delivery.Effect) bool {
+			return effect.Confirmation() == nil && !e.DedupesOnCallersKey(effect.Guard())
+		}))
+	},
+}
+
+func races(e *delivery.Entry, runs string, effects []*delivery.Effect) (found []finding.Finding) {
+	for _, effect := range effects {
+		g := effect.Guard()
+		cause, remedy := explainRace(g)
+		f := onEffect(e, effect, effect.Place, does(effect)+" in both", step(e.SiteOf(g.Test, g.Test.Place), "two %s both pass %s", runs, named(g.Test)))
+		found = append(found, ofRare(effect).give(f, remedy, "%s, so each of two concurrent %s %s", cause, runs, does(effect)))
+	}
+	return found
 }
 
 func explainRace(g *guard.Guard) (cause, remedy string) {
@@ -35,6 +44,10 @@ func explainRace(g *guard.Guard) (cause, remedy string) {
 		return "no unique key stands behind " + named(g.Record), "add " + indexFor(g) + ", and skip the work when the insert conflicts"
 	case g.Flaw == guard.Untested:
 		return "the conflict of " + named(g.Record) + " is not tested", "skip the work when the insert adds no row"
+	case g.Flaw == guard.AbsentRow:
+		return named(g.Test) + " locks a row that is not there yet, which locks nothing", "run " + named(g.Record) + " first, with " + indexFor(g) + ", and stop when it conflicts"
+	case g.Flaw == guard.Apart:
+		return "the work commits outside the transaction of " + named(g.Record) + ", which may still roll back", "run the work in that transaction"
 	case g.Flaw == guard.FailsOpen:
 		return "the work goes on when " + named(g.Test) + " fails", "answer with an error when the check fails"
 	case g.Record.Access == nil:

@@ -19,9 +19,10 @@ type Rule struct {
 	// Level is the highest that it reports.
 	Level finding.Level
 
-	// A rule judges calls, entries or the whole program.
+	// A rule judges calls, webhooks and jobs, ordinary routes, or the whole program.
 	call    func(*discover.Model, *outbound.Call) *finding.Finding
 	entry   func(*discover.Model, *delivery.Entry) []finding.Finding
+	request func(*discover.Model, *delivery.Entry) []finding.Finding
 	program func(*discover.Model) []finding.Finding
 }
 
@@ -29,7 +30,8 @@ type Rule struct {
 func All() []Rule {
 	return []Rule{
 		missingKey, unguardedCreate, unstableKey, collidingKey,
-		webhookDedupe, jobDedupe, racyDedupe, forgetfulDedupe, lostEvent, rejectedDuplicate, unverifiedWebhook,
+		webhookDedupe, jobDedupe, requestDedupe, racyDedupe, forgetfulDedupe, overlappingEvents, staleEvent,
+		lostEvent, rejectedDuplicate, unverifiedWebhook,
 		redirectFulfillment, rawCardData,
 		{ID: "bad-ignore", Summary: "An ignore comment has no reason, or names no rule", Level: finding.Error},
 		{ID: "unused-ignore", Summary: "An ignore comment silences nothing", Level: finding.Warning},

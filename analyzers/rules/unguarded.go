@@ -66,6 +66,9 @@ func stableID(e *delivery.Entry) string {
 	if e.IsWebhook() {
 		return "the event's ID"
 	}
+	if e.IsClient {
+		return "the payment's ID"
+	}
 	return "a stable ID in the message"
 }
 

@@ -40,6 +40,12 @@ var unstableKey = Rule{
 			}
 		}
 		switch {
+		case c.Cover == outbound.OneDay && c.Reach == outbound.ByClock && c.SelectsAgain:
+			return worded(f, finding.Warning, "look the payment up first, since a provider forgets even a stable key, and key it on the stored debt alone",
+				"the key of %s comes from %s, and the next period's sweep selects the same debt, so after a lost response it %s", named(c.Op), source, harm)
+		case c.Cover == outbound.OneRun && c.Reach == outbound.ByClock:
+			return worded(f, level, "reuse the stored attempt while its outcome is unknown",
+				"the key of %s is minted from %s in each sweep, so after a lost response the next sweep %s", named(c.Op), source, harm)
 		case c.Cover == outbound.OneDay:
 			return worded(f, finding.Note, "key it on the stored billing date", "the key of %s comes from %s, so a retry after midnight %s", named(c.Op), source, harm)
 		case c.Cover == outbound.Nothing || isRedelivered:

@@ -6,7 +6,7 @@ import "slices"
 var localRoles = []Role{
 	Fresh, Stable, Safe, Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet,
 	Decode, Encode, Each, URL, Digest, Replace, Template, Compare, Contains, IsZero, Background, WithValue, Uncancel, ValueOf, NewError, Wrap, ErrorIs, ErrorAs,
-	Exit, Retry, Run, Apply, Spawn, Wait,
+	Exit, Retry, Run, Apply, Spawn, Wait, Schedule,
 }
 
 // Acts reports whether a function uses, or helps to use, a store, a service, a queue or a request.

@@ -28,6 +28,7 @@ type Catalog struct {
 	texts       map[Meaning][]Type
 	carriesKeys bool
 	serving     []string
+	windows     []*Function
 	own         []string
 }
 
@@ -68,6 +69,7 @@ func New(own Spec) (*Catalog, error) {
 		types:       maps.Clone(base.types),
 		lookalikes:  maps.Clone(base.lookalikes),
 		serving:     slices.Clone(base.serving),
+		windows:     slices.Clone(base.windows),
 		carriesKeys: base.carriesKeys,
 		texts:       maps.Clone(base.texts),
 	}
@@ -101,6 +103,9 @@ func (c *Catalog) add(spec Spec) error {
 			f.Traits = append(slices.Clip(f.Traits), Refuses) // stored configurations may spell it so
 		}
 		c.carriesKeys = c.carriesKeys || f.Does == SetsKey
+		if f.Does == Window {
+			c.windows = append(c.windows, &f)
+		}
 		if f.Signature != "" {
 			c.lookalikes[f.Signature] = &f
 		}
@@ -155,3 +160,8 @@ func (c *Catalog) Lookalike(method, params, results string) *Function {
 
 // HasKeyCarriers reports whether some entry has the role SetsKey.
 func (c *Catalog) HasKeyCarriers() bool { return c.carriesKeys }
+
+// Windows lists the fields that say how long a queue remembers a key.
+func (c *Catalog) Windows(queue string) []*Function {
+	return slices.DeleteFunc(slices.Clone(c.windows), func(f *Function) bool { return f.Text != queue })
+}

@@ -60,6 +60,12 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		Hosts:           slices.Concat(more.Hosts, p.Hosts),
 		KeyHeader:       cmp.Or(more.KeyHeader, p.KeyHeader),
 		KeyLimit:        cmp.Or(more.KeyLimit, p.KeyLimit),
+		ComparesParams:  more.ComparesParams || p.ComparesParams,
+		Amounts:         slices.Concat(p.Amounts, more.Amounts),
+		Parties:         slices.Concat(more.Parties, p.Parties),
+		Payments:        slices.Concat(more.Payments, p.Payments),
+		Overlaps:        slices.Concat(more.Overlaps, p.Overlaps),
+		Subscriptions:   p.Subscriptions.extendedBy(more.Subscriptions),
 		Key:             cmp.Or(more.Key, p.Key),
 		Headers:         cmp.Or(more.Headers, p.Headers),
 		Form:            cmp.Or(more.Form, p.Form),
@@ -75,6 +81,25 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		EventTypes:      slices.Concat(more.EventTypes, p.EventTypes),
 		Endpoints:       slices.Concat(more.Endpoints, p.Endpoints),
 	}
+}
+
+func (s Subscriptions) extendedBy(more Subscriptions) Subscriptions {
+	return Subscriptions{
+		Events:        slices.Concat(more.Events, s.Events),
+		BillingEvents: slices.Concat(more.BillingEvents, s.BillingEvents),
+		Final:         slices.Concat(more.Final, s.Final),
+		State:         slices.Concat(more.State, s.State),
+	}
+}
+
+// OverlapOf returns the entry by which two event types come for one payment, or nil.
+func (p *Provider) OverlapOf(a, b string) *Overlap {
+	for i, overlap := range p.Overlaps {
+		if slices.Contains(overlap.Types, a) && slices.Contains(overlap.Types, b) {
+			return &p.Overlaps[i]
+		}
+	}
+	return nil
 }
 
 // sdkCall is one row of the table generated from the SDKs' source.

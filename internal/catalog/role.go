@@ -88,7 +88,8 @@ const (
 	Consume    Role = "consume"    // takes messages from queue Text, unless Value is true
 	Register   Role = "register"   // makes Value a job of queue Text; Key is its name on a mux, or Table one that an option gives
 	Schedule   Role = "schedule"   // runs its function by the clock
-	Attempts   Role = "attempts"   // a field that limits a job's runs
+	Attempts   Role = "attempts"   // a field that limits a job's runs; with Text, those of a consumer of that queue
+	Window     Role = "window"     // a field that sets how long queue Text remembers a key; with Expiry, one whose use shows that default
 	Remote     Role = "remote"     // calls a service, named by Text, whose work is not in view
 	Unreadable Role = "unreadable" // uses a store whose operations are not modelled
 )
@@ -114,7 +115,7 @@ var roles = []Role{
 	Compare, Contains, IsZero, Background, WithValue, Uncancel, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData, Replace, Template,
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
-	Attempts, Remote, Unreadable,
+	Attempts, Window, Remote, Unreadable,
 	Query, Outcome, Begin, Transaction, Commit, Rollback, Expression, Filter, Lock, Unlock, Unique,
 }
 
@@ -164,10 +165,11 @@ const (
 	Refuses     Trait = "refuses"     // a publish returns an error for a duplicate
 	Snoozes     Trait = "snoozes"     // a job that returns the error runs again, whatever its attempts
 	Replayed    Trait = "replayed"    // the job only starts others, and a second run does not start them again
+	Keeps       Trait = "keeps"       // the option keeps a key for good, unless it has one of the values in Text
 	Batch       Trait = "batch"       // Value lists queries, which are sent together
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Batch}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

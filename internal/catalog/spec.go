@@ -20,6 +20,13 @@ type Provider struct {
 	// except where a Function names its own Key.
 	KeyHeader string `yaml:"key_header,omitempty" json:"key_header,omitempty"`
 	KeyLimit  int    `yaml:"key_limit,omitempty" json:"key_limit,omitempty"`
+	// ComparesParams means that it refuses a known key with other params.
+	ComparesParams bool `yaml:"compares_params,omitempty" json:"compares_params,omitempty"`
+	// Amounts are the params that say how much, the amount first, and Parties those that name its payment or customer.
+	Amounts []string `yaml:"amounts,omitempty" json:"amounts,omitempty"`
+	Parties []string `yaml:"parties,omitempty" json:"parties,omitempty"`
+	// Payments are the calls that read one payment.
+	Payments []string `yaml:"payments,omitempty" json:"payments,omitempty"`
 	// Key, Headers and Metadata are fields of its SDK's params.
 	Key      string `yaml:"key,omitempty" json:"key,omitempty"`
 	Headers  string `yaml:"headers,omitempty" json:"headers,omitempty"`
@@ -41,9 +48,32 @@ type Provider struct {
 	PerDelivery []string   `yaml:"per_delivery,omitempty" json:"per_delivery,omitempty"`
 	// Envelope lists the JSON names that even the smallest such struct has, the event's type
 	// first. Other senders use them too, so that field must be compared with one of EventTypes.
-	Envelope   []string   `yaml:"envelope,omitempty" json:"envelope,omitempty"`
-	EventTypes []string   `yaml:"event_types,omitempty" json:"event_types,omitempty"`
-	Endpoints  []Endpoint `yaml:"endpoints,omitempty" json:"endpoints,omitempty"`
+	Envelope   []string `yaml:"envelope,omitempty" json:"envelope,omitempty"`
+	EventTypes []string `yaml:"event_types,omitempty" json:"event_types,omitempty"`
+	// Overlaps lists the event types that it sends for one payment. The first entry that has two types decides about them.
+	Overlaps      []Overlap     `yaml:"overlaps,omitempty" json:"overlaps,omitempty"`
+	Subscriptions Subscriptions `yaml:"subscriptions,omitempty" json:"subscriptions,omitzero"`
+	Endpoints     []Endpoint    `yaml:"endpoints,omitempty" json:"endpoints,omitempty"`
+}
+
+// Overlap is a set of event types of which several come for one payment.
+type Overlap struct {
+	Types []string `yaml:"types" json:"types"`
+	// SameObject means that they all carry one object, and so share its ID.
+	SameObject bool `yaml:"same_object,omitempty" json:"same_object,omitempty"`
+	// ApartBy are the object's fields by which a handler can leave a payment to another of them.
+	ApartBy []string `yaml:"apart_by,omitempty" json:"apart_by,omitempty"`
+}
+
+// Subscriptions says how a provider reports the state of a subscription.
+type Subscriptions struct {
+	// Events start the types that carry a subscription, and BillingEvents those that tell of its invoices.
+	Events        []string `yaml:"events,omitempty" json:"events,omitempty"`
+	BillingEvents []string `yaml:"billing_events,omitempty" json:"billing_events,omitempty"`
+	// Final are the types after which a subscription has no other state.
+	Final []string `yaml:"final,omitempty" json:"final,omitempty"`
+	// State lists a subscription's fields that change.
+	State []string `yaml:"state,omitempty" json:"state,omitempty"`
 }
 
 // Class says what a repeat of a provider call does.
@@ -175,6 +205,9 @@ const (
 	Negation          Meaning = "negation"        // a filter map whose entries must differ
 	Isolation         Meaning = "isolation"       // Name is a field of a transaction's options; the value Text makes it serializable
 	EventID           Meaning = "event-id"        // Name is the path to an ID that no event lacks
+	EventObject       Meaning = "event-object"    // Name is a field on the way from an event to its object
+	CommonField       Meaning = "common-field"    // Name is the path to a value that unrelated events share
+	CustomerField     Meaning = "customer-field"  // Name is the path to the customer of an event's object
 	Connection        Meaning = "connection"      // one connection, whose statements run in the transaction that is open on it
 	ModelBase         Meaning = "model-base"      // an embedded struct that supplies a generated key
 	TransactionHandle Meaning = "transaction"     // a value that stands for an open transaction

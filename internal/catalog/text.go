@@ -11,7 +11,7 @@ import (
 const KeyHeader = "Idempotency-Key"
 
 func (t *Type) isText() bool {
-	return slices.Contains([]Meaning{ConflictText, MissingText, Isolation, EventID, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
+	return slices.Contains([]Meaning{ConflictText, MissingText, Isolation, EventID, EventObject, CommonField, CustomerField, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
 }
 
 func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {
@@ -20,6 +20,12 @@ func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool
 
 // Texts lists the entries of a meaning whose names are texts.
 func (c *Catalog) Texts(meaning Meaning) []Type { return c.texts[meaning] }
+
+// NamesField reports whether a path in an event has a meaning. Go's spelling of a name counts as JSON's.
+func (c *Catalog) NamesField(meaning Meaning, path string) bool {
+	bare := func(name string) string { return strings.ReplaceAll(name, "_", "") }
+	return c.anyText(meaning, func(known string) bool { return strings.EqualFold(bare(known), bare(path)) })
+}
 
 // ErrorText returns what it means that an error mentions a code or phrase.
 func (c *Catalog) ErrorText(text string) Meaning {

@@ -13,7 +13,7 @@ var (
 	classes    = []Class{Money, Duplicate, Minor, Harmless, Reads}
 	meanings   = []Meaning{
 		Request, Response, Event, Message, ConflictError, MissingError, FinalError, GoneError, DriverError,
-		ConflictText, MissingText, RowLock, OnConflict, Negation, Isolation, EventID, Connection, ModelBase, TransactionHandle,
+		ConflictText, MissingText, RowLock, OnConflict, Negation, Isolation, EventID, EventObject, CommonField, CustomerField, Connection, ModelBase, TransactionHandle,
 		Context, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver,
 	}
 )

@@ -22,6 +22,8 @@ type Sender struct {
 	// Provider is set for a webhook, and Queue for a job.
 	Provider *catalog.Provider
 	Queue    string
+	// IsClient marks an ordinary route, whose caller may send a request twice.
+	IsClient bool
 }
 
 // Stores is what the whole program says of its stores.
@@ -127,7 +129,7 @@ func (e *Entry) Settled() bool {
 // IsWork leaves out what routers and other middleware do around the delivery.
 func (e *Entry) IsWork(op *sym.Op) bool {
 	if e.Signal == nil {
-		return true
+		return !e.IsClient || !op.Place.Frame.Middleware
 	}
 	return op.Index >= e.Signal.Index && (!op.Place.Frame.Middleware || e.serverOf(op) == e.serverOf(e.Signal))
 }

@@ -3,6 +3,7 @@ package delivery
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/logic"
@@ -43,4 +44,33 @@ func (e *Entry) typeTests() []*eval.Test {
 
 func isInEnvelope(v *sym.Value) bool {
 	return v.Kind == sym.Symbol && v.From(sym.FromEvent) && !v.From(sym.FromPayload) && v.Source.Level == sym.EnvelopeField
+}
+
+// NamedTypes lists the types of event that the handler names.
+func (e *Entry) NamedTypes() (types []string) {
+	for _, test := range e.typeTests() {
+		types = append(types, test.Against.Unboxed().Text)
+	}
+	return types
+}
+
+// HasType is the condition that an event has a type which the handler names.
+func (e *Entry) HasType(event string) (has logic.Lit) {
+	for _, test := range e.typeTests() {
+		if test.Against.Unboxed().Text == event {
+			has = e.Or(has, test.Holds)
+		}
+	}
+	return has
+}
+
+// TestsForPrefix reports whether the way to an operation hands a library the event's type and one of some prefixes.
+func (e *Entry) TestsForPrefix(op *sym.Op, prefixes []string) bool {
+	isPrefix := func(v *sym.Value) bool {
+		return v.Kind == sym.Text && slices.ContainsFunc(prefixes, func(p string) bool { return strings.TrimSuffix(p, ".") == strings.TrimSuffix(v.Text, ".") })
+	}
+	return e.AnyTestIn(op.When, func(test *eval.Test) bool {
+		isOfType := test.Against == nil && slices.ContainsFunc(test.Subject.Args, isPrefix) && slices.ContainsFunc(test.Subject.Sources(), e.IsType)
+		return isOfType && !e.Normally(op.When, test.Holds)
+	})
 }

@@ -12,7 +12,7 @@ import (
 // runsOnce reports whether a job is limited to one attempt, wherever it is
 // enqueued or else on its type.
 func (m *Model) runsOnce(j *Job) bool {
-	onType, enqueued := m.isLimitedByType(j), false
+	onType, enqueued := m.isLimitedByType(j) || m.isLimitedByConsumer(j), false
 	for _, op := range m.enqueues.Get(j.queue, func() []*sym.Op { return m.findEnqueues(j.queue) }) {
 		if op.Text == j.queue && slices.Contains(j.names, op.Job) {
 			if op.Attempts > 1 || op.Attempts == 0 && !onType {
@@ -48,10 +48,22 @@ func (m *Model) isLimitedByType(j *Job) bool {
 	return false
 }
 
+// isLimitedByConsumer reports whether the function that starts a job gives its consumer one delivery.
+func (m *Model) isLimitedByConsumer(j *Job) bool {
+	limitsConsumer := func(f *catalog.Function) bool { return f.Does == catalog.Attempts && f.Text == j.queue }
+	return slices.ContainsFunc(m.Users(limitsConsumer), func(fn *ir.Func) bool {
+		if fn != j.root && !slices.Contains(m.Takers(j.root), fn) {
+			return false
+		}
+		t := m.traceIf(newLane(m.forCallers), fn, isKind(sym.Limit))
+		return t != nil && t.First(func(op *sym.Op) bool { return op.Kind == sym.Limit && op.Text == j.queue && op.Attempts != 1 }) == nil
+	})
+}
+
 // findEnqueues lists the publishes to a queue whose job is known, if any can be limited.
 func (m *Model) findEnqueues(queue string) (enqueues []*sym.Op) {
 	limitsAttempts := func(f *catalog.Function) bool {
-		return f.Does == catalog.Attempts || f.Does == catalog.Option && f.Value != ""
+		return f.Does == catalog.Attempts && f.Text == "" || f.Does == catalog.Option && f.Value != ""
 	}
 	if len(m.Users(limitsAttempts)) == 0 {
 		return nil

@@ -20,7 +20,9 @@ func (m *Model) claimants() []*ir.Func {
 		setsIfAbsent := f.Does == catalog.Query && f.Has(catalog.Runs) && f.Has(catalog.Ignores) && f.Key != ""
 		return f.Does == catalog.Claim || setsIfAbsent && !f.Has(catalog.Memory)
 	}
-	mayClaim := func(text string) bool { return sqltext.MayClaim(text) || m.Catalog.IsConflictCode(text) }
+	mayClaim := func(text string) bool {
+		return sqltext.MayClaim(text) || m.Catalog.IsConflictCode(text) || m.insertsUniqueColumn(text)
+	}
 	return append(m.Users(claims), m.Mentioning(mayClaim)...)
 }
 
@@ -72,4 +74,11 @@ func (s *callSearch) skipsWorkIn(j *judgement) bool {
 	}
 	s.skipping[j.way] = skips
 	return skips
+}
+
+// insertsUniqueColumn reports whether a text inserts a row with a unique column besides its primary key.
+func (m *Model) insertsUniqueColumn(text string) bool {
+	return sqltext.MayInsert(text) && slices.ContainsFunc(m.models.Store().Statements(text), func(s sqltext.Statement) bool {
+		return s.Verb == sqltext.Insert && slices.ContainsFunc(s.Set, func(set sqltext.Assign) bool { return m.stores.IsSecondKey(s.Table, set.Column) })
+	})
 }

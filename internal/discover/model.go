@@ -48,10 +48,11 @@ type Model struct {
 	enqueued   func() map[*ir.Func]Tasks
 	enqueues   memo.Map[string, []*sym.Op]
 	drivers    memo.Map[catalog.Meaning, bool]
+	timers     memo.Map[*ir.Func, []*ir.Func]
 	decisions  decisions
 }
 
-// Visitor is shown each webhook and job while its trace is there. It is called from several goroutines.
+// Visitor is shown each webhook, job and ordinary route while its trace is there. It is called from several goroutines.
 type Visitor func(*Model, *delivery.Entry)
 
 // Build finds and judges the payment code.
@@ -80,6 +81,7 @@ func Build(p *link.Program, limits budget.Limits, visit Visitor) *Model {
 	inParallel(visits)
 	calls.finish()
 	m.findReturns(calls.returnURLs)
+	m.visitRequests(visit)
 	return m
 }
 

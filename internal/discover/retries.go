@@ -33,21 +33,32 @@ func hasCall(fn *ir.Func, test func(link.Site) bool) bool {
 
 // retries reports whether a call is of one of the targets in a retry loop, or hands one to a retry helper.
 func (m *Model) retries(call link.Site, targets map[*ir.Func]bool) bool {
-	fn := call.Func
-	isTarget := func(callee *ir.Func) bool { return targets[callee] }
-	isTargetValue := func(arg ir.Operand) bool {
-		if def := fn.Def(arg); def != nil {
-			return (def.Op == ir.Closure || def.Op == ir.Bind) && isTarget(m.Func(fn.Text(def.Name)))
-		}
-		return arg < 0 && fn.Consts[^arg].Kind == ir.FuncRef && isTarget(m.Func(fn.Text(fn.Consts[^arg].Text)))
-	}
-	if slices.ContainsFunc(call.Args(), isTargetValue) && m.callsRetryHelper(call, map[*ir.Func]bool{}) {
+	if m.passesAny(call, targets) && m.callsRetryHelper(call, map[*ir.Func]bool{}) {
 		return true
 	}
-	if !m.code.IsInRetryLoop(call) {
-		return false
+	return m.code.IsInRetryLoop(call) && m.callsAny(call, targets)
+}
+
+func (m *Model) callsAny(call link.Site, targets map[*ir.Func]bool) bool {
+	isTarget := func(callee *ir.Func) bool { return targets[callee] }
+	return slices.ContainsFunc(m.calleesOf(call), isTarget) || call.Instr.Op == ir.CallValue && isTarget(m.funcIn(call.Func, call.Args()[0]))
+}
+
+func (m *Model) passesAny(call link.Site, targets map[*ir.Func]bool) bool {
+	return slices.ContainsFunc(call.Args(), func(arg ir.Operand) bool { return targets[m.funcIn(call.Func, arg)] })
+}
+
+// funcIn returns the function that an operand names or makes, also inside an interface, or nil.
+func (m *Model) funcIn(fn *ir.Func, operand ir.Operand) *ir.Func {
+	switch def := fn.Def(operand); {
+	case def != nil && def.Op == ir.Box:
+		return m.funcIn(fn, fn.Args(def)[0])
+	case def != nil && (def.Op == ir.Closure || def.Op == ir.Bind):
+		return m.Func(fn.Text(def.Name))
+	case operand < 0 && fn.Consts[^operand].Kind == ir.FuncRef:
+		return m.Func(fn.Text(fn.Consts[^operand].Text))
 	}
-	return slices.ContainsFunc(m.calleesOf(call), isTarget) || call.Instr.Op == ir.CallValue && isTargetValue(call.Args()[0])
+	return nil
 }
 
 func (m *Model) calleesOf(call link.Site) []*ir.Func {

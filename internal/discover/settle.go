@@ -17,6 +17,7 @@ func (s *callSearch) finish() {
 	ignoresHeader := !slices.ContainsFunc(s.Catalog.Providers(), func(p *catalog.Provider) bool {
 		return s.namesKeyHeader && p.KeyHeader != "" && s.Uses(p)
 	})
+	s.findSharedKeys()
 	harmless, retried := s.harmlessObjects(), map[*ir.Func]bool{}
 	for _, j := range s.settled {
 		if harmless[j.RefersTo] {
@@ -82,9 +83,12 @@ func (s *callSearch) settle(j *judgement) {
 	j.At = sym.Within(path[max(0, slices.IndexFunc(path, func(p sym.Place) bool { return p.Frame.Func == first.Root })):])
 	if j.Defect == outbound.Fresh {
 		j.At = j.Place.Meeting(j.Mint.Place)
-		if j.Cover == outbound.OneRun || j.Kind != sym.ProviderCall {
+		if j.Cover != outbound.Nothing || j.Kind != sym.ProviderCall {
 			j.Reach = s.reachOf(j.At.Frame.Func)
 		}
+	}
+	if j.Defect == outbound.FreshParams {
+		j.At = j.Place.Meeting(j.Mint.Place)
 	}
 	if j.Lookup != nil && first == j {
 		// The function that looks the object up is where its callers' creates are deduplicated.
@@ -103,6 +107,8 @@ func (m *Model) reachOf(fn *ir.Func) outbound.Reach {
 	switch {
 	case len(m.Redelivering(fn)) > 0:
 		return outbound.Redelivered
+	case len(m.TimersOf(fn)) > 0:
+		return outbound.ByClock
 	case slices.ContainsFunc(m.CalleesFirst([]*ir.Func{fn}), m.servesRequests):
 		return outbound.ByRequest
 	}

@@ -143,7 +143,11 @@ func (m *Machine) Callable(v *sym.Value) (alts []sym.Alternative) {
 				options = append(options, option)
 			}
 		}
-		alts = append(alts, m.oneOf(alt, options)...)
+		if byKey := m.dispatched(alt, options); byKey != nil {
+			alts = append(alts, byKey...)
+		} else {
+			alts = append(alts, m.oneOf(alt, options)...)
+		}
 	}
 	if len(alts) == 0 {
 		// The call would panic, so more likely the function was set out of view.

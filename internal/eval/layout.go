@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
@@ -150,6 +151,25 @@ func (c *Code) IsInRetryLoop(call link.Site) bool {
 		}
 	}
 	return false
+}
+
+// IsInEndlessLoop reports whether a call lies in a loop that neither counts nor ranges over a list or a map.
+func (c *Code) IsInEndlessLoop(call link.Site) bool {
+	fn := call.Func
+	for _, loop := range c.layouts.Get(fn, func() *layout { return layOut(fn) }).loops {
+		if loop.inside[fn.BlockOf(call.Instr)] && !loop.runsOut(fn) {
+			return true
+		}
+	}
+	return false
+}
+
+// runsOut reports whether the loop's header leaves it on an order comparison, or at the end of a map.
+func (l *loopLayout) runsOut(fn *ir.Func) bool {
+	header := fn.Blocks[l.header]
+	return slices.ContainsFunc(fn.Code[header.Start:header.End], func(in ir.Instr) bool {
+		return in.Op == ir.Next || in.Op == ir.Binary && strings.ContainsAny(fn.Text(in.Name), "<>")
+	})
 }
 
 func (l *loopLayout) leavesOnNilError(fn *ir.Func, block ir.Block) bool {

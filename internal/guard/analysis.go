@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"slices"
 	"time"
 
 	"github.com/idemlint/idemlint/internal/effect"
@@ -21,6 +22,7 @@ type Analysis struct {
 	InNormalRun func(logic.Lit) logic.Lit
 
 	checksOn  map[logic.Lit][]*Check
+	testsOn   map[logic.Lit]*eval.Test
 	blockages map[logic.Lit]blockage
 	blocked   map[logic.Lit]bool
 	guards    map[*sym.Op]*Guard
@@ -166,4 +168,22 @@ func (a *Analysis) Needs(condition logic.Lit, op *sym.Op) bool {
 // Decides reports whether a normal run reaches an operation on only one outcome of a test.
 func (a *Analysis) Decides(test logic.Lit, op *sym.Op) bool {
 	return !a.Normally(op.When, test) || !a.Normally(op.When, test.Not())
+}
+
+// AnyTestIn reports whether a condition, in a normal run, mentions a test that is wanted.
+func (a *Analysis) AnyTestIn(condition logic.Lit, wanted func(*eval.Test) bool) bool {
+	if a.testsOn == nil {
+		a.testsOn = map[logic.Lit]*eval.Test{}
+		for _, test := range a.Tests {
+			// A test's own atom is the last that it mentions. The others are those of earlier tests of its subject.
+			own := test.Holds.Positive()
+			if context, more := a.Circuit.Inputs(own); context != logic.False {
+				own = more.Positive()
+			}
+			a.testsOn[own] = test
+		}
+	}
+	return slices.ContainsFunc(a.Atoms(a.InNormalRun(condition)), func(atom logic.Lit) bool {
+		return a.testsOn[atom] != nil && wanted(a.testsOn[atom])
+	})
 }

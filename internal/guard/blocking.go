@@ -37,6 +37,19 @@ func (a *Analysis) Of(op *sym.Op) *Guard {
 // IsGuarded reports whether Of finds a guard. It need not find the strongest.
 func (a *Analysis) IsGuarded(op *sym.Op) bool { return len(a.plainGuards(op)) > 0 || a.Of(op) != nil }
 
+// IsGuardedBy reports whether the checks that pass a test keep a second run from an operation, or may.
+func (a *Analysis) IsGuardedBy(op *sym.Op, counts func(test *sym.Op) bool) bool {
+	b := a.blockageOf(a.Lasting(op))
+	b.checks = slices.DeleteFunc(slices.Clone(b.checks), func(c *Check) bool { return c.Op != nil && !counts(c.Op) })
+	found, partial := a.singleGuards(op, b)
+	return len(found) > 0 || len(a.together(a.certainOptions(partial), op)) > 0 || len(a.unreadable(op, b.checks)) > 0
+}
+
+// AsksProviderBefore reports whether a lookup at the provider guards a call.
+func (a *Analysis) AsksProviderBefore(call *sym.Op) bool {
+	return a.IsGuardedBy(call, (*sym.Op).ReadsProvider)
+}
+
 // OfFirstWay is Of for the first of the calls that share an operation.
 func (a *Analysis) OfFirstWay(op *sym.Op) *Guard {
 	if op.When == op.WhenFirst {

@@ -17,7 +17,7 @@ func (g *Guard) String() string {
 		text += fmt.Sprintf(", recorded by %d", g.Record.Index)
 	}
 	if g.Flaw != NoFlaw {
-		text += ": " + [...]string{"", "in memory", "expires", "unlocked", "ignored lock", "not unique", "untested", "fails open"}[g.Flaw]
+		text += ": " + [...]string{"", "in memory", "expires", "unlocked", "ignored lock", "not unique", "untested", "absent row", "apart", "fails open"}[g.Flaw]
 	}
 	return text
 }

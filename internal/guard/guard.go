@@ -70,5 +70,7 @@ const (
 	IgnoredLock // a lock option that the library ignores
 	NotUnique   // a lookup, then an insert on a column that is not unique
 	Untested    // a lookup, then an insert whose conflict is ignored
+	AbsentRow   // a row lock on a row that is not there yet
+	Apart       // the record is in a transaction, and the work is not
 	FailsOpen   // the work goes on when the test fails
 )

@@ -23,6 +23,9 @@ func (a *Analysis) weigh(g Guard, op *sym.Op) Guard {
 	if g.Strength == Atomic && a.failsOpen(g, op) {
 		g.Strength, g.Flaw = Racy, FailsOpen
 	}
+	if g.Strength == Atomic && a.isApart(op, g.Record) {
+		g.Strength, g.Flaw = Racy, Apart
+	}
 	g.Lifetime = cmp.Or(g.Test.Lifetime, g.Record.Lifetime, a.Tables.retention(g.Record))
 	switch {
 	case g.Test.InMemory && op.InMemory:
@@ -33,6 +36,16 @@ func (a *Analysis) weigh(g Guard, op *sym.Op) Guard {
 		g.Strength, g.Flaw = Forgetful, Expires
 	}
 	return g
+}
+
+// isApart recognises a write that commits at once, while the transaction of its guard's record is still open.
+func (a *Analysis) isApart(op, record *sym.Op) bool {
+	if !op.IsWrite() || op.Access.KeyValue || op.Tx != nil || record.Tx == nil {
+		return false
+	}
+	return slices.ContainsFunc(a.byKind[sym.Commit], func(commit *sym.Op) bool {
+		return op.Precedes(commit) && a.ShareTransaction(record, commit) && a.RunsWith(op, commit)
+	})
 }
 
 func (a *Analysis) failsOpen(g Guard, op *sym.Op) bool {
@@ -52,6 +65,8 @@ func (a *Analysis) raceIn(g Guard, op *sym.Op) Flaw {
 	switch record := g.Record; {
 	case read.Access.FakeLock:
 		return IgnoredLock
+	case a.locksAbsentRow(read, record):
+		return AbsentRow
 	case !record.IsInsert() || op.Precedes(record) || record.Access.Keyed:
 		return Unlocked
 	case !a.CanFind(record):
@@ -73,8 +88,18 @@ func (a *Analysis) isLocked(read, record *sym.Op) bool {
 		}
 		a.locks[read] = locks
 	}
-	return slices.ContainsFunc(locks, func(lock *sym.Op) bool { return !a.releasedBefore(lock, record) })
+	return slices.ContainsFunc(locks, func(lock *sym.Op) bool {
+		return !a.releasedBefore(lock, record) && (lock != read || !a.locksAbsentRow(read, record))
+	})
 }
+
+// locksAbsentRow recognises a locking read of a row that a run makes only if it finds none. MySQL locks the gap.
+func (a *Analysis) locksAbsentRow(read, record *sym.Op) bool {
+	return read.Access.Locks && record.IsInsert() && !a.Tables.commitsWithout(record) && !a.Normally(record.WhenFirst, read.When, read.Exists)
+}
+
+// shortestLock is the lifetime up to which a lock is gone before the work is.
+const shortestLock = time.Second
 
 // excludesOthers reports whether an operation takes a lock that covers a later read.
 func (a *Analysis) excludesOthers(op, read *sym.Op) bool {
@@ -89,7 +114,7 @@ func (a *Analysis) excludesOthers(op, read *sym.Op) bool {
 		// Outside a transaction a row lock ends with its statement.
 		return op.Tx != nil || a.followsUnseen(op)
 	case op.IsInsert() && op.Access.Conflict != sqltext.Overwrite:
-		if op == read || !a.CanFind(op) {
+		if lapses := op.Lifetime > 0 && op.Lifetime <= shortestLock; lapses || op == read || !a.CanFind(op) {
 			return false
 		}
 		return a.ShareTransaction(op, read) && op.Access.Table == read.Access.Table || a.mentions(read, op.Exists) && !a.Normally(read.WhenFirst, op.Exists)

@@ -120,3 +120,32 @@ func (t *Tables) commitsWithout(write *sym.Op) bool {
 	isLenient := t.Imports(catalog.LenientDriver) || write.Access != nil && t.Table(write.Access.Table).ForMySQL
 	return isLenient && !t.Imports(catalog.StrictDriver)
 }
+
+// KeyOf lists the values by which a lookup or a claim tells one delivery from another.
+func (t *Tables) KeyOf(op *sym.Op) (values []*sym.Value) {
+	a := op.Access
+	if !op.IsInsert() {
+		for _, c := range a.Where {
+			if c.Operator == sqltext.Equal {
+				values = append(values, c.Values...)
+			}
+		}
+		return values
+	}
+	columns := a.ConflictColumns
+	if len(columns) == 0 {
+		columns = append(slices.Concat(t.Table(a.Table).Unique...), a.Identity)
+	}
+	for _, set := range a.Set {
+		if slices.Contains(columns, set.Column) || len(a.Set) == 1 {
+			values = append(values, set.Value)
+		}
+	}
+	return values
+}
+
+// IsSecondKey reports whether a column is part of a unique key other than the table's primary one.
+func (t *Tables) IsSecondKey(table, column string) bool {
+	known := t.Table(table)
+	return column != known.PrimaryKey && slices.ContainsFunc(known.Unique, func(key []string) bool { return slices.Contains(key, column) })
+}

@@ -174,6 +174,10 @@ func MayFind(read, insert *sym.Access) bool {
 	keyed := len(read.Where) == 0
 	for _, c := range read.Where {
 		set := assigned(insert.Set, c.Column)
+		isByDelivery := c.Operator == sqltext.Equal && !c.Loose && len(c.Values) == 1 && c.Values[0].From(sym.FromDelivery)
+		if isByDelivery && set != nil && leavesEmpty(*set) {
+			return false
+		}
 		if set == nil || c.Operator != sqltext.Equal || c.Loose {
 			keyed = keyed || set != nil || insert.SetsMore
 			continue
@@ -184,6 +188,12 @@ func MayFind(read, insert *sym.Access) bool {
 		keyed = true
 	}
 	return keyed
+}
+
+// leavesEmpty recognises NULL and "". A driver's own type also looks unset once its Scan has filled it, so that does not count.
+func leavesEmpty(set sym.Assignment) bool {
+	v := set.Value.Unboxed()
+	return v.Kind == sym.Text && (v.IsNull() || v.IsEmpty()) || v.Kind == sym.Zero && set.NeverNull
 }
 
 // isKeyedOnFresh reports whether a lookup or claim is keyed on a value that a repeat will not have.

@@ -87,7 +87,7 @@ func (m *Models) Field(machine *eval.Machine, part *sym.Value) *sym.Value {
 		return part
 	}
 	declared := machine.Program.Field(source.Member)
-	if declared.Embedded || machine.Program.Means(part.Type, catalog.ModelBase) {
+	if declared.Embedded || part.From(sym.FromEvent) && server.IsEmbedded(machine.Program.Program, part) || machine.Program.Means(part.Type, catalog.ModelBase) {
 		return part
 	}
 	store.NameColumn(part, declared)
@@ -104,7 +104,7 @@ func (m *Models) Assign(machine *eval.Machine, field *sym.Cell, v *sym.Value) {
 		machine.Emit(&sym.Op{Kind: sym.CardData, Text: f.Text, Value: machine.Snapshot(v), Provider: provider})
 	case f.Does == catalog.Attempts:
 		n, _ := v.Integer()
-		machine.Emit(&sym.Op{Kind: sym.Limit, Attempts: int(n)})
+		machine.Emit(&sym.Op{Kind: sym.Limit, Text: f.Text, Attempts: int(n)})
 	case f.Does == catalog.Route && machine.Mode == eval.Setup:
 		if m.setup == nil {
 			machine.Boundary.NeedCaller()

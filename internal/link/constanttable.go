@@ -4,7 +4,7 @@ import (
 	"github.com/idemlint/idemlint/internal/ir"
 )
 
-// Constant is a constant, or a literal map or list of them.
+// Constant is a constant or a function's ID, or a literal map or list of them.
 type Constant struct {
 	Text string
 	// Entries is set for a map, and Items for a list.
@@ -40,6 +40,8 @@ func (p *Program) constantAt(fn *ir.Func, o ir.Operand, seen map[ir.Operand]bool
 	}
 	seen[o] = true
 	switch {
+	case def.Op == ir.Closure || def.Op == ir.Bind:
+		return &Constant{Text: Site{Func: fn, Instr: def}.Member().ID()}
 	case def.Op == ir.Slice:
 		return p.constantAt(fn, fn.Args(def)[0], seen)
 	case def.Op != ir.Alloc:

@@ -20,20 +20,23 @@ type Defect int
 
 // The defects.
 const (
-	Sound      Defect = iota
-	Keyless           // no key on some path
-	MayLackKey        // the key is a request header that may be absent
-	Fresh             // the key holds a fresh value; see Call.Mint
-	Constant          // the key is constant and the params are not
-	LoopWide          // the key is the same across a loop whose params change
-	Shared            // the key was already sent with Call.Other
-	TooLong           // the key's constant parts pass the provider's limit
-	Unguarded         // the provider takes no key, and nothing guards the call
-	RawCard           // card data that is not constant
+	Sound       Defect = iota
+	Keyless            // no key on some path
+	MayLackKey         // the key is a request header that may be absent
+	Fresh              // the key holds a fresh value; see Call.Mint
+	Constant           // the key is constant and the params are not
+	LoopWide           // the key is the same across a loop whose params change
+	Shared             // the key was already sent with Call.Other
+	TooLong            // the key's constant parts pass the provider's limit
+	Nameless           // the key varies only with what many operations share
+	PartyWide          // the key names only the payment or the customer, and the amount is chosen elsewhere
+	FreshParams        // the key is stable and the params are not; see Call.Mint
+	Unguarded          // the provider takes no key, and nothing guards the call
+	RawCard            // card data that is not constant
 )
 
 func (d Defect) String() string {
-	return [...]string{"sound", "keyless", "may-lack-key", "fresh", "constant", "loop-wide", "shared", "too-long", "unguarded", "raw-card"}[d]
+	return [...]string{"sound", "keyless", "may-lack-key", "fresh", "constant", "loop-wide", "shared", "too-long", "nameless", "party-wide", "fresh-params", "unguarded", "raw-card"}[d]
 }
 
 // Call is an outbound write, as reached from Root.
@@ -67,6 +70,12 @@ type Call struct {
 	// RecordID names the ID of a record in scope, from which a key can be made.
 	RecordID string
 	Guard    *guard.Guard
+	// Fallen is the record of a guard that a failed call does not leave standing.
+	Fallen *sym.Op
+	// SelectsAgain means that only a write after the call keeps a later run from it.
+	SelectsAgain bool
+	// RecordKey spells a key that is made from a record's ID; see Judge.recordKey.
+	RecordKey string
 	// AssumesKey means that Guard holds only if a table has a unique key that no schema shows.
 	AssumesKey bool
 	// SendsHeader means that the program sets a key header that this provider ignores.
@@ -120,6 +129,7 @@ type Reach int
 const (
 	Unprompted  Reach = iota
 	ByRequest         // an HTTP or RPC handler
+	ByClock           // a ticker, a timer loop or a cron library
 	Redelivered       // a webhook or a job
 )
 

@@ -51,23 +51,8 @@ func (j *Judge) judgeClaim(c *Call, leftOpen bool) {
 // keysOf lists the values that a lookup asks for, or on which an insert is meant
 // to conflict. It is empty if some stable key would catch a repeat anyway.
 func (j *Judge) keysOf(op *sym.Op) (values []*sym.Value) {
-	a := op.Access
-	if op.IsRead() {
-		for _, condition := range a.Where {
-			if condition.Operator == sqltext.Equal {
-				values = append(values, condition.Values...)
-			}
-		}
+	if values = j.Tables.KeyOf(op); op.IsRead() {
 		return values
-	}
-	columns := a.ConflictColumns
-	if len(columns) == 0 {
-		columns = slices.Concat(j.Tables.Table(a.Table).Unique...)
-	}
-	for _, set := range a.Set {
-		if slices.Contains(columns, set.Column) || len(a.Set) == 1 {
-			values = append(values, set.Value)
-		}
 	}
 	if slices.ContainsFunc(values, (*sym.Value).IsFresh) && j.Tables.UniquenessOf(op) != guard.NeverConflicts {
 		return nil

@@ -21,8 +21,15 @@ func (j *Judge) findCollision(c *Call) {
 		c.Defect = Shared
 	case j.isLoopWide(c, sent):
 		c.Defect = LoopWide
-	case c.Key.IsFixed() && !isCarried && !c.Value.OnlyFrom(sym.FromGlobal|sym.FromContext|sym.FromUnknown):
+	case (c.Key.IsFixed() || c.Key.Origins == sym.FromGlobal) && !isCarried && !c.Value.OnlyFrom(settings):
 		c.Defect = Constant
+	case c.Defect != Sound || isCarried:
+	case j.lacksIdentity(c):
+		c.Defect = Nameless
+	case j.namesOnlyParty(c):
+		c.Defect = PartyWide
+	default:
+		j.findFreshParams(c)
 	}
 }
 

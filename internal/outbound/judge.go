@@ -43,7 +43,7 @@ func (j *Judge) Concerns(op *sym.Op) bool {
 	case sym.Post, sym.Mail:
 		return op.NoKey != logic.True || j.ByHand && isProvisional(op) && j.mayGoToProvider(op)
 	case sym.StoreAccess:
-		return isOwnClaim(op)
+		return isOwnClaim(op) || len(j.secondKeys(op)) > 0
 	}
 	return op.Kind == sym.CardData
 }
@@ -95,7 +95,11 @@ func (j *Judge) Call(op *sym.Op, leftOpen bool) *Call {
 			c.Defect = RawCard
 		}
 	case sym.StoreAccess:
-		j.judgeClaim(c, leftOpen)
+		if isOwnClaim(op) {
+			j.judgeClaim(c, leftOpen)
+		} else {
+			j.judgeSecondKey(c)
+		}
 	default:
 		j.judgeRequest(c)
 		j.describe(c)
@@ -104,7 +108,7 @@ func (j *Judge) Call(op *sym.Op, leftOpen bool) *Call {
 		c.AssumesKey = j.guards().RestsOnAssumedKey(c.Guard)
 		c.Guard = &guard.Guard{Test: c.Guard.Test.Outline(), Strength: c.Guard.Strength}
 	}
-	c.Op, c.Other, c.Lookup = op.Outline(), c.Other.Outline(), c.Lookup.Outline()
+	c.Op, c.Fallen, c.Other, c.Lookup = op.Outline(), c.Fallen.Outline(), c.Other.Outline(), c.Lookup.Outline()
 	if op.WritesProvider() && j.isHarmless(op) {
 		c.MarkHarmless()
 	}
@@ -122,8 +126,8 @@ func (j *Judge) judgeRequest(c *Call) {
 	case c.Request.Class == catalog.Money || c.Request.Class == catalog.Duplicate:
 		if j.Partial {
 			c.Defect = Unguarded
-		} else if c.Guard = j.guards().Of(c.Op); c.Guard == nil {
-			c.Defect = Unguarded
+		} else {
+			j.findGuard(c)
 		}
 	}
 	importerMayKnowMore := j.Guessed && c.Key.From(sym.FromParam) || c.Defect == Fresh && c.Cover == OneRun
@@ -146,11 +150,11 @@ func (j *Judge) judgeRequest(c *Call) {
 
 func (j *Judge) restsOnCallers(c *Call) bool {
 	switch c.Defect {
-	case Sound:
+	case Sound, FreshParams:
 		return j.takesFromCallers(c.Key) || j.param(c.Op, c.Request.Unique).From(sym.FromParam)
 	case Keyless:
 		return c.NoKey != logic.True || j.unneeded(c.Op) != logic.False
-	case Constant:
+	case Constant, Nameless:
 		return c.Value.From(sym.FromParam)
 	}
 	return c.Defect == MayLackKey || c.Defect == Unguarded
@@ -178,6 +182,12 @@ func (j *Judge) describe(c *Call) {
 	}
 	if c.Kind == sym.ProviderCall && c.Value != nil {
 		c.Params, c.InRetry = j.Concrete(c.Value).FieldNames(), c.Defect != Sound && j.IsRetried(c.Op)
+	}
+	if c.Kind == sym.ProviderCall && c.Defect == Sound && c.NoKey != logic.True && isPost(c.Op) {
+		c.RecordKey = j.recordKey(c.Key)
+	}
+	if c.Defect == Fresh && c.Cover == OneDay && !j.Partial {
+		c.SelectsAgain = j.selectsAgain(c)
 	}
 	if c.Defect == Keyless {
 		j.findRepair(c)
@@ -227,5 +237,16 @@ func (j *Judge) findMissing(c *Call) {
 		c.Defect, c.Sometimes = Keyless, j.Possible(j.And(c.When, c.NoKey.Not()), nil)
 	case mayBeAbsent(true):
 		c.Defect, c.Mint = MayLackKey, mintOf(header)
+	default:
+		j.findBareHeader(c)
+	}
+}
+
+// findBareHeader looks for a key whose only varying part is a header that may be absent.
+func (j *Judge) findBareHeader(c *Call) {
+	parts := varyingParts(c.Key)
+	isOtherThanHeader := len(parts) != 1 || parts[0].Origins != sym.FromHeader || c.Key.Contains(0, func(v *sym.Value) bool { return v.Kind == sym.Choice })
+	if !isOtherThanHeader && j.Possible(j.And(c.When, j.Empty(parts[0])), j.Normal) {
+		c.Defect, c.Mint = MayLackKey, mintOf(parts[0])
 	}
 }

@@ -132,10 +132,9 @@ func (s Summands) of(v *Value, inSum bool) (columns []string) {
 	return columns
 }
 
-// IsFixed reports whether a value is computed from written constants alone.
-// Memory that was never written does not count: a library may have filled it.
+// IsFixed reports whether a value is computed from constants alone. A field that nothing has set yet is one.
 func (v *Value) IsFixed() bool {
-	return v.Origins == 0 && !v.Contains(0, func(part *Value) bool { return part.Kind == Zero || part.Kind == Choice || part.Kind == Symbol })
+	return v.Origins == 0 && !v.Contains(0, func(part *Value) bool { return part.Kind == Choice || part.Kind == Symbol })
 }
 
 // MadeIn reports whether a value was made inside a loop.
@@ -221,4 +220,41 @@ func (v *Value) IsCopy() bool {
 	return isRow(v) || v.Contains(FromStore|FromProvider, func(part *Value) bool {
 		return part.Kind == Record || part.Kind == Collection || part.Kind == Derived && slices.ContainsFunc(part.Args, isRow)
 	})
+}
+
+// Sources lists the symbols that a value is made of. A part of a symbol stands for itself, and not for the whole.
+func (v *Value) Sources() []*Value { return v.Ends(func(*Value) bool { return false }) }
+
+// Ends is Sources, where the values that pass a test count as symbols too.
+func (v *Value) Ends(isEnd func(*Value) bool) (symbols []*Value) {
+	seen := map[*Value]bool{}
+	var visit func(v *Value)
+	visit = func(v *Value) {
+		if seen[v] {
+			return
+		}
+		if seen[v] = true; v.Kind == Symbol || isEnd(v) {
+			symbols = append(symbols, v)
+			return
+		}
+		for part := range v.Operands {
+			visit(part)
+		}
+	}
+	visit(v)
+	return symbols
+}
+
+// IsPickedBy reports whether a value is made from a symbol that passes a test, or from a row that was found by one, at any remove.
+func (v *Value) IsPickedBy(test func(*Value) bool) bool {
+	seen := map[*Op]bool{}
+	for pending := v.Sources(); len(pending) > 0; pending = pending[1:] {
+		if test(pending[0]) {
+			return true
+		}
+		if read := pending[0].Source.Op; read != nil && read.IsRead() && !seen[read] {
+			seen[read], pending = true, append(pending, Derive(read.Data()...).Sources()...)
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package sym
 
 import (
+	"slices"
 	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -154,6 +155,11 @@ func (r *Request) MadeAt() Place {
 // ReadsProvider reports whether an operation only asks a provider for its records.
 func (op *Op) ReadsProvider() bool {
 	return op.Kind == ProviderCall && op.Request.Class == catalog.Reads
+}
+
+// ReadsPayment reports whether an operation asks a provider for one payment.
+func (op *Op) ReadsPayment() bool {
+	return op.ReadsProvider() && slices.Contains(op.Provider.Payments, op.Request.Call)
 }
 
 // WritesProvider reports whether an operation may change a provider's records.

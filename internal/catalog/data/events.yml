@@ -1,3 +1,6 @@
 # Where a provider's event holds its own ID, and that of its object. The SDKs keep the object's JSON in data.raw.
 types:
-  - {name: "{id,event_id,data.id,data.object.id,data.raw.id,resource.id}", is: event-id}
+  - {name: "{id,event_id}", is: event-id}
+  - {name: "{data,object,raw,resource}", is: event-object}
+  - {name: "{type,event_type,currency,currency_code,amount,amount_total,amount_paid,amount_due,amount_received,details.totals.total}", is: common-field}
+  - {name: "{customer,customer.id,customer_id,customer_email,customer_details.email}", is: customer-field}

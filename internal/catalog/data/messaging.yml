@@ -36,18 +36,21 @@ functions:
   - {name: "github.com/slack-go/slack.{PostWebhook,PostWebhookContext,Client.PostMessage,Client.PostMessageContext}", does: mail, text: chat message}
   - {name: "github.com/riverqueue/river/rivertype.JobRow.{Attempt,AttemptedAt,AttemptedBy,Errors,ScheduledAt}", does: fresh, text: the job's attempt, traits: [delivery]}
   - {name: github.com/riverqueue/river.InsertOpts.MaxAttempts, does: attempts}
-  - {name: github.com/riverqueue/river.Client.Insert, does: publish, text: river, value: arg2, method: =InsertOpts}
-  - {name: github.com/riverqueue/river.Client.InsertTx, does: publish, text: river, value: arg3, method: =InsertOpts}
+  # A unique job is forgotten when completed jobs are cleaned, after a day by default.
+  - {name: github.com/riverqueue/river.Config.CompletedJobRetentionPeriod, does: window, text: river}
+  - {name: github.com/riverqueue/river.Client.Insert, does: publish, text: river, expiry: "=86400000000000", value: arg2, method: =InsertOpts}
+  - {name: github.com/riverqueue/river.Client.InsertTx, does: publish, text: river, expiry: "=86400000000000", value: arg3, method: =InsertOpts}
   - {name: "github.com/riverqueue/river.Client.{InsertMany,InsertManyTx}", does: publish, text: river}
   - {name: github.com/riverqueue/river.InsertManyParams.Args, does: option, table: recv}
   - {name: github.com/riverqueue/river.UniqueOpts.ByArgs, does: option, text: river}
 
   - {name: github.com/hibiken/asynq.GetRetryCount, does: fresh, text: the task's retry count, traits: [delivery]}
-  - {name: "github.com/hibiken/asynq.Client.{Enqueue,EnqueueContext}", does: publish, text: asynq, traits: [refuses]}
+  # An expiry of 1 means that the key is forgotten as soon as its job has finished.
+  - {name: "github.com/hibiken/asynq.Client.{Enqueue,EnqueueContext}", does: publish, text: asynq, expiry: =1, traits: [refuses]}
   - {name: github.com/hibiken/asynq.NewTask, does: option, table: arg1}
   - {name: github.com/hibiken/asynq.TaskID, does: option, key: arg1}
   - {name: github.com/hibiken/asynq.Retention, does: option, expiry: arg1}
-  - {name: github.com/hibiken/asynq.Unique, does: option, key: =payload, expiry: arg1}
+  - {name: github.com/hibiken/asynq.Unique, does: option, key: =payload}
   - {name: github.com/hibiken/asynq.MaxRetry, does: option, value: arg1}
   - {name: github.com/hibiken/asynq.ServeMux.Use, does: use}
   - {name: "github.com/hibiken/asynq.{Handler,HandlerFunc}.ProcessTask", does: next, value: recv}
@@ -62,7 +65,9 @@ functions:
   - {name: go.temporal.io/sdk/workflow.ExecuteChildWorkflow, does: publish, text: Temporal workflow, value: arg2}
   - {name: "go.temporal.io/sdk/workflow.{ExecuteActivity,ExecuteLocalActivity}", does: publish, text: Temporal, value: arg2}
   - {name: go.temporal.io/sdk/internal.RetryPolicy.MaximumAttempts, does: attempts}
-  - {name: "go.temporal.io/sdk/{client,internal}.Client.ExecuteWorkflow", does: publish, text: Temporal workflow, key: arg2.ID, value: arg3}
+  - {name: "go.temporal.io/sdk/{client,internal}.Client.ExecuteWorkflow", does: publish, text: Temporal workflow, key: arg2.ID, expiry: =1, value: arg3}
+  # The unset policy, ALLOW_DUPLICATE and TERMINATE_IF_RUNNING all free a workflow's ID once its run has closed.
+  - {name: go.temporal.io/sdk/internal.StartWorkflowOptions.WorkflowIDReusePolicy, does: option, text: "0 1 4", traits: [keeps]}
 
   - name: "{github.com/aws/aws-lambda-go/events.SQSMessage,github.com/aws/aws-sdk-go-v2/service/sqs/types.Message,github.com/aws/aws-sdk-go/service/sqs.Message}.ReceiptHandle"
     does: fresh
@@ -79,6 +84,10 @@ functions:
 
   - {name: "github.com/nats-io/nats.go{,/jetstream}.{MsgMetadata.NumDelivered,SequencePair.Consumer}", does: fresh, text: the delivery count, traits: [delivery]}
   - {name: "github.com/nats-io/nats.go{,/jetstream}.*.{Publish,PublishMsg,PublishAsync,PublishMsgAsync}", does: publish, text: JetStream}
+  # A stream that the program creates remembers message IDs for two minutes, unless it sets Duplicates.
+  - {name: "github.com/nats-io/nats.go{,/jetstream}.StreamConfig.Name", does: window, text: JetStream, expiry: "=120000000000"}
+  - {name: "github.com/nats-io/nats.go{,/jetstream}.StreamConfig.Duplicates", does: window, text: JetStream}
+  - {name: "github.com/nats-io/nats.go{,/jetstream}.ConsumerConfig.MaxDeliver", does: attempts, text: JetStream}
   - {name: "github.com/nats-io/nats.go{.MsgId,/jetstream.WithMsgID}", does: option, key: arg1}
   - {name: "github.com/nats-io/nats.go.{JetStream,JetStreamContext}.{Subscribe,QueueSubscribe}", does: register, text: JetStream}
   - {name: "github.com/nats-io/nats.go{.Subscription.Fetch,/jetstream.*.Fetch,/jetstream.*.Next}", does: consume, text: JetStream}

@@ -22,6 +22,13 @@ providers:
       - transaction.completed
       - transaction.paid
       - transaction.payment_failed
+    overlaps:
+      - {types: [transaction.paid, transaction.completed], same_object: true, apart_by: [origin, subscription_id, custom_data]}
+    subscriptions:
+      events: [subscription.]
+      final: [subscription.canceled]
+      state: [status, items, scheduled_change, current_billing_period, next_billed_at]
+    payments: [GET /transactions/*]
     endpoints:
       - {call: POST /subscriptions/*/charge, class: money, repeat: charges again}
       - {call: POST /adjustments, class: money, repeat: refunds or credits again}

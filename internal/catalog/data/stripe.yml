@@ -6,6 +6,10 @@ providers:
     hosts: [api.stripe.com, meter-events.stripe.com]
     key_header: Idempotency-Key
     key_limit: 255
+    compares_params: true
+    amounts: [Amount, Currency]
+    parties: [PaymentIntent, Charge, Customer, Destination]
+    payments: [GET /v1/payment_intents/*, GET /v1/checkout/sessions/*, GET /v1/charges/*, GET /v1/invoices/*]
     key: Params.IdempotencyKey
     headers: Params.Headers
     metadata: Metadata
@@ -33,6 +37,16 @@ providers:
       - invoice.payment_succeeded
       - payment_intent.payment_failed
       - payment_intent.succeeded
+    overlaps:
+      - {types: [invoice.paid, invoice.payment_succeeded], same_object: true, apart_by: [billing_reason, metadata]}
+      - {types: [checkout.session.completed, payment_intent.succeeded, charge.succeeded], apart_by: [metadata, invoice]}
+      - types: [checkout.session.completed, payment_intent.succeeded, charge.succeeded, invoice.paid, invoice.payment_succeeded, invoice_payment.paid]
+        apart_by: [metadata, invoice, mode, billing_reason, subscription, parent]
+    subscriptions:
+      events: [customer.subscription.]
+      billing_events: [invoice.]
+      final: [customer.subscription.deleted]
+      state: [status, items, plan, quantity, cancel_at_period_end, cancel_at, current_period_end, pause_collection]
     endpoints:
       - call: POST /v1/payment_intents
         class: money

@@ -119,7 +119,8 @@ functions:
   - {name: "{sync.WaitGroup.Wait,golang.org/x/sync/errgroup.Group.Wait}", does: wait}
   - {name: reflect.Value.Call, does: reflect, value: arg1}
   - {name: reflect.Value.Interface, does: same, value: recv}
-  - {name: "{github.com/robfig/cron.Cron.AddFunc,github.com/go-co-op/gocron.Scheduler.Do,github.com/go-co-op/gocron.NewTask,time.NewTicker,time.Tick}", does: schedule}
+  - {name: "{github.com/robfig/cron.Cron.AddFunc,github.com/go-co-op/gocron.Scheduler.Do,github.com/go-co-op/gocron.NewTask,github.com/robfig/cron.Cron.AddJob,time.NewTicker,time.Tick}", does: schedule}
+  - {name: "time.{NewTimer,After,Sleep,Ticker.C,Timer.C}", does: schedule}
 
 types:
   - {name: "{strings,strconv,bytes,fmt,path,unicode,encoding,crypto,hash,math,net/url,slices,maps,github.com/google/uuid}", is: pure-package}

@@ -2,6 +2,9 @@
 package queue
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -86,7 +89,9 @@ func (m *message) applyOptions(setting *sym.Value) {
 
 func (m *message) applyOption(option *eval.Call) {
 	f, op := option.Entry, m.op
-	op.Lifetime = max(op.Lifetime, m.Duration(option.At(f.Expiry)))
+	if f.Expiry != "" {
+		op.Lifetime = m.Duration(option.At(f.Expiry))
+	}
 	if f.Table != "" {
 		op.Job = m.Spell(option.At(f.Table))
 	}
@@ -108,6 +113,10 @@ func (m *message) applyFields(options *sym.Value) {
 		case f.Does == catalog.Attempts:
 			n, _ := value.Integer()
 			m.op.Attempts = int(n)
+		case f.Has(catalog.Keeps):
+			if setting, ok := value.Constant(); !ok || !slices.Contains(strings.Fields(f.Text), setting) {
+				m.op.Lifetime = 0
+			}
 		case f.Does == catalog.Option && f.Table != "":
 			m.op.Job = jobName(m.Machine, value)
 		case f.Does == catalog.Option && !value.IsEmpty():

@@ -197,6 +197,8 @@ func assignment(m *eval.Machine, column string, v *sym.Value) sym.Assignment {
 	a := sym.Assignment{Column: column, Value: m.Snapshot(v).Unboxed(), NeverNull: v.Kind == sym.Box && m.Program.Underlying(v.Type).IsBasic()}
 	if a.Value == sym.Nil && v.Kind == sym.Box && v.Type == ir.StringType {
 		a.Value = sym.NewText("") // unlike nil, it is a value that a unique key compares
+	} else if a.Value == sym.Nil && v.Kind == sym.Box && v.Type.IsPointer() {
+		a.Value = sym.NewText(sym.Null)
 	}
 	return a
 }

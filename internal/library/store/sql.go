@@ -88,7 +88,7 @@ func (q *query) statement(s sqltext.Statement, args []*sym.Value) *sym.Access {
 func assignments(m *eval.Machine, set []sqltext.Assign, args []*sym.Value) (out []sym.Assignment) {
 	for _, s := range set {
 		a := assignment(m, s.Column, expression(m, s.Value, args))
-		a.Additive = a.Additive || s.Additive
+		a.Additive, a.Conditional = a.Additive || s.Additive, s.Value.Picks && len(s.Value.Columns) > 0
 		out = append(out, a)
 	}
 	return out

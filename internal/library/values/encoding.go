@@ -136,7 +136,7 @@ func FillTargets(c *eval.Call, from []*sym.Value) {
 		switch {
 		case c.Read(p.Cell).IsEmpty() && (!holdsMap || !p.Cell.Made):
 			c.Store(p, filler)
-		case holdsMap || decodesInto(c, arg):
+		case holdsMap || decodesInto(c, arg) || storesRow(c, arg):
 			c.Disturb(p, filler)
 		}
 	}
@@ -147,4 +147,9 @@ func decodesInto(c *eval.Call, target *sym.Value) bool {
 		return v != target && !c.IsContext(v) && c.Snapshot(v).From(sym.FromDelivery|sym.FromStore|sym.FromProvider)
 	}
 	return target.Kind == sym.Box && c.Program.Own(target.Type) && slices.ContainsFunc(append(c.AllArgs(), c.At("recv")), isOutsideData)
+}
+
+// storesRow recognises a method that is handed one of the program's structs. An ORM's gives the row its ID.
+func storesRow(c *eval.Call, target *sym.Value) bool {
+	return c.Receiver != nil && target.Kind == sym.Box && c.Program.Own(target.Type)
 }

@@ -65,6 +65,7 @@ func (s scope) collect(e *Expr, l tokens, names bool) {
 			i += size - 1
 			continue
 		}
+		e.Picks = e.Picks || t.Kind == sqltoken.Case || t.Is("greatest", "max", "if") && isCall(l[i:])
 		switch {
 		case isHidden(t):
 			e.Hidden = true

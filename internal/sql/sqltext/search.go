@@ -43,3 +43,12 @@ func anyWord(text string, matches func(previous, current string) bool) bool {
 	}
 	return false
 }
+
+// MayInsert reports whether a text may hold an INSERT statement.
+func MayInsert(text string) bool { return hasPair(text, [2]string{"insert", "into"}) }
+
+// MaySelect reports whether a text may hold a SELECT statement with conditions.
+func MaySelect(text string) bool {
+	lower := strings.ToLower(text)
+	return strings.Contains(lower, "select") && strings.Contains(lower, "where")
+}

@@ -117,6 +117,8 @@ type Expr struct {
 	Fresh bool
 	// OnlyDate means that all that is fresh in it is today's date.
 	OnlyDate bool
+	// Picks means that it chooses among values by comparing them, as CASE and GREATEST do.
+	Picks bool
 	// Hidden means that it contains a Hole.
 	Hidden bool
 }

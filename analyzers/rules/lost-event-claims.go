@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file finds the claims that turn away events which are no duplicates, and work that is never committed.
+
+func (s *lossSearch) findWideClaims() {
+	if !s.IsWebhook() {
+		return
+	}
+	for _, claim := range s.work {
+		if !claim.IsInsert() || !s.onlyClaims(claim.Op) {
+			continue
+		}
+		key := sym.Derive(s.Tables.KeyOf(claim.Op)...)
+		isCommon := len(key.Args) > 0 && !slices.ContainsFunc(key.Sources(), func(part *sym.Value) bool { return !s.IsCommon(part) })
+		if !isCommon && !s.namesOnlyObject(key) {
+			continue
+		}
+		guarded := s.guardedBy(claim.Op)
+		line := s.SiteOf(claim.Op, claim.Place)
+		switch {
+		case len(guarded) == 0 || !s.isNew(line, guarded[0].Op):
+		case isCommon:
+			s.add(loss{kind: claimedWidely, work: guarded[0].Op, marker: claim.Op, at: line})
+		case s.isTakenIdly(claim.Op, guarded):
+			s.add(loss{kind: claimedIdly, work: guarded[0].Op, marker: claim.Op, at: line})
+		}
+	}
+}
+
+// onlyClaims reports whether a row holds nothing of the payment but its key, and is not deleted again as a lock is.
+func (s *lossSearch) onlyClaims(insert *sym.Op) bool {
+	key := s.Tables.KeyOf(insert)
+	holdsMore := func(set sym.Assignment) bool {
+		return !slices.Contains(key, set.Value) && (set.Additive || set.Value.From(sym.FromPayload|sym.FromStore|sym.FromProvider))
+	}
+	return s.IsChecked(insert) && len(insert.Access.ConflictSet) == 0 && !slices.ContainsFunc(insert.Access.Set, holdsMore)
+}
+
+func (s *lossSearch) namesOnlyObject(key *sym.Value) bool {
+	parts := key.Sources()
+	return len(parts) > 0 && !key.Contains(0, func(v *sym.Value) bool { return v.Kind == sym.Choice }) &&
+		!slices.ContainsFunc(parts, func(part *sym.Value) bool { return !s.IsObjectsID(part) })
+}
+
+// guardedBy lists the work that a run skips if it finds a claim taken.
+func (s *lossSearch) guardedBy(claim *sym.Op) []*delivery.Effect {
+	return slices.DeleteFunc(slices.Clone(s.work), func(w *delivery.Effect) bool {
+		isWork := claim.Precedes(w.Op) && w.Kind != delivery.Record && (w.Access == nil || w.Access.Table != claim.Access.Table)
+		return !isWork || !s.RunsWith(w.Op, claim) || s.Normally(w.When, claim.When, claim.Exists) || w.IsBookkeeping()
+	})
+}
+
+// isTakenIdly reports whether an event of a type for which there is no work keeps a claim.
+func (s *lossSearch) isTakenIdly(claim *sym.Op, guarded []*delivery.Effect) bool {
+	hasWork := logic.False
+	for _, w := range guarded {
+		_, hasType := s.EventTypes(w.When, nil)
+		hasWork = s.Or(hasWork, hasType)
+	}
+	return s.Normally(s.Lasting(claim), claim.Exists.Not(), s.Received, s.Accepted, hasWork.Not())
+}
+
+// findUncommitted reports work in a transaction that this delivery starts, and that no code in view can commit.
+func (s *lossSearch) findUncommitted(effect *delivery.Effect) {
+	begin := effect.Tx
+	if !slices.Contains(s.OfKind(sym.Begin), begin) || effect.Kind == delivery.Record || s.Committed(effect.Op) != logic.False {
+		return
+	}
+	mayCommit := func(op *sym.Op) bool {
+		isUnseen := op.Kind == sym.Opaque || op.Kind == sym.Unreadable || op.Kind == sym.NoChange || op.Kind == sym.Commit && op.Tx == nil
+		return isUnseen && effect.MayPrecede(op)
+	}
+	line := s.SiteOf(begin, begin.Place)
+	if s.isFirstTry(line, effect.Op) && s.First(mayCommit) == nil && s.Normally(effect.WhenFirst, s.Received, s.Accepted) {
+		s.add(loss{kind: uncommitted, work: effect.Op, at: line})
+	}
+}

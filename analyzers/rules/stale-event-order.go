@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/library/orm"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// This file finds what keeps an old event from a write of state.
+
+// keepsOrder reports whether a write rests on the event's time or a version, or cannot leave some state, or may do either unseen.
+func keepsOrder(e *delivery.Entry, w stateWrite, columns []string) bool {
+	isState := func(column string) bool {
+		return slices.ContainsFunc(columns, func(own string) bool { return orm.SameColumn(own, column) })
+	}
+	pinsState := func(c sym.Condition) bool {
+		return isState(c.Column) && !slices.ContainsFunc(c.Values, func(v *sym.Value) bool { return !v.IsConstant() || w.stores(c.Column, v) })
+	}
+	if w.Access.WhereMore || slices.ContainsFunc(conditionsOf(w.Op), pinsState) {
+		return true
+	}
+	for _, op := range e.OfKind(sym.StoreAccess) {
+		decides := op == w.Op || op.MayPrecede(w.Op) && e.Normally(w.When, op.When) && e.Decides(op.Exists, w.Op)
+		if slices.ContainsFunc(conditionsOf(op), comparesOrder) && decides {
+			return true
+		}
+	}
+	return e.AnyTestIn(w.When, func(test *eval.Test) bool {
+		stored := test.Subject.Stored()
+		testsState := stored != nil && isState(stored.Column) && test.Against != nil && test.Against.IsConstant() && !w.stores(stored.Column, test.Against)
+		return testsState && e.Decides(test.Holds, w.Op) || testsOrder(test)
+	})
+}
+
+func conditionsOf(op *sym.Op) []sym.Condition {
+	return slices.Concat(op.Access.Where, op.Access.ConflictWhere)
+}
+
+// stores reports whether a constant is all that the write puts in a column.
+func (w stateWrite) stores(column string, v *sym.Value) bool {
+	constant, _ := v.Constant()
+	return slices.ContainsFunc(w.states, func(s state) bool {
+		return orm.SameColumn(s.column, column) && slices.Equal(s.constants, []string{constant})
+	})
+}
+
+func comparesOrder(c sym.Condition) bool {
+	isOrder := c.Operator == sqltext.Less || c.Operator == sqltext.Greater || c.Operator == sqltext.OtherOperator
+	return isOrder && sym.OriginsOf(c.Values...)&sym.FromEvent != 0
+}
+
+// testsOrder recognises a comparison, other than for equality, of what is stored with what the event says.
+func testsOrder(test *eval.Test) bool {
+	origins := test.Subject.Origins
+	if test.Against != nil {
+		origins |= test.Against.Origins
+	}
+	isComparison := test.Ordered || test.Against == nil && test.Subject.Kind == sym.Derived
+	return isComparison && origins&sym.FromEvent != 0 && origins&(sym.FromStore|sym.FromOpaque) != 0
+}

@@ -1,0 +1,153 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/discover"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/library/orm"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+var staleEvent = Rule{
+	ID:      "stale-event",
+	Summary: "A late event overwrites the state of a subscription that a newer one stored",
+	Level:   finding.Warning,
+	entry: func(_ *discover.Model, e *delivery.Entry) (found []finding.Finding) {
+		if !e.IsWebhook() || len(e.Provider.Subscriptions.Events) == 0 {
+			return nil
+		}
+		writes, reported := stateWritesOf(e), map[string]bool{}
+		for _, w := range writes {
+			table := w.Access.Table
+			if reported[table] || w.isFinal {
+				continue
+			}
+			if columns := undoneBy(w, writes); len(columns) > 0 && !keepsOrder(e, w, columns) {
+				reported[table] = true
+				found = append(found, warnOnPath.give(onEffect(e, w.Effect, w.Place, "stores what this event says, however old it is"), orderFor(e),
+					"%s keeps no order among events and the last to arrive sets %s, so a late one undoes a newer one, such as a cancellation",
+					e.SenderName(), table+"."+strings.Join(columns, ", ")))
+			}
+		}
+		return found
+	},
+}
+
+func orderFor(e *delivery.Entry) string {
+	return "fetch the subscription from " + e.SenderName() + " and store what comes back, or store the event's time with the state and write only where the stored time is not later"
+}
+
+// stateWrite is a write that a subscription's or an invoice's event leads to.
+type stateWrite struct {
+	*delivery.Effect
+	states []state
+	// isOfSubscription means that a subscription's own event leads to it, and isFinal that only its last one does.
+	isOfSubscription, isFinal bool
+}
+
+// state is what a write puts in one column.
+type state struct {
+	column string
+	// isCopied means that it comes from the event's object. Otherwise it is one of the constants.
+	isCopied  bool
+	constants []string
+}
+
+// stateWritesOf lists those that copy the object first, since they name the defect best.
+func stateWritesOf(e *delivery.Entry) []stateWrite {
+	var copying, others []stateWrite
+	overwrites := func(effect *delivery.Effect) bool {
+		return effect.StoresWork() && !effect.InMemory && (effect.IsUpdate() || len(effect.Access.ConflictSet) > 0)
+	}
+	for _, effect := range effectsThat(e, func(k delivery.Kind) bool { return k == delivery.Safe || k == delivery.Increment }, overwrites) {
+		switch w := readStateWrite(e, effect); {
+		case len(w.states) == 0 || !effect.IsOrdinary():
+		case slices.ContainsFunc(w.states, func(s state) bool { return s.isCopied }):
+			copying = append(copying, w)
+		default:
+			others = append(others, w)
+		}
+	}
+	return append(copying, others...)
+}
+
+func readStateWrite(e *delivery.Entry, effect *delivery.Effect) stateWrite {
+	w, known := stateWrite{Effect: effect}, e.Provider.Subscriptions
+	types, _ := e.EventTypes(effect.When, nil)
+	tellsOfState := slices.DeleteFunc(slices.Clone(types), func(event string) bool {
+		return !hasPrefix(event, known.Events) && !hasPrefix(event, known.BillingEvents)
+	})
+	w.isOfSubscription = slices.ContainsFunc(types, func(event string) bool { return hasPrefix(event, known.Events) }) || len(types) == 0 && e.TestsForPrefix(effect.Op, known.Events)
+	w.isFinal = len(tellsOfState) > 0 && !slices.ContainsFunc(tellsOfState, func(event string) bool { return !slices.Contains(known.Final, event) })
+	// An invoice's event that picks its row by the invoice keeps that invoice, not the subscription.
+	isRowOfInvoice := !w.isOfSubscription && sym.Derive(e.Tables.KeyOf(effect.Op)...).IsPickedBy(e.IsObjectsID)
+	if !w.isOfSubscription && len(tellsOfState) == 0 || isRowOfInvoice {
+		return w
+	}
+	sets := effect.Access.Set
+	if effect.IsInsert() {
+		sets = effect.Access.ConflictSet
+	}
+	for _, set := range sets {
+		if s, ok := stateIn(e, w, set); ok {
+			w.states = append(w.states, s)
+		}
+	}
+	return w
+}
+
+func hasPrefix(event string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(event, prefix) })
+}
+
+func stateIn(e *delivery.Entry, w stateWrite, set sym.Assignment) (state, bool) {
+	s, fields := state{column: set.Column}, e.Provider.Subscriptions.State
+	if set.Additive || set.Conditional || set.Value.From(sym.FromProvider) {
+		return s, false
+	}
+	if s.isCopied = w.isOfSubscription && e.ReadsField(set.Value, fields); s.isCopied {
+		return s, true
+	}
+	for _, alt := range e.Alternatives(set.Value) {
+		constant, isConstant := alt.Value.Constant()
+		if isConstant && !slices.Contains(s.constants, constant) && e.Normally(w.When, alt.When) {
+			s.constants = append(s.constants, constant)
+		}
+	}
+	return s, len(s.constants) > 0 && set.Value.OnlyFrom(sym.FromStore) && !restsOnFetched(e, e.And(w.When, choicesIn(e, set.Value)))
+}
+
+// choicesIn is a condition that mentions every test which picks one of a value's alternatives.
+func choicesIn(e *delivery.Entry, v *sym.Value) logic.Lit {
+	mentions := logic.True
+	for _, alt := range e.Alternatives(v) {
+		mentions = e.And(mentions, e.Or(alt.When, e.Atom()))
+	}
+	return mentions
+}
+
+// restsOnFetched reports whether a condition tests what the provider has just answered.
+func restsOnFetched(e *delivery.Entry, condition logic.Lit) bool {
+	return e.AnyTestIn(condition, func(test *eval.Test) bool { return test.Subject.From(sym.FromProvider) })
+}
+
+// undoneBy lists the columns in which a write may replace what another event has stored.
+func undoneBy(w stateWrite, all []stateWrite) (columns []string) {
+	for _, s := range w.states {
+		differs := func(other stateWrite) bool {
+			return other.Access.Table == w.Access.Table && slices.ContainsFunc(other.states, func(o state) bool {
+				isOtherValue := func(constant string) bool { return !slices.Contains(s.constants, constant) }
+				return orm.SameColumn(o.column, s.column) && (o.isCopied || slices.ContainsFunc(o.constants, isOtherValue))
+			})
+		}
+		if s.isCopied || len(s.constants) > 1 || slices.ContainsFunc(all, differs) {
+			columns = append(columns, s.column)
+		}
+	}
+	return columns
+}

@@ -1,0 +1,54 @@
+package outbound
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// A unique column that takes the caller's key turns a repeated request away, even if the code never tests
+// for the conflict. This file finds such a key that falls back on a fresh value.
+
+// secondKeys lists the values that a plain insert gives to unique columns, and that may be fresh.
+func (j *Judge) secondKeys(op *sym.Op) (keys []*sym.Value) {
+	if !op.IsInsert() || op.InMemory || op.Loop != nil {
+		return nil
+	}
+	for _, set := range op.Access.Set {
+		if j.Tables.IsSecondKey(op.Access.Table, set.Column) && (set.Value.IsFresh() || j.callersMayMint(set.Value)) {
+			keys = append(keys, set.Value)
+		}
+	}
+	return keys
+}
+
+func (j *Judge) judgeSecondKey(c *Call) {
+	for _, key := range j.secondKeys(c.Op) {
+		isCallersOrFresh := key.IsFresh() && key.From(sym.FromRequest|sym.FromHeader) && !j.isAlwaysFresh(key, c.Op)
+		if c.Open = c.Open || key.From(sym.FromParam); !isCallersOrFresh {
+			continue
+		}
+		if c.NeedsWholeTrace = j.Partial; j.Partial || !j.stopsValue(c.Op) {
+			continue
+		}
+		if j.findFresh(c, key); c.Defect == Fresh && c.Cover == Nothing {
+			c.Open = false
+			return
+		}
+		c.Defect = Sound
+	}
+}
+
+// stopsValue reports whether an insert's conflict keeps a run from moving money or adding to a stored number.
+func (j *Judge) stopsValue(insert *sym.Op) bool {
+	return slices.ContainsFunc(j.Ops, func(op *sym.Op) bool {
+		movesValue := op.IsUpdate() && sym.AnyAdditive(op.Access.Set) || op.WritesProvider() && op.Request.Class == catalog.Money
+		reached := logic.False
+		if movesValue && insert.MayPrecede(op) {
+			reached = j.And(op.When, insert.When)
+		}
+		return j.Possible(reached, j.Normal) && !j.Possible(j.And(reached, insert.Exists), j.Normal)
+	})
+}
