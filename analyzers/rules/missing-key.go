@@ -30,6 +30,10 @@ var missingKey = Rule{
 		case c.MetadataKey != "":
 			f.Repair = c.Repair
 			return worded(f, level, "send it as the idempotency key", "the key of %s is only in its metadata, on which %s does not dedupe, so a retry %s", call.Call, c.Provider.Name, repeat(call))
+		case call.KeyHeader != "":
+			return worded(f, level, keyAdvice(c), "%s has no %s header, so a retry %s", named(c.Op), call.KeyHeader, repeat(call))
+		case call.Identifier != "" && c.Provider.KeyHeader == "":
+			return worded(f, level, keyAdvice(c), "%s has no %s, so a retry %s", named(c.Op), call.Identifier, repeat(call))
 		case call.Identifier != "":
 			return worded(f, level, keyAdvice(c), "%s has neither %s nor an idempotency key, so a retry %s", named(c.Op), call.Identifier, repeat(call))
 		}

@@ -19,7 +19,9 @@ var unguardedCreate = Rule{
 		call := c.Request
 		f := at(c.At, subjectOf(c.Op), towards(c.Op, c.Place, 0, named(c.Op)+" is reached with no guard"))
 		cause := "takes no idempotency key for it"
-		if c.SendsHeader {
+		if c.Provider.KeyHeader != "" {
+			cause = "gets no key for this one call from the SDK"
+		} else if c.SendsHeader {
 			cause = "ignores the Idempotency-Key header"
 		}
 		if c.Fallen != nil {

@@ -25,7 +25,7 @@ type forgery struct {
 // forgeryOf returns how a forged event is acted on, or nil.
 func forgeryOf(e *delivery.Entry) *forgery {
 	check := e.Verification()
-	if e.Signal == nil {
+	if e.Signal == nil || check == nil && needsNoSignature(e) {
 		return nil
 	}
 	if !e.HasEffects() && check == nil && e.First((*sym.Op).ReadsProvider) == nil {

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/discover"
 	"github.com/idemlint/idemlint/internal/finding"
@@ -23,6 +24,8 @@ var unverifiedWebhook = Rule{
 		place, level := e.Signal.Place.Blamed(), finding.Error
 		cause, remedy := "never checks "+e.SenderName()+"'s signature", "verify the signature first, and stop if it fails"
 		switch {
+		case e.Provider.Proof == catalog.ByCredentials && forgery.check == nil:
+			cause, remedy = "never checks who sent the request", "give the webhook a password at "+e.SenderName()+", and refuse a request that lacks it"
 		case forgery.skipped && forgery.check != nil:
 			place = bypassOf(m.Program, forgery.check.Place, forgery.effect.Place)
 			cause, remedy = "skips the signature check on some paths", "refuse the request when the secret or the header is missing"

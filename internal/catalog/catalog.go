@@ -30,6 +30,7 @@ type Catalog struct {
 	serving     []string
 	windows     []*Function
 	own         []string
+	providerIndex
 }
 
 var builtin = sync.OnceValues(func() (*Catalog, error) {
@@ -95,6 +96,7 @@ func (c *Catalog) add(spec Spec) error {
 			c.providers = append(c.providers, &p)
 		}
 	}
+	c.providerIndex = indexProviders(c.providers)
 	for _, f := range spec.Functions {
 		if err := c.validateFunction(&f); err != nil {
 			return fmt.Errorf("function %q: %w", f.Name, err)
@@ -102,7 +104,7 @@ func (c *Catalog) add(spec Spec) error {
 		if f.Does == Publish && f.Has(One) {
 			f.Traits = append(slices.Clip(f.Traits), Refuses) // stored configurations may spell it so
 		}
-		c.carriesKeys = c.carriesKeys || f.Does == SetsKey
+		c.carriesKeys = c.carriesKeys || f.Does == SetsKey && !f.Has(Queued)
 		if f.Does == Window {
 			c.windows = append(c.windows, &f)
 		}
@@ -158,7 +160,7 @@ func (c *Catalog) Lookalike(method, params, results string) *Function {
 	return c.lookalikes[method+"("+params+") "+results]
 }
 
-// HasKeyCarriers reports whether some entry has the role SetsKey.
+// HasKeyCarriers reports whether some entry has the role SetsKey, other than a step of a queued call.
 func (c *Catalog) HasKeyCarriers() bool { return c.carriesKeys }
 
 // Windows lists the fields that say how long a queue remembers a key.

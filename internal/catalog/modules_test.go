@@ -3,14 +3,14 @@ package catalog_test
 import "testing"
 
 func TestModules(t *testing.T) {
-	c := open(t, "providers: [{name: Razorpay, modules: [github.com/razorpay/razorpay-go]}]")
+	c := open(t, "providers: [{name: Xendit, modules: [github.com/xendit/xendit-go]}]")
 	for path, want := range map[string]struct{ unknown, library bool }{
-		"github.com/smartwalle/alipay/v3":  {true, true},
-		"github.com/smartwalle/alipay-ish": {false, false},
-		"github.com/razorpay/razorpay-go":  {false, true},
-		"github.com/jackc/pgx/v5":          {false, true},
-		"example.com/shop/db":              {false, false},
-		"database":                         {false, false},
+		"github.com/omise/omise-go/v2":  {true, true},
+		"github.com/omise/omise-go-ish": {false, false},
+		"github.com/xendit/xendit-go":   {false, true},
+		"github.com/jackc/pgx/v5":       {false, true},
+		"example.com/shop/db":           {false, false},
+		"database":                      {false, false},
 	} {
 		if _, unknown := c.UnknownSDK(path); unknown != want.unknown || c.IsLibrary(path) != want.library {
 			t.Errorf("%s: unknown SDK %t, library %t", path, unknown, c.IsLibrary(path))

@@ -19,28 +19,7 @@ func (c *Catalog) findProvider(matches func(*Provider) bool) *Provider {
 
 // Provider returns the provider with a name, or nil.
 func (c *Catalog) Provider(name string) *Provider {
-	return c.findProvider(func(p *Provider) bool { return strings.EqualFold(p.Name, name) })
-}
-
-// ProviderAt returns the provider that serves a host, or nil.
-func (c *Catalog) ProviderAt(host string) *Provider {
-	host = strings.ToLower(host)
-	return c.findProvider(func(p *Provider) bool { return slices.Contains(p.Hosts, host) })
-}
-
-// ProviderSigning returns the provider that signs webhooks in a header, or nil.
-func (c *Catalog) ProviderSigning(header string) *Provider {
-	return c.findProvider(func(p *Provider) bool { return header != "" && strings.EqualFold(p.SignatureHeader, header) })
-}
-
-// ProviderOf returns the provider whose SDK holds a package or a name, or nil.
-func (c *Catalog) ProviderOf(name string) *Provider {
-	return c.findProvider(func(p *Provider) bool {
-		return slices.ContainsFunc(p.Modules, func(module string) bool {
-			rest, ok := strings.CutPrefix(name, Unversioned(module))
-			return ok && (rest == "" || rest[0] == '/' || rest[0] == '.')
-		})
-	})
+	return c.findProvider(func(p *Provider) bool { return sameName(p.Name, name) })
 }
 
 // IsProviderSDK reports whether a package belongs to a provider's SDK.
@@ -58,6 +37,14 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		Name:            p.Name,
 		Modules:         slices.Concat(more.Modules, p.Modules),
 		Hosts:           slices.Concat(more.Hosts, p.Hosts),
+		BasePaths:       slices.Concat(more.BasePaths, p.BasePaths),
+		RequestHeader:   cmp.Or(more.RequestHeader, p.RequestHeader),
+		WebhookField:    cmp.Or(more.WebhookField, p.WebhookField),
+		FetchedBy:       cmp.Or(more.FetchedBy, p.FetchedBy),
+		Proof:           cmp.Or(more.Proof, p.Proof),
+		SignsAs:         slices.Concat(more.SignsAs, p.SignsAs),
+		Acknowledgement: cmp.Or(more.Acknowledgement, p.Acknowledgement),
+		FlatEvents:      more.FlatEvents || p.FlatEvents,
 		KeyHeader:       cmp.Or(more.KeyHeader, p.KeyHeader),
 		KeyLimit:        cmp.Or(more.KeyLimit, p.KeyLimit),
 		ComparesParams:  more.ComparesParams || p.ComparesParams,
@@ -157,6 +144,27 @@ func (c *Catalog) SDKMethod(method, paramsType string) *Function {
 // Endpoint classes a call such as "POST /v1/customers/*". It reports whether the
 // provider's API is known to have it.
 func (c *Catalog) Endpoint(p *Provider, call string) (Endpoint, bool) {
+	verb, path, _ := strings.Cut(call, " ")
+	for _, base := range p.BasePaths {
+		if rest, ok := below(base, path); ok {
+			if e, known := c.endpointAt(p, verb+" "+rest); known {
+				return e, true
+			}
+		}
+	}
+	return c.endpointAt(p, call)
+}
+
+// below returns what follows a base in a path that starts with it.
+func below(base, path string) (rest string, ok bool) {
+	segments, depth := strings.Split(path, "/"), strings.Count(base, "/")+1
+	if len(segments) <= depth || !covers(base, strings.Join(segments[:depth], "/")) {
+		return "", false
+	}
+	return "/" + strings.Join(segments[depth:], "/"), true
+}
+
+func (c *Catalog) endpointAt(p *Provider, call string) (Endpoint, bool) {
 	for _, e := range p.Endpoints {
 		if e.Call == call {
 			return e, true

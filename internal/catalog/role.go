@@ -12,8 +12,8 @@ type Role string
 
 // Roles that a team's own catalog is likely to use.
 const (
-	Calls   Role = "call"    // Provider, and Call or Method and URL; Key, Value (the params)
-	Verify  Role = "verify"  // Provider; its boolean or error tells the outcome, or the field in Text, as "Status=OK/BAD"
+	Calls   Role = "call"    // Provider, and Call or Method and URL; Key, Value (the params), Headers
+	Verify  Role = "verify"  // Provider; its boolean or error tells the outcome, or the field in Text, as "Status=OK/BAD"; Into gets the event
 	Fresh   Role = "fresh"   // Text; Into, when it fills an argument
 	Stable  Role = "stable"  // its result is the same on every run, whatever its body does
 	Claim   Role = "guard"   // Key, Expiry; an atomic claim; Trait seen inverts its boolean
@@ -44,6 +44,8 @@ const (
 	Each       Role = "each"       // iterates over Value
 	URL        Role = "url"        // spells the URL Value
 	Digest     Role = "digest"     // computes text or bytes that are never empty, unless Value is
+	Hash       Role = "hash"       // a Digest that signs what it is given, if that holds a secret
+	ErrorCode  Role = "error-code" // the code of the error Value; Text lists those with a Meaning, as "missing-error=5"
 	Signs      Role = "mac"        // starts a keyed hash
 	Compare    Role = "compare"    // its first two arguments are equal
 	Contains   Role = "contains"   // its first argument holds its second
@@ -76,7 +78,11 @@ const (
 const (
 	NewRequest Role = "request"    // Method, URL, Value (the body)
 	Send       Role = "send"       // the request Value; or Method and URL
-	Respond    Role = "respond"    // with status Value
+	Dispatch   Role = "dispatch"   // sends the queued provider call that its receiver was built from
+	Signature  Role = "signature"  // checks a signature, whoever made it, and says so by its boolean or error; Into gets the content
+	FormValue  Role = "form-value" // the request's form field Key; with Value, only if that map is the form
+	Cookie     Role = "cookie"     // one of the request's cookies
+	Respond    Role = "respond"    // with status Value, and Body
 	Render     Role = "render"     // calls Method of Value, its last argument, with the others; then answers
 	Route      Role = "route"      // registers handlers under URL
 	Use        Role = "use"        // adds middleware to its router
@@ -106,17 +112,21 @@ const (
 	Rollback    Role = "rollback"
 	Lock        Role = "lock" // a lock that other processes see, unless Trait memory
 	Unlock      Role = "unlock"
-	Unique      Role = "unique" // declares a unique key on Table: Column, or the index models in Value
+	Item        Role = "item"         // sends the DynamoDB request Value, which does Verb
+	Command     Role = "command"      // sends the words from Value on; the entry named Text and the first word describes them
+	CommandWord Role = "command-word" // adds Text, or else its own name, and then Value to the command that is being built
+	Reply       Role = "reply"        // converts a command's reply and error; a nil reply is a missing row
+	Unique      Role = "unique"       // declares a unique key on Table: Column, or the index models in Value
 )
 
 var roles = []Role{
 	Calls, Verify, Fresh, Stable, Claim, Effect, Mail, Safe, Webhook, Job, SetsKey,
-	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Digest, Signs,
+	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Digest, Hash, ErrorCode, Signs,
 	Compare, Contains, IsZero, Background, WithValue, Uncancel, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData, Replace, Template,
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
-	NewRequest, Send, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
+	NewRequest, Send, Dispatch, Signature, FormValue, Cookie, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
 	Attempts, Window, Remote, Unreadable,
-	Query, Outcome, Begin, Transaction, Commit, Rollback, Expression, Filter, Lock, Unlock, Unique,
+	Query, Outcome, Begin, Transaction, Commit, Rollback, Expression, Filter, Lock, Unlock, Item, Command, CommandWord, Reply, Unique,
 }
 
 // Verb is what a query does.
@@ -140,36 +150,41 @@ type Trait string
 
 // The traits.
 const (
-	Runs        Trait = "runs"        // the query is sent
-	One         Trait = "one"         // finding no row is an error
-	Ignores     Trait = "ignores"     // an existing row is left alone
-	Overwrites  Trait = "overwrites"  // an existing row is replaced; a missing one is made
-	Locks       Trait = "locks"       // the rows read are locked
-	FakeLock    Trait = "fake-lock"   // looks like a row lock and is none
-	Mutates     Trait = "mutates"     // the step changes its receiver
-	Document    Trait = "document"    // Where and Set are documents with $ operators
-	Memory      Trait = "memory"      // lives in this process
-	Seen        Trait = "seen"        // its boolean is true for a key that was there
-	Inserted    Trait = "inserted"    // its result is set only if an upsert made a new row
-	ReturnsNew  Trait = "returns-new" // an upsert returns the document as it leaves it
-	Negates     Trait = "negates"     // rows must fail its Where
-	Headers     Trait = "headers"     // keys ignore letter case
-	Aborts      Trait = "aborts"      // the rest of the chain is skipped
-	Reversed    Trait = "reversed"    // a route's handler comes before its middleware
-	Queued      Trait = "queued"      // the query is sent later, with others
-	Final       Trait = "final"       // a job that returns the error is not retried for it
-	Ordered     Trait = "ordered"     // middleware applies only to the routes added after it
-	Delivery    Trait = "delivery"    // fresh for each delivery, not for each call
-	Local       Trait = "local"       // the map belongs to the request being served
-	UniqueIndex Trait = "unique"      // the step makes an index unique
-	Refuses     Trait = "refuses"     // a publish returns an error for a duplicate
-	Snoozes     Trait = "snoozes"     // a job that returns the error runs again, whatever its attempts
-	Replayed    Trait = "replayed"    // the job only starts others, and a second run does not start them again
-	Keeps       Trait = "keeps"       // the option keeps a key for good, unless it has one of the values in Text
-	Batch       Trait = "batch"       // Value lists queries, which are sent together
+	Runs         Trait = "runs"        // the query is sent
+	One          Trait = "one"         // finding no row is an error
+	Ignores      Trait = "ignores"     // an existing row is left alone
+	Overwrites   Trait = "overwrites"  // an existing row is replaced; a missing one is made
+	Locks        Trait = "locks"       // the rows read are locked
+	FakeLock     Trait = "fake-lock"   // looks like a row lock and is none
+	Mutates      Trait = "mutates"     // the step changes its receiver
+	Document     Trait = "document"    // Where and Set are documents with $ operators
+	Memory       Trait = "memory"      // lives in this process
+	Seen         Trait = "seen"        // its boolean is true for a key that was there
+	Inserted     Trait = "inserted"    // its result is set only if an upsert made a new row
+	ReturnsNew   Trait = "returns-new" // an upsert returns the document as it leaves it
+	Negates      Trait = "negates"     // rows must fail its Where
+	Headers      Trait = "headers"     // keys ignore letter case
+	Aborts       Trait = "aborts"      // the rest of the chain is skipped
+	Reversed     Trait = "reversed"    // a route's handler comes before its middleware
+	Queued       Trait = "queued"      // the query or provider call is sent later
+	Final        Trait = "final"       // a job that returns the error is not retried for it
+	Ordered      Trait = "ordered"     // middleware applies only to the routes added after it
+	Delivery     Trait = "delivery"    // fresh for each delivery, not for each call
+	Local        Trait = "local"       // the map belongs to the request being served
+	UniqueIndex  Trait = "unique"      // the step makes an index unique
+	Refuses      Trait = "refuses"     // a publish returns an error for a duplicate, or a verifier one beside its false
+	Snoozes      Trait = "snoozes"     // a job that returns the error runs again, whatever its attempts
+	Replayed     Trait = "replayed"    // the job only starts others, and a second run does not start them again
+	Keeps        Trait = "keeps"       // the option keeps a key for good, unless it has one of the values in Text
+	Batch        Trait = "batch"       // Value lists queries, which are sent together
+	Keyless      Trait = "keyless"     // the SDK has no way to give this one call a key
+	Form         Trait = "form"        // the field holds the request's form
+	TakesContext Trait = "context"     // the first argument is a context, which some versions or twins lack
+	TypedInput   Trait = "typed-input" // a route's first type argument is the request, with tagged fields
+	Seconds      Trait = "seconds"     // Expiry is a number of seconds
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch, Keyless, Form, TakesContext, TypedInput, Seconds}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

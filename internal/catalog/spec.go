@@ -15,9 +15,14 @@ type Provider struct {
 	Name string `yaml:"name" json:"name"`
 	// Modules are the import paths of its SDKs.
 	Modules []string `yaml:"modules,omitempty" json:"modules,omitempty"`
-	Hosts   []string `yaml:"hosts,omitempty" json:"hosts,omitempty"`
+	// Hosts serve its API. A leading * stands for a part that differs between merchants.
+	Hosts []string `yaml:"hosts,omitempty" json:"hosts,omitempty"`
+	// BasePaths may stand between a host and the path of an endpoint, with * for a variable segment.
+	BasePaths []string `yaml:"base_paths,omitempty" json:"base_paths,omitempty"`
+	// RequestHeader is a header that only requests to it carry, which shows it where the host is a setting.
+	RequestHeader string `yaml:"request_header,omitempty" json:"request_header,omitempty"`
 	// KeyHeader carries the idempotency key. A provider without one takes none,
-	// except where a Function names its own Key.
+	// except where an Endpoint or a Function names its own.
 	KeyHeader string `yaml:"key_header,omitempty" json:"key_header,omitempty"`
 	KeyLimit  int    `yaml:"key_limit,omitempty" json:"key_limit,omitempty"`
 	// ComparesParams means that it refuses a known key with other params.
@@ -38,6 +43,18 @@ type Provider struct {
 	// CardFields end the names of form values that hold a card's secrets.
 	CardFields      []string `yaml:"card_fields,omitempty" json:"card_fields,omitempty"`
 	SignatureHeader string   `yaml:"signature_header,omitempty" json:"signature_header,omitempty"`
+	// WebhookField is a field of the body or form that marks its webhooks, beside the other names of one of EventShapes.
+	WebhookField string `yaml:"webhook_field,omitempty" json:"webhook_field,omitempty"`
+	// FetchedBy is the only field of a webhook that has no signature. A handler fetches one of Payments by it.
+	FetchedBy string `yaml:"fetched_by,omitempty" json:"fetched_by,omitempty"`
+	// Proof is how its webhooks show who sent them, if not by an HMAC or a public key.
+	Proof Proof `yaml:"proof,omitempty" json:"proof,omitempty"`
+	// SignsAs names the providers whose signature scheme it uses.
+	SignsAs []string `yaml:"signs_as,omitempty" json:"signs_as,omitempty"`
+	// Acknowledgement is the only body of an answer that stops redelivery.
+	Acknowledgement string `yaml:"acknowledgement,omitempty" json:"acknowledgement,omitempty"`
+	// FlatEvents means that the payment's fields lie at the top of an event, with no object around them.
+	FlatEvents bool `yaml:"flat_events,omitempty" json:"flat_events,omitempty"`
 	// TakesNoPayments marks a sender of webhooks that is off the payment path.
 	TakesNoPayments bool `yaml:"takes_no_payments,omitempty" json:"takes_no_payments,omitempty"`
 	// RetryHours is how long it redelivers a webhook.
@@ -55,6 +72,18 @@ type Provider struct {
 	Subscriptions Subscriptions `yaml:"subscriptions,omitempty" json:"subscriptions,omitzero"`
 	Endpoints     []Endpoint    `yaml:"endpoints,omitempty" json:"endpoints,omitempty"`
 }
+
+// AnySender names the provider that stands for whoever signs a request and is not in the catalog.
+const AnySender = "the sender"
+
+// Proof is how a webhook shows who sent it.
+type Proof string
+
+// The proofs.
+const (
+	ByHash        Proof = "hash"        // a plain hash of the content and a secret
+	ByCredentials Proof = "credentials" // a fixed password or token
+)
 
 // Overlap is a set of event types of which several come for one payment.
 type Overlap struct {
@@ -95,11 +124,15 @@ type Endpoint struct {
 	Class Class  `yaml:"class" json:"class"`
 	// Repeat completes "a retry ...".
 	Repeat string `yaml:"repeat,omitempty" json:"repeat,omitempty"`
+	// KeyHeader carries the key of this endpoint, in place of the provider's.
+	KeyHeader string `yaml:"key_header,omitempty" json:"key_header,omitempty"`
+	// Verifies marks a request that asks the provider to check a webhook's signature.
+	Verifies bool `yaml:"verifies,omitempty" json:"verifies,omitempty"`
 	// Identifier is a param on which the provider dedupes, as on a key. "Events[].ID" is one of each item of a list.
 	Identifier string `yaml:"identifier,omitempty" json:"identifier,omitempty"`
 	// HarmlessIf is a param and its value, as "Action=set".
 	HarmlessIf string `yaml:"harmless_if,omitempty" json:"harmless_if,omitempty"`
-	// MoneyIf is a param that makes a harmless call a money call when it is set, or set to a value, as "FinalCapture=false".
+	// MoneyIf is a param that makes a harmless or minor call a money call when it is set, or set to a value, as "FinalCapture=false".
 	MoneyIf string `yaml:"money_if,omitempty" json:"money_if,omitempty"`
 	// MoneyIfRelative is a param, at any depth, that makes a harmless call a money
 	// call when it is computed from the value that the provider holds now.
@@ -116,6 +149,9 @@ type Endpoint struct {
 	Needs     string `yaml:"needs,omitempty" json:"needs,omitempty"`
 	Otherwise string `yaml:"otherwise,omitempty" json:"otherwise,omitempty"`
 }
+
+// HasOwnKeys reports whether the provider keeps this endpoint's keys apart from those of the others.
+func (e Endpoint) HasOwnKeys() bool { return e.Identifier != "" || e.KeyHeader != "" }
 
 // Target describes an object that one call creates and another refers to.
 type Target struct {
@@ -167,6 +203,9 @@ type Function struct {
 	Column Ref `yaml:"column,omitempty" json:"column,omitempty"`
 	Where  Ref `yaml:"where,omitempty" json:"where,omitempty"`
 	Set    Ref `yaml:"set,omitempty" json:"set,omitempty"`
+	// Headers is a map of a request's headers, and Body what an answer sends.
+	Headers Ref `yaml:"headers,omitempty" json:"headers,omitempty"`
+	Body    Ref `yaml:"body,omitempty" json:"body,omitempty"`
 
 	Traits []Trait `yaml:"traits,omitempty" json:"traits,omitempty"`
 }
@@ -197,6 +236,10 @@ const (
 	FinalError        Meaning = "final-error"     // a job that returns it is not retried
 	GoneError         Meaning = "gone-error"      // the caller left, and gets no answer
 	DisabledError     Meaning = "disabled-error"  // the library is not set up to return it
+	CallError         Meaning = "call-error"      // a result that stands for a call's error, and is nil on success
+	Controller        Meaning = "controller"      // a struct that holds the request, so that the methods of one which embeds it are handlers
+	Clock             Meaning = "clock"           // Name is the text of a fresh value that tells the time
+	QueueHeader       Meaning = "queue-header"    // Name is a request header that makes its handler a job of queue Text
 	DriverError       Meaning = "driver-error"    // its fields tell which failure it is
 	ConflictText      Meaning = "conflict-text"   // Name is a code or phrase in a unique violation
 	MissingText       Meaning = "missing-text"    // Name is a code or phrase in a no-rows error

@@ -11,7 +11,7 @@ import (
 const KeyHeader = "Idempotency-Key"
 
 func (t *Type) isText() bool {
-	return slices.Contains([]Meaning{ConflictText, MissingText, Isolation, EventID, EventObject, CommonField, CustomerField, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
+	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, CommonField, CustomerField, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
 }
 
 func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {
@@ -46,8 +46,17 @@ func (c *Catalog) ErrorText(text string) Meaning {
 
 // IsKeyHeader reports whether a header carries an idempotency key.
 func (c *Catalog) IsKeyHeader(name string) bool {
-	isOwn := func(p *Provider) bool { return p.KeyHeader != "" && strings.EqualFold(name, p.KeyHeader) }
-	return strings.EqualFold(name, KeyHeader) || slices.ContainsFunc(c.providers, isOwn)
+	return slices.ContainsFunc(c.keyHeaders, func(header string) bool { return sameName(header, name) })
+}
+
+// QueueSending returns the queue that marks its requests with a header, or "".
+func (c *Catalog) QueueSending(header string) string {
+	for _, known := range c.texts[QueueHeader] {
+		if sameName(known.Name, header) {
+			return known.Text
+		}
+	}
+	return ""
 }
 
 // IsPerDelivery reports whether a request header is new on each delivery.

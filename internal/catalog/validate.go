@@ -12,7 +12,7 @@ var (
 	callSyntax = regexp.MustCompile(`^(GET|POST|PUT|PATCH|DELETE) /\S*$`)
 	classes    = []Class{Money, Duplicate, Minor, Harmless, Reads}
 	meanings   = []Meaning{
-		Request, Response, Event, Message, ConflictError, MissingError, FinalError, GoneError, DriverError,
+		Request, Response, Event, Message, ConflictError, MissingError, FinalError, GoneError, CallError, Controller, Clock, QueueHeader, DriverError,
 		ConflictText, MissingText, RowLock, OnConflict, Negation, Isolation, EventID, EventObject, CommonField, CustomerField, Connection, ModelBase, TransactionHandle,
 		Context, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver,
 	}
@@ -57,6 +57,9 @@ func validateName(name string) error {
 func (p *Provider) validate() error {
 	if p.Name == "" {
 		return errors.New("name is empty")
+	}
+	if err := oneOf("proof", p.Proof, []Proof{"", ByHash, ByCredentials}); err != nil {
+		return err
 	}
 	for _, e := range p.Endpoints {
 		if err := errors.Join(validateCall(e.Call), oneOf("class", e.Class, classes), e.HarmlessFor.validate(), e.Advice.validate()); err != nil {
@@ -109,7 +112,7 @@ func (c *Catalog) validateFunction(f *Function) error {
 	for _, t := range f.Traits {
 		problems = append(problems, oneOf("a trait", t, traits))
 	}
-	for _, ref := range []Ref{f.Value, f.Into, f.Key, f.Expiry, f.Method, f.URL, f.SQL, f.Table, f.Model, f.Column, f.Where, f.Set} {
+	for _, ref := range []Ref{f.Value, f.Into, f.Key, f.Expiry, f.Method, f.URL, f.SQL, f.Table, f.Model, f.Column, f.Where, f.Set, f.Headers, f.Body} {
 		if ref != "" && !refSyntax.MatchString(string(ref)) {
 			problems = append(problems, fmt.Errorf("%q names no value; write recv, arg1, arg2.Field, last or =text", ref))
 		}

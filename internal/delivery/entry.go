@@ -65,6 +65,9 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 	}
 	if e.Signal == nil {
 		e.Received = logic.True
+		if check := e.First(server.ChecksRequest); check != nil && e.IsWebhook() {
+			e.Received, e.Signal = check.When, check
+		}
 	}
 	e.Received = e.Loosening(logic.True, e.isSetting)(e.Received) // a request is the sender's although a missing secret skips the reading of its header
 	if e.IsWebhook() {

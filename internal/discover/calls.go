@@ -106,7 +106,7 @@ func (s *callSearch) senders() []*ir.Func {
 		return writesToProvider(f) || f.Does == catalog.CardData || takesKey
 	})
 	s.namesKeyHeader = len(s.Mentioning(func(text string) bool { return strings.EqualFold(text, catalog.KeyHeader) })) > 0
-	s.byHand = s.namesKeyHeader || len(s.Mentioning(s.NamesAnyHost)) > 0
+	s.byHand = s.namesKeyHeader || len(s.Mentioning(s.AddressesProvider)) > 0
 	if s.byHand {
 		return append(senders, s.Doing(catalog.Send)...)
 	}

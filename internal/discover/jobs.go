@@ -60,7 +60,7 @@ func (m *Model) findJobs(visit Visitor) []*Job {
 	return append(consumers.found, slices.DeleteFunc(jobs, func(j *Job) bool { return j.entered == nil })...)
 }
 
-// candidateJobs lists the functions that are declared or registered as jobs, or take a queue's message.
+// candidateJobs lists the functions that are declared or registered as jobs, or take a queue's message or request.
 func (m *Model) candidateJobs() (all []*Job) {
 	jobs := map[*ir.Func]*Job{}
 	add := func(fn *ir.Func, queue string) *Job {
@@ -82,6 +82,11 @@ func (m *Model) candidateJobs() (all []*Job) {
 			}
 		}
 	}
+	for _, header := range m.Texts(func(text string) bool { return m.Catalog.QueueSending(text) != "" }) {
+		for fn, route := range m.handlersReading(header) {
+			add(fn, m.Catalog.QueueSending(header)).route = route
+		}
+	}
 	for _, setup := range m.runSetup(m.Doing(catalog.Register)) {
 		for _, registered := range setup.Jobs {
 			j := add(registered.Func, registered.Queue)
@@ -96,6 +101,21 @@ func (m *Model) candidateJobs() (all []*Job) {
 		all = append(all, jobs[fn])
 	}
 	return all
+}
+
+// handlersReading returns the handlers that read a header themselves or in their middleware, each with its route if one is in view.
+func (m *Model) handlersReading(header string) map[*ir.Func]*server.Route {
+	handlers := map[*ir.Func]*server.Route{}
+	for _, fn := range m.handlersAbove(m.Mentioning(func(text string) bool { return text == header }), m.TakesRequest) {
+		routes := m.routesThrough(fn)
+		if len(routes) == 0 {
+			handlers[fn] = nil
+		}
+		for _, route := range routes {
+			handlers[m.handlerOf(route)] = route
+		}
+	}
+	return handlers
 }
 
 func (m *Model) judgeJob(j *Job, t *effect.Trace, visit Visitor) {

@@ -17,10 +17,12 @@ func startsSearch(f *catalog.Function) bool {
 	}, f.Does)
 }
 
-// paymentCode lists the functions that use a provider or a queue.
+// paymentCode lists the functions that use a provider or a queue, or may check a signature.
 func paymentCode(p *link.Program) []*ir.Func {
-	namesProvider := func(text string) bool { return p.Catalog.ProviderSigning(text) != nil || p.NamesAnyHost(text) }
-	return slices.Concat(p.Users(startsSearch), p.Taking(catalog.Message), p.Mentioning(namesProvider))
+	namesProvider := func(text string) bool {
+		return p.MarksWebhook(text) || p.AddressesProvider(text) || p.Catalog.QueueSending(text) != ""
+	}
+	return slices.Concat(p.Users(startsSearch), p.Taking(catalog.Message), p.Mentioning(namesProvider), p.DigestCheckers())
 }
 
 // MentionsPayments reports whether a program uses a provider, or one of its types, or consumes a queue.

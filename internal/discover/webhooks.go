@@ -18,6 +18,8 @@ type webhookSearch struct {
 	found  []*delivery.Entry
 	seen   map[*ir.Func]bool
 	served map[*server.Route]bool
+	// expected is set while the search looks for a sender that nothing in a request names.
+	expected *catalog.Provider
 }
 
 func (m *Model) findWebhooks() []*delivery.Entry {
@@ -36,6 +38,7 @@ func (m *Model) findWebhooks() []*delivery.Entry {
 			}
 		}
 	}
+	s.addUnmarked()
 	s.addForwarded()
 	// A function that a handler calls is part of that handler, however it was found.
 	return slices.DeleteFunc(slices.Clone(s.found), func(e *delivery.Entry) bool {
@@ -72,7 +75,8 @@ func (m *Model) webhookSeeds() []*ir.Func {
 	seeds := m.Users(func(f *catalog.Function) bool {
 		return f.Does == catalog.Verify || f.Does == catalog.Decode && f.Provider != ""
 	})
-	seeds = append(seeds, m.Mentioning(func(s string) bool { return m.Catalog.ProviderSigning(s) != nil })...)
+	seeds = append(seeds, m.Mentioning(m.MarksWebhook)...)
+	seeds = append(seeds, m.TakingMarkedInput()...)
 	// An adapter between routers builds an SDK's middleware while it serves the request.
 	seeds = append(seeds, slices.DeleteFunc(m.Doing(catalog.Verifier), func(fn *ir.Func) bool { return !m.TakesRequest(fn) })...)
 	return m.Sorted(append(seeds, m.eventDecoders()...))
@@ -140,7 +144,7 @@ func (s *webhookSearch) outerCandidates(fn *ir.Func) []*ir.Func {
 }
 
 func (s *webhookSearch) verifies(fn *ir.Func) bool {
-	evaluated := s.evaluate(s.deliveries, rootAt(fn, nil))
+	evaluated := s.evaluate(s.deliveries, s.rootAt(fn, nil))
 	return evaluated != nil && evaluated.AnyOp(isKind(sym.Verify))
 }
 
@@ -165,8 +169,8 @@ func (s *webhookSearch) consider(fn *ir.Func, route *server.Route) bool {
 	before := len(s.found)
 	s.Contain(fn, "the search for webhooks", func() {
 		t := s.traceHandler(fn, route)
-		for _, provider := range providersIn(t) {
-			if e := delivery.New(t, delivery.Sender{Provider: provider}, route, s.stores); !s.isWrapper(e) && !isProxy(e) {
+		for _, provider := range s.sendersIn(t, route) {
+			if e := delivery.New(t, delivery.Sender{Provider: provider}, route, s.stores); !s.isWrapper(e) && !isProxy(e) && s.isConfirmed(e) {
 				s.found = append(s.found, e)
 			}
 		}
@@ -175,10 +179,10 @@ func (s *webhookSearch) consider(fn *ir.Func, route *server.Route) bool {
 }
 
 func (s *webhookSearch) traceHandler(fn *ir.Func, route *server.Route) *effect.Trace {
-	t := s.trace(s.deliveries, rootAt(fn, route))
+	t := s.trace(s.deliveries, s.rootAt(fn, route))
 	if t != nil && route != nil && !route.Verifies && !reachesHandler(t) {
 		// Middleware that cannot be followed to its end must not hide the handler.
-		if alone := s.trace(s.deliveries, rootAt(fn, nil)); len(providersIn(alone)) > 0 {
+		if alone := s.trace(s.deliveries, s.rootAt(fn, nil)); len(s.sendersIn(alone, route)) > 0 {
 			return alone
 		}
 	}
@@ -195,7 +199,10 @@ func providersIn(t *effect.Trace) (providers []*catalog.Provider) {
 			providers = append(providers, op.Provider)
 		}
 	}
-	return providers
+	// A signature scheme is no sender beside the provider that uses it.
+	return slices.DeleteFunc(slices.Clone(providers), func(scheme *catalog.Provider) bool {
+		return slices.ContainsFunc(providers, func(p *catalog.Provider) bool { return slices.Contains(p.SignsAs, scheme.Name) })
+	})
 }
 
 // isWrapper recognises a helper that nothing in view calls, or middleware on no route in view.

@@ -157,7 +157,7 @@ func (m *Machine) equalLeaves(a, b *sym.Value) logic.Lit {
 	case aConstant && bConstant:
 		return logic.Of(x == y)
 	case !aConstant && !bConstant && m.comparesWithMAC(a, b):
-		return m.checkSignature()
+		return m.checkSignature(a, b)
 	case a.Kind == sym.Pointer && b.Kind == sym.Pointer:
 		return logic.Of(a.Cell == b.Cell)
 	case a.Kind == sym.Pointer || b.Kind == sym.Pointer:
@@ -185,8 +185,8 @@ func (m *Machine) comparesWithMAC(a, b *sym.Value) bool {
 	return !m.seesAll() && oneIsKeyed && a.Kind != sym.Length && sym.OriginsOf(a, b)&(sym.FromDelivery|sym.FromParam) != 0
 }
 
-func (m *Machine) checkSignature() logic.Lit {
-	return m.Attempt(&sym.Op{Kind: sym.Verify, Text: "an HMAC comparison"}).Fails.Not()
+func (m *Machine) checkSignature(a, b *sym.Value) logic.Lit {
+	return m.Attempt(&sym.Op{Kind: sym.Verify, Text: "an HMAC comparison", Value: sym.Derive(m.Snapshot(a), m.Snapshot(b))}).Fails.Not()
 }
 
 // undecided gives a comparison an atom of a kind.

@@ -46,6 +46,9 @@ func (m *Models) Call(c *eval.Call) (results *sym.Value) {
 	if c.Entry == nil {
 		c.Entry = client.PromotedEntry(c)
 	}
+	if c.Entry != nil && c.Entry.Has(catalog.TakesContext) {
+		supplyContext(c)
+	}
 	switch {
 	case c.ID == "":
 		results = callMadeFunction(c)
@@ -64,6 +67,15 @@ func (m *Models) Call(c *eval.Call) (results *sym.Value) {
 	return results
 }
 
+// supplyContext gives a context to a call that has none, so that one entry numbers the arguments of both forms.
+func supplyContext(c *eval.Call) {
+	first := c.Representative(c.Arg(0))
+	isFrameworksContext := first.Kind == sym.Box && (c.Program.Meaning(first.Type) != nil || c.Program.Method(first.Type, "Deadline") != nil)
+	if !c.IsContext(c.Arg(0)) && !isFrameworksContext {
+		c.Args = append([]*sym.Value{sym.NewScope(sym.Nil, sym.Nil, sym.Nil)}, c.Args...)
+	}
+}
+
 // callMadeFunction calls a function that a library made: an iterator, or a handler.
 func callMadeFunction(c *eval.Call) *sym.Value {
 	if c.Receiver.MadeBy(catalog.Each) {
@@ -78,6 +90,9 @@ func (m *Models) Field(machine *eval.Machine, part *sym.Value) *sym.Value {
 	if f := machine.Program.Library(source.Member); f != nil && f.Does == catalog.Fresh {
 		return machine.FreshFrom(f)
 	} else if v := store.OutcomeField(machine, part, f); v != nil {
+		return v
+	}
+	if v := server.InputField(machine, part); v != nil {
 		return v
 	}
 	if shape := source.Parent.Shape(); shape != nil && shape.Fields[source.Member.Name] != nil {
@@ -115,8 +130,12 @@ func (m *Models) Assign(machine *eval.Machine, field *sym.Cell, v *sym.Value) {
 
 // Map implements eval.Library.
 func (m *Models) Map(machine *eval.Machine, use eval.MapUse) *sym.Value {
+	server.NoteFieldInMap(machine, use)
 	if header := server.HeaderInMap(machine, use); header != nil {
 		return header
+	}
+	if field := store.FieldOfDocument(machine, use); field != nil {
+		return field
 	}
 	return store.UseMemory(machine, use)
 }

@@ -1,7 +1,9 @@
 package link
 
 import (
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -24,15 +26,17 @@ func (p *Program) findEventProvider(t ir.Type) *catalog.Provider {
 		if field.Embedded && p.Means(field.Type, catalog.Event) {
 			return p.EventProvider(field.Type)
 		}
-		fields[orm.JSONName(field)] = ir.Member{Owner: t.Deref(), Name: field.Name}
+	}
+	if p.addFields(fields, t, ""); len(fields) == 0 {
+		return nil
 	}
 	hasAll := func(names []string) bool {
-		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return fields[name].Name == "" })
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return fields[strings.ToLower(name)].Name == "" })
 	}
-	// Any two of these signs suffice: the whole shape, a use of the provider, and a test for its event types.
+	// Any two of these signs suffice: the whole shape, a use of the provider or the field that marks it, and a test for its event types.
 	for _, provider := range p.Catalog.Providers() {
 		hasShape := slices.ContainsFunc(provider.EventShapes, hasAll)
-		if hasShape && p.Uses(provider) {
+		if hasShape && (hasAll([]string{provider.WebhookField}) || p.Uses(provider)) {
 			return provider
 		}
 		if hasAll(provider.Envelope) && (hasShape || p.Uses(provider)) && p.isTestedForEventType(fields[provider.Envelope[0]], provider) {
@@ -40,6 +44,48 @@ func (p *Program) findEventProvider(t ir.Type) *catalog.Provider {
 		}
 	}
 	return nil
+}
+
+// addFields lists a struct's fields by the names under which they are decoded, and those one level down as "outer.inner".
+func (p *Program) addFields(to map[string]ir.Member, t ir.Type, outer string) {
+	for _, field := range p.Fields(t) {
+		name := orm.JSONName(field)
+		if form, ok := reflect.StructTag(field.Tag).Lookup("form"); ok && !strings.Contains(field.Tag, `json:"`) {
+			name, _, _ = strings.Cut(strings.ToLower(form), ",")
+		}
+		if to[outer+name] = (ir.Member{Owner: t.Deref(), Name: field.Name}); outer == "" {
+			p.addFields(to, field.Type, name+".")
+		}
+	}
+}
+
+// NamesEventFields reports whether a package spells all the names of one shape of a provider's events.
+func (p *Program) NamesEventFields(pkg *ir.Package, provider *catalog.Provider) bool {
+	isLacking := func(name string) bool { return !slices.Contains(pkg.Strings, name) }
+	return slices.ContainsFunc(provider.EventShapes, func(shape []string) bool { return !slices.ContainsFunc(shape, isLacking) })
+}
+
+// AcknowledgesByBody reports whether the program may hear from a provider that reads the body of an answer.
+func (p *Program) AcknowledgesByBody() bool { return p.acknowledgesByBody() }
+
+func (p *Program) findAcknowledgement() bool {
+	return slices.ContainsFunc(p.Catalog.Providers(), func(provider *catalog.Provider) bool {
+		isMarked := func(pkg *ir.Package) bool { return p.NamesEventFields(pkg, provider) }
+		hasEvent := func(pkg *ir.Package) bool {
+			return slices.ContainsFunc(pkg.Types, func(t *ir.Decl) bool {
+				return slices.ContainsFunc(t.Fields, func(f ir.Field) bool { return strings.Contains(f.Tag, `"`+provider.WebhookField) })
+			})
+		}
+		return provider.Acknowledgement != "" &&
+			(p.Uses(provider) || slices.ContainsFunc(p.Packages, isMarked) || slices.ContainsFunc(p.Packages, hasEvent))
+	})
+}
+
+// FetchedProviders lists the providers in use whose webhooks only name a payment to fetch.
+func (p *Program) FetchedProviders() []*catalog.Provider {
+	return slices.DeleteFunc(slices.Clone(p.Catalog.Providers()), func(provider *catalog.Provider) bool {
+		return provider.FetchedBy == "" || !p.Uses(provider)
+	})
 }
 
 // isTestedForEventType reports whether the program compares a field with one of a provider's event types.
@@ -71,4 +117,9 @@ func (p *Program) isCopyOf(field ir.Member, n Node, seen map[Node]bool) bool {
 	}
 	isParameter := int(n.Operand) < len(n.Func.Params)
 	return isParameter && slices.ContainsFunc(slices.Concat(p.uses[ir.Member{Name: n.Func.ID}], p.mayInvoke(n.Func)), passesField)
+}
+
+// MarksWebhook reports whether a text is a header or a field by which some provider's webhooks are known.
+func (p *Program) MarksWebhook(text string) bool {
+	return p.Catalog.ProviderSigning(text) != nil || p.Catalog.ProviderMarking(text) != nil
 }

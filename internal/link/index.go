@@ -17,15 +17,16 @@ type index struct {
 	closures   map[string]Site
 	// stores holds what is put in each field and variable, or in a map, slice or
 	// channel that it holds.
-	stores     map[ir.Member][]Node
-	receivers  map[Node][]*ir.Func // of the channel in each field and variable
-	valueCalls []Site
-	texts      []text
-	boxed      map[ir.Type][]ir.Type // interface to the concrete types put in it
-	byMethod   map[string][]ir.Type  // method name to the concrete types that have it
-	invoked    map[string][]ir.Type  // method name to the interfaces it is called on
-	order      map[*ir.Func]int
-	taken      func() []*ir.Func
+	stores      map[ir.Member][]Node
+	receivers   map[Node][]*ir.Func // of the channel in each field and variable
+	valueCalls  []Site
+	texts       []text
+	boxed       map[ir.Type][]ir.Type // interface to the concrete types put in it
+	byMethod    map[string][]ir.Type  // method name to the concrete types that have it
+	invoked     map[string][]ir.Type  // method name to the interfaces it is called on
+	order       map[*ir.Func]int
+	typedInputs map[ir.Type]bool
+	taken       func() []*ir.Func
 }
 
 // text is a string constant of a function.
@@ -36,16 +37,17 @@ type text struct {
 
 func (p *Program) buildIndex() {
 	p.index = index{
-		uses:       make(map[ir.Member][]Site, len(p.Funcs)),
-		references: map[string][]*ir.Func{},
-		closures:   map[string]Site{},
-		stores:     make(map[ir.Member][]Node, len(p.Funcs)),
-		receivers:  map[Node][]*ir.Func{},
-		boxed:      map[ir.Type][]ir.Type{},
-		byMethod:   map[string][]ir.Type{},
-		invoked:    map[string][]ir.Type{},
-		order:      make(map[*ir.Func]int, len(p.Funcs)),
-		taken:      sync.OnceValue(p.findTaken),
+		uses:        make(map[ir.Member][]Site, len(p.Funcs)),
+		references:  map[string][]*ir.Func{},
+		closures:    map[string]Site{},
+		stores:      make(map[ir.Member][]Node, len(p.Funcs)),
+		receivers:   map[Node][]*ir.Func{},
+		boxed:       map[ir.Type][]ir.Type{},
+		byMethod:    map[string][]ir.Type{},
+		invoked:     map[string][]ir.Type{},
+		order:       make(map[*ir.Func]int, len(p.Funcs)),
+		typedInputs: map[ir.Type]bool{},
+		taken:       sync.OnceValue(p.findTaken),
 	}
 	for _, pkg := range p.Packages {
 		for _, t := range pkg.Types {
@@ -83,7 +85,9 @@ func (p *Program) buildIndex() {
 func (p *Program) indexSite(s Site) {
 	switch fn, in := s.Func, s.Instr; in.Op {
 	case ir.Call, ir.Invoke, ir.Bind:
-		p.addUse(s)
+		if p.addUse(s); in.Op == ir.Call && in.Owner != 0 {
+			p.noteTypedInput(s)
+		}
 	case ir.Closure:
 		p.closures[fn.Text(in.Name)] = s
 		p.references[fn.Text(in.Name)] = append(p.references[fn.Text(in.Name)], fn)

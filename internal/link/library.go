@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -25,7 +24,12 @@ func (p *Program) Library(m ir.Member) *catalog.Function {
 
 // Meaning returns what the catalog says of a type, or nil.
 func (p *Program) Meaning(t ir.Type) *catalog.Type {
-	return p.meanings.Get(t, func() *catalog.Type { return p.Catalog.Type(string(t)) })
+	return p.meanings.Get(t, func() *catalog.Type {
+		if known := p.Catalog.Type(string(t)); known != nil || p.Decl(t) == nil {
+			return known
+		}
+		return p.ownRequest(t.Deref())
+	})
 }
 
 // MeaningOfVariable returns what the catalog says of a package-level variable, or nil.
@@ -67,7 +71,7 @@ func (p *Program) ParamMeaning(fn *ir.Func, meaning catalog.Meaning) *catalog.Ty
 // TakesRequest reports whether a function has an HTTP request among its parameters.
 func (p *Program) TakesRequest(fn *ir.Func) bool { return p.ParamMeaning(fn, catalog.Request) != nil }
 
-var boundaryRoles = []catalog.Role{catalog.Query, catalog.Begin, catalog.Send, catalog.Mail, catalog.Publish, catalog.Outcome}
+var boundaryRoles = []catalog.Role{catalog.Query, catalog.Begin, catalog.Send, catalog.Mail, catalog.Publish, catalog.Outcome, catalog.Item}
 
 // BySignature recognises a library's method in an application's interface, by
 // its name and the library's types in its signature.
@@ -147,20 +151,40 @@ func (p *Program) Uses(provider *catalog.Provider) bool {
 // PackageUses reports whether a package shows that it deals with a provider: it
 // imports the SDK, or names a host or the signature header.
 func (p *Program) PackageUses(pkg *ir.Package, provider *catalog.Provider) bool {
-	return slices.ContainsFunc(pkg.Imports, func(path string) bool { return p.Catalog.ProviderOf(path) == provider }) ||
-		slices.ContainsFunc(pkg.Strings, func(text string) bool {
-			return NamesHost(text, provider) || text != "" && strings.EqualFold(text, provider.SignatureHeader)
-		})
+	return slices.Contains(p.usedIn.Get(pkg, func() []*catalog.Provider { return p.providersIn(pkg) }), provider)
 }
 
-// NamesHost reports whether a text holds one of a provider's hosts.
-func NamesHost(text string, provider *catalog.Provider) bool {
-	return slices.ContainsFunc(provider.Hosts, func(host string) bool { return strings.Contains(text, host) })
+func (p *Program) providersIn(pkg *ir.Package) (used []*catalog.Provider) {
+	for _, path := range pkg.Imports {
+		used = appendNew(used, p.Catalog.ProviderOf(path))
+	}
+	for _, text := range pkg.Strings {
+		used = appendNew(appendNew(used, p.Catalog.ProviderSigning(text)), p.Catalog.ProviderRequiring(text))
+		if !p.NamesAnyHost(text) {
+			continue
+		}
+		for _, provider := range p.Catalog.Providers() {
+			if provider.IsHostIn(text) {
+				used = appendNew(used, provider)
+			}
+		}
+	}
+	return used
 }
 
 // NamesAnyHost reports whether a text holds the host of some provider.
-func (p *Program) NamesAnyHost(text string) bool {
-	return slices.ContainsFunc(p.Catalog.Providers(), func(provider *catalog.Provider) bool { return NamesHost(text, provider) })
+func (p *Program) NamesAnyHost(text string) bool { return p.Catalog.IsAnyHostIn(text) }
+
+// AddressesProvider reports whether a text shows that requests are written by hand to some provider.
+func (p *Program) AddressesProvider(text string) bool {
+	return p.NamesAnyHost(text) || p.Catalog.ProviderRequiring(text) != nil
+}
+
+// PutsKeyInContext reports whether the program has a provider's SDK carry idempotency keys in a context.
+func (p *Program) PutsKeyInContext(provider *catalog.Provider) bool {
+	return p.keysInContext.Get(provider, func() bool {
+		return len(p.Users(func(f *catalog.Function) bool { return f.Does == catalog.WithValue && f.Provider == provider.Name })) > 0
+	})
 }
 
 // HandlerMethod returns the method by which a router or a queue calls a type, or nil.

@@ -53,6 +53,8 @@ type Program struct {
 	meanings        memo.Map[ir.Type, *catalog.Type]
 	events          memo.Map[ir.Type, *catalog.Provider]
 	used            memo.Map[*catalog.Provider, bool]
+	usedIn          memo.Map[*ir.Package, []*catalog.Provider]
+	keysInContext   memo.Map[*catalog.Provider, bool]
 	wired           memo.Map[question, *Wired]
 	wiredIn         memo.Map[heldField, *Wired]
 	implementations memo.Map[ir.Type, []ir.Type]
@@ -69,6 +71,8 @@ type Program struct {
 	linked          func() map[string]bool
 	freshKeys       func() []ContextKey
 	catalogued      func() []cataloguedUse
+
+	acknowledgesByBody func() bool
 }
 
 // Site is one instruction.
@@ -114,6 +118,7 @@ func New(in Input) *Program {
 	p.ORM = orm.New(p, in.Schema)
 	p.valueCallers, p.linked = sync.OnceValue(p.findValueCallers), sync.OnceValue(p.findLinked)
 	p.catalogued, p.freshKeys = sync.OnceValue(p.findCatalogued), sync.OnceValue(p.findFreshContextKeys)
+	p.acknowledgesByBody = sync.OnceValue(p.findAcknowledgement)
 	p.buildIndex()
 	return p
 }

@@ -37,7 +37,10 @@ func sharesKey(other, call *sym.Op) bool {
 	if other.Kind != sym.ProviderCall || other.Provider != call.Provider || !isPost(other) || !sym.Same(other.Key, call.Key) {
 		return false
 	}
-	return other.Request.Call != call.Request.Call || !sym.Same(other.Value, call.Value)
+	if other.Request.Call != call.Request.Call {
+		return !other.Request.HasOwnKeys() && !call.Request.HasOwnKeys()
+	}
+	return !sym.Same(other.Value, call.Value)
 }
 
 func (j *Judge) isLoopWide(c *Call, sent logic.Lit) bool {

@@ -183,7 +183,7 @@ func (j *Judge) describe(c *Call) {
 	if c.Kind == sym.ProviderCall && c.Value != nil {
 		c.Params, c.InRetry = j.Concrete(c.Value).FieldNames(), c.Defect != Sound && j.IsRetried(c.Op)
 	}
-	if c.Kind == sym.ProviderCall && c.Defect == Sound && c.NoKey != logic.True && isPost(c.Op) {
+	if c.Kind == sym.ProviderCall && c.Defect == Sound && c.NoKey != logic.True && isPost(c.Op) && !c.Request.HasOwnKeys() {
 		c.RecordKey = j.recordKey(c.Key)
 	}
 	if c.Defect == Fresh && c.Cover == OneDay && !j.Partial {

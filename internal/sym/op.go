@@ -60,7 +60,7 @@ type Op struct {
 	Provider *catalog.Provider
 	Request  *Request
 	Access   *Access
-	// Key is an idempotency key. Where it is empty, none is sent.
+	// Key is an idempotency key. Where it is empty, none is sent. On an Answer it is the body, if that matters and is known.
 	Key *Value
 	// NoKey is the condition under which Key is empty.
 	NoKey logic.Lit

@@ -13,6 +13,12 @@ functions:
   - {name: net/http.Request.Context, does: get-field, value: recv.ctx}
   - {name: "net/http.Request.{WithContext,Clone}", does: set-field, into: result.ctx, value: arg1}
   - {name: "{net/http.Request.Header,github.com/aws/aws-lambda-go/events.*.Headers,github.com/aws/aws-lambda-go/events.*.MultiValueHeaders}", does: safe, traits: [headers]}
+  - {name: "net/http.Request.{Form,PostForm}", does: safe, traits: [form]}
+  - {name: net/url.Values.Get, does: form-value, value: recv, key: arg1}
+  - name: "{net/http.Request.FormValue,net/http.Request.PostFormValue,github.com/gin-gonic/gin.Context.PostForm,github.com/gin-gonic/gin.Context.GetPostForm,github.com/gin-gonic/gin.Context.DefaultPostForm,github.com/labstack/echo.Context.FormValue,github.com/gofiber/fiber.Ctx.FormValue}"
+    does: form-value
+    key: arg1
+  - {name: "{net/http.Request.Cookie,github.com/gin-gonic/gin.Context.Cookie,github.com/labstack/echo.Context.Cookie,github.com/gofiber/fiber.Ctx.Cookies}", does: cookie}
   - {name: net/http.MaxBytesReader, does: same, value: arg2}
   - {name: "net/http.Header.{Set,Add}", does: map-set, into: recv, key: arg1, value: arg2, traits: [headers]}
   - {name: "net/http.Header.{Get,Values}", does: map-get, value: recv, key: arg1, traits: [headers]}
@@ -28,9 +34,9 @@ functions:
   - {name: "{github.com/go-resty/resty,resty.dev}.Request.Execute", does: send, method: arg1, url: arg2}
   - {name: "{github.com/go-resty/resty,resty.dev}.Request.SetHeader", does: option, column: arg1, key: arg2}
 
-  - {name: net/http.ResponseWriter.WriteHeader, does: respond, value: arg1}
-  - {name: net/http.ResponseWriter.Write, does: respond, value: =200}
-  - {name: net/http.Error, does: respond, value: arg3}
+  - {name: net/http.ResponseWriter.WriteHeader, does: respond, value: arg1, body: "="}
+  - {name: net/http.ResponseWriter.Write, does: respond, value: =200, body: arg1}
+  - {name: net/http.Error, does: respond, value: arg3, body: arg2}
   - {name: net/http.Redirect, does: respond, value: arg4}
   - {name: net/http.NotFound, does: respond, value: =404}
   - {name: "net/http.{SetCookie,ResponseController.*}", does: safe}
@@ -40,8 +46,9 @@ functions:
   - {name: "net/http.{Handler,HandlerFunc,ServeMux}.ServeHTTP", does: next, value: recv}
 
   # go-chi/render writes the status that Status left in the request, or else 200.
-  - {name: github.com/go-chi/render.Status, does: respond, value: arg2}
-  - {name: "github.com/go-chi/render.{JSON,XML,HTML,Data,PlainText,DefaultResponder}", does: respond, value: =200}
+  - {name: github.com/go-chi/render.Status, does: respond, value: arg2, body: "="}
+  - {name: "github.com/go-chi/render.{JSON,XML,DefaultResponder}", does: respond, value: =200}
+  - {name: "github.com/go-chi/render.{HTML,Data,PlainText}", does: respond, value: =200, body: arg3}
   - {name: "github.com/go-chi/render.{Decode,DecodeJSON,DefaultDecoder}", does: decode, value: arg1, into: arg2}
   - {name: github.com/go-chi/render.NoContent, does: respond, value: =204}
   - {name: github.com/go-chi/render.Render, does: render, value: last, method: =Render}
@@ -73,10 +80,12 @@ functions:
     does: decode
     value: recv
     into: arg1
-  - name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.{Status,SetStatusCode,JSON,IndentedJSON,PureJSON,JSONBlob,String,Data,HTML,XML,Blob,NoContent,Redirect,Render,JSONP,JSONPretty,SecureJSON,AsciiJSON,XMLPretty,XMLBlob,HTMLBlob,YAML,TOML,ProtoBuf,Negotiate}"
+  - name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.{Status,SetStatusCode,JSON,IndentedJSON,PureJSON,JSONBlob,Data,HTML,XML,Blob,NoContent,Redirect,Render,JSONP,JSONPretty,SecureJSON,AsciiJSON,XMLPretty,XMLBlob,HTMLBlob,YAML,TOML,ProtoBuf,Negotiate}"
     does: respond
     value: arg1
-  - {name: "github.com/gin-gonic/gin.ResponseWriter.WriteHeader", does: respond, value: arg1}
+  - {name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.String", does: respond, value: arg1, body: arg2}
+  - {name: "{github.com/gin-gonic/gin.ResponseWriter.WriteHeader,github.com/gin-gonic/gin.Context.Status,github.com/labstack/echo.Context.NoContent}", does: respond, value: arg1, body: "="}
+  - {name: "github.com/gin-gonic/gin.ResponseWriter.{Write,WriteString}", does: respond, value: =200, body: arg1}
   - {name: "github.com/gin-gonic/gin.Context.{AbortWithStatus,AbortWithStatusJSON,AbortWithError}", does: respond, value: arg1, traits: [aborts]}
   # Middleware turns a recorded error into a status, which is not known here.
   - {name: github.com/gin-gonic/gin.Context.Error, does: respond, value: arg1}
@@ -89,7 +98,10 @@ functions:
   - {name: github.com/labstack/echo.Response.WriteHeader, does: respond, value: arg1}
 
   - {name: "github.com/gofiber/fiber.{App,Group,Router}.{Get,Post,Put,Patch,Delete,All}", does: route, url: arg1}
-  - {name: "github.com/gofiber/fiber.Ctx.{Status,SendStatus}", does: respond, value: arg1}
-  - {name: "github.com/gofiber/fiber.Ctx.{JSON,Send,SendString}", does: respond, value: =200}
+  - {name: "github.com/gofiber/fiber.Ctx.{Status,SendStatus}", does: respond, value: arg1, body: "="}
+  - {name: github.com/gofiber/fiber.Ctx.JSON, does: respond, value: =200}
+  - {name: "github.com/gofiber/fiber.Ctx.{Send,SendString}", does: respond, value: =200, body: arg1}
+  - {name: "github.com/gofiber/fiber.Bind.{JSON,Body,Form,XML,All}", does: decode, value: recv, into: arg1}
+  - {name: "github.com/gofiber/fiber.{Ctx.Bind,Bind.WithAutoHandling,Bind.WithoutAutoHandling}", does: same, value: recv}
   - {name: github.com/gofiber/fiber.Ctx.UserContext, does: get-field, value: recv.ctx}
   - {name: github.com/gofiber/fiber.Ctx.SetUserContext, does: set-field, into: recv.ctx, value: arg1}

@@ -50,26 +50,27 @@ functions:
   - {name: gopkg.in/mgo.Collection.Insert, does: query, verb: insert, set: arg1, traits: [runs, document]}
   - {name: "gopkg.in/mgo.Collection.{Update,UpdateId,UpdateAll}", does: query, verb: update, where: arg1, set: arg2, traits: [runs, document]}
 
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.SetNX", does: query, verb: insert, key: arg2, value: arg3, expiry: arg4, traits: [runs, ignores]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HSetNX,SAdd}", does: query, verb: insert, table: arg2, key: arg3, traits: [runs, ignores]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Set,SetEx,SetEX}", does: query, verb: insert, key: arg2, value: arg3, expiry: arg4, traits: [runs, overwrites]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HSet,HMSet,ZAdd}", does: query, verb: insert, table: arg2, key: arg3, traits: [runs, overwrites]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Get", does: query, verb: read, key: arg2, traits: [runs, one]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.HGet", does: query, verb: read, table: arg2, key: arg3, traits: [runs, one]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Exists", does: query, verb: count, key: arg2, traits: [runs]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HExists,SIsMember}", does: query, verb: count, table: arg2, key: arg3, traits: [runs]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Del,Unlink}", does: query, verb: delete, key: arg2, traits: [runs]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.GetDel", does: query, verb: delete, key: arg2, traits: [runs, one]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HDel,SRem}", does: query, verb: delete, table: arg2, key: arg3, traits: [runs]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Incr,IncrBy,IncrByFloat,Decr,DecrBy,HIncrBy,HIncrByFloat,ZIncrBy}", does: query, verb: increment, key: arg2, traits: [runs]}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Expire", does: option, key: arg2, expiry: arg3, traits: [runs]}
+  # go-redis takes a context from v8 on.
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.SetNX", does: query, verb: insert, key: arg2, value: arg3, expiry: arg4, traits: [runs, ignores, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HSetNX,SAdd}", does: query, verb: insert, table: arg2, key: arg3, traits: [runs, ignores, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Set,SetEx,SetEX}", does: query, verb: insert, key: arg2, value: arg3, expiry: arg4, traits: [runs, overwrites, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HSet,HMSet,ZAdd}", does: query, verb: insert, table: arg2, key: arg3, traits: [runs, overwrites, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Get", does: query, verb: read, key: arg2, traits: [runs, one, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.HGet", does: query, verb: read, table: arg2, key: arg3, traits: [runs, one, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Exists", does: query, verb: count, key: arg2, traits: [runs, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HExists,SIsMember}", does: query, verb: count, table: arg2, key: arg3, traits: [runs, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Del,Unlink}", does: query, verb: delete, key: arg2, traits: [runs, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.GetDel", does: query, verb: delete, key: arg2, traits: [runs, one, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{HDel,SRem}", does: query, verb: delete, table: arg2, key: arg3, traits: [runs, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Incr,IncrBy,IncrByFloat,Decr,DecrBy,HIncrBy,HIncrByFloat,ZIncrBy}", does: query, verb: increment, key: arg2, traits: [runs, context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Expire", does: option, key: arg2, expiry: arg3, traits: [runs, context]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{LPush,RPush}", does: publish, text: Redis}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.XAdd", does: publish, text: Redis Streams}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.XReadGroup", does: consume, text: Redis Streams, value: last.NoAck}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{XAutoClaim,XClaim}", does: consume, text: Redis Streams}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{XAck,XAckDel}", does: respond, value: =200}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Eval,EvalSha,Run,Do}", does: unreadable}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.SetArgs", does: query, verb: insert, key: arg2, value: arg4.Mode, text: NX, expiry: arg4.TTL, traits: [runs, ignores, one]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.SetArgs", does: query, verb: insert, key: arg2, value: arg4.Mode, text: NX, expiry: arg4.TTL, traits: [runs, ignores, one, context]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipelined,TxPipelined}", does: transaction}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipeline,TxPipeline}", does: begin}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.{Pipeliner,Pipeline}.Exec", does: commit}
@@ -88,6 +89,6 @@ functions:
   - name: "cloud.google.com/go/{firestore,datastore,spanner}.*.{Get,GetAll,Set,Create,Add,Update,Put,Delete,Apply,Next,ReadRow,BufferWrite}"
     does: unreadable
   - {name: "cloud.google.com/go/{firestore.Client.RunTransaction,datastore.Client.RunInTransaction,spanner.Client.ReadWriteTransaction}", does: transaction}
-  - {name: "github.com/aws/{aws-sdk-go-v2,aws-sdk-go}/service/dynamodb.*.{GetItem,PutItem,UpdateItem,DeleteItem,Query,TransactWriteItems}{,WithContext}", does: unreadable}
-  - {name: "{go.etcd.io/bbolt.Bucket,github.com/dgraph-io/badger.Txn,github.com/gomodule/redigo/redis.Conn,github.com/gocql/gocql.Query}.{Get,Put,Set,Delete,Do,Exec,Scan,ScanCAS}", does: unreadable}
+  - {name: "github.com/aws/{aws-sdk-go-v2,aws-sdk-go}/service/dynamodb.*.{Query,Scan,BatchWriteItem,BatchGetItem,TransactGetItems,ExecuteStatement}{,WithContext}", does: unreadable}
+  - {name: "{go.etcd.io/bbolt.Bucket,github.com/dgraph-io/badger.Txn,github.com/gocql/gocql.Query}.{Get,Put,Set,Delete,Do,Exec,Scan,ScanCAS}", does: unreadable}
   - {name: "{go.etcd.io/bbolt.DB,github.com/dgraph-io/badger.DB}.{Update,View}", does: run}

@@ -11,6 +11,14 @@ types:
   - {name: github.com/riverqueue/river.Job, is: message, text: river}
   - {name: github.com/hibiken/asynq.Task, is: message, text: asynq}
   - {name: github.com/aws/aws-lambda-go/events.SQSEvent, is: message, text: SQS}
+  - {name: github.com/aws/aws-lambda-go/events.SNSEvent, is: message, text: SNS}
+  - {name: "github.com/aws/aws-lambda-go/events.{CloudWatch,EventBridge}Event", is: message, text: EventBridge}
+  - {name: github.com/aws/aws-lambda-go/events.KinesisEvent, is: message, text: Kinesis}
+  - {name: github.com/aws/aws-lambda-go/events.DynamoDBEvent, is: message, text: DynamoDB Streams}
+  - {name: "github.com/aws/aws-lambda-go/events.{Kinesis,DynamoDB}EventResponse", is: response, text: BatchItemFailures}
+  - {name: github.com/ThreeDotsLabs/watermill/message.Message, is: message, text: watermill}
+  - {name: "x-{cloudtasks,appengine}-{queuename,taskname,taskretrycount,taskexecutioncount}", is: queue-header, text: Cloud Tasks}
+  - {name: "x-{cloudtasks,appengine}-{taskretrycount,taskexecutioncount}", is: delivery-header}
   - {name: github.com/nats-io/nats.go/jetstream.Msg, is: message, text: JetStream}
   - {name: "cloud.google.com/go/{pubsub,internal/pubsub}.Message", is: message, text: Pub/Sub}
   - {name: "github.com/{IBM,Shopify}/sarama.ConsumerGroupClaim", is: message, text: Kafka}
@@ -103,7 +111,19 @@ functions:
   - {name: github.com/rabbitmq/amqp091-go.Channel.ConsumeWithContext, does: consume, text: AMQP, value: arg4}
   - {name: "github.com/{rabbitmq/amqp091-go,streadway/amqp}.Channel.{Publish,PublishWithContext}", does: publish, text: AMQP}
   - {name: "github.com/{rabbitmq/amqp091-go,streadway/amqp}.Delivery.{DeliveryTag,Redelivered,ConsumerTag}", does: fresh, text: the delivery tag, traits: [delivery]}
-  - {name: github.com/ThreeDotsLabs/watermill/message.Publisher.Publish, does: publish, text: watermill}
+
+  - {name: "github.com/ThreeDotsLabs/watermill/{message.Publisher.Publish,components/cqrs.EventBus.Publish,components/cqrs.CommandBus.Send}", does: publish, text: watermill}
+  - {name: "github.com/ThreeDotsLabs/watermill/message.Router.Add{,Consumer,NoPublisher}Handler", does: register, text: watermill, value: last}
+  - {name: "github.com/ThreeDotsLabs/watermill/components/cqrs.New{Event,GroupEvent,Command}Handler", does: register, text: watermill, value: last}
+  - {name: github.com/ThreeDotsLabs/watermill/message.Subscriber.Subscribe, does: consume, text: watermill}
+  - {name: github.com/ThreeDotsLabs/watermill/message.Message.Ack, does: respond, value: =200}
+  - {name: github.com/ThreeDotsLabs/watermill/message.Message.Nack, does: respond, value: =500}
+  - {name: "github.com/ThreeDotsLabs/watermill.{NewUUID,NewShortUUID,NewULID}", does: fresh, text: a random ID}
+
+  # Cloud Tasks refuses a name that it has seen.
+  - {name: cloud.google.com/go/cloudtasks/apiv2.Client.CreateTask, does: publish, text: Cloud Tasks, key: arg2.Task.Name, traits: [refuses]}
+  - {name: github.com/aws/aws-sdk-go-v2/service/eventbridge.Client.PutEvents, does: publish, text: EventBridge}
+  - {name: "github.com/aws/aws-sdk-go-v2/service/kinesis.Client.{PutRecord,PutRecords}", does: publish, text: Kinesis}
 
   - name: "{github.com/rabbitmq/amqp091-go.Delivery,github.com/streadway/amqp.Delivery,github.com/nats-io/nats.go.Msg,github.com/nats-io/nats.go/jetstream.Msg,cloud.google.com/go/pubsub.Message,cloud.google.com/go/internal/pubsub.Message}.{Ack,AckSync,DoubleAck}"
     does: respond

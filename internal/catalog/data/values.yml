@@ -83,11 +83,8 @@ functions:
   - {name: "{encoding/json,github.com/go-json-experiment/json}.MarshalWrite", does: join, into: arg1, value: arg2}
   - {name: "{encoding/json.NewEncoder,encoding/gob.NewEncoder}", does: same, value: arg1}
   - {name: "{encoding/json,encoding/gob}.Encoder.Encode", does: join, into: recv, value: arg1}
-  - name: "{crypto/md5.Sum,crypto/sha1.Sum,crypto/sha256.Sum224,crypto/sha256.Sum256,crypto/sha512.Sum384,crypto/sha512.Sum512,crypto/sha512.Sum512_256,crypto/sha3.Sum256,golang.org/x/crypto/sha3.Sum256,golang.org/x/crypto/blake2b.Sum256,hash.*.Sum}"
-    does: digest
   - {name: "{strconv.Itoa,strconv.FormatInt,strconv.FormatUint,github.com/google/uuid.UUID.String,github.com/gofrs/uuid.UUID.String}", does: digest}
   - {name: "{encoding/hex.EncodeToString,encoding/base64.Encoding.EncodeToString,encoding/base32.Encoding.EncodeToString}", does: digest, value: arg1}
-  - {name: crypto/hmac.New, does: mac}
   - {name: "{crypto/hmac.Equal,crypto/subtle.ConstantTimeCompare,bytes.Equal}", does: compare}
   - {name: "{strings.Contains,slices.Contains,github.com/samber/lo.Contains,golang.org/x/exp/slices.Contains}", does: contains}
 
@@ -124,3 +121,4 @@ functions:
 
 types:
   - {name: "{strings,strconv,bytes,fmt,path,unicode,encoding,crypto,hash,math,net/url,slices,maps,github.com/google/uuid}", is: pure-package}
+  - {name: "{time.Now,the clock}", is: clock}

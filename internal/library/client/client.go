@@ -18,6 +18,7 @@ import (
 // Roles holds the models by role.
 var Roles = map[catalog.Role]eval.Model{
 	catalog.Calls:      callProvider,
+	catalog.Dispatch:   dispatch,
 	catalog.SetsKey:    setKey,
 	catalog.Mail:       func(c *eval.Call) *sym.Value { return deliver(c, sym.Mail) },
 	catalog.Effect:     func(c *eval.Call) *sym.Value { return deliver(c, sym.Post) },

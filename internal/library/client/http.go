@@ -37,7 +37,7 @@ func newRequest(c *eval.Call, body *sym.Value) *sym.Value {
 }
 
 func sendRequest(c *eval.Call) *sym.Value {
-	sent, r := c.At(c.Entry.Value), request{Call: c, key: sym.Nil}
+	sent, r := c.At(c.Entry.Value), request{Call: c, entry: c.Entry, key: sym.Nil}
 	switch {
 	case c.Entry.Value != "":
 		if made := c.Representative(c.FieldPath(sent, madeField)); made.Origins == 0 {
@@ -48,9 +48,7 @@ func sendRequest(c *eval.Call) *sym.Value {
 	default: // a builder, whose steps hold the body and the headers
 		sent = newRequest(c, sym.Derive(c.Data()...))
 		for _, step := range Builders(c.Machine, c.Receiver) {
-			if f := step.Entry; f.Does == catalog.Option && c.Program.Catalog.IsKeyHeader(c.Spell(step.At(f.Column))) {
-				r.key = step.At(f.Key)
-			}
+			addHeader(step, c.FieldPath(sent, "Header"))
 		}
 	}
 	if transport := keyingTransport(c); transport != nil {
@@ -62,6 +60,13 @@ func sendRequest(c *eval.Call) *sym.Value {
 		return nil // a transport or a proxy that passes on another's request
 	}
 	return r.send()
+}
+
+// addHeader puts the header that a builder's step sets, if it sets one, in a map.
+func addHeader(step *eval.Call, headers *sym.Value) {
+	if f := step.Entry; f.Does == catalog.Option && f.Column != "" {
+		step.SetEntry(headers, sym.NewText(step.Spell(step.At(f.Column))), step.At(f.Key))
+	}
 }
 
 // keyingTransport returns the client's own transport, if it sets a key header on what it sends.

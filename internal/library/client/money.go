@@ -17,7 +17,7 @@ import (
 // Conclude classes such calls. It takes a trace, since callers and helpers may supply the params.
 func Conclude(t *effect.Trace) {
 	for _, op := range t.Ops {
-		if op.WritesProvider() && op.Request.Class == catalog.Harmless && t.Possible(movesMoney(t.Machine, op), nil) {
+		if op.WritesProvider() && op.Request.Class != catalog.Money && t.Possible(movesMoney(t.Machine, op), nil) {
 			op.Request.Class = catalog.Money
 		}
 	}

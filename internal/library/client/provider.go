@@ -1,22 +1,49 @@
 package client
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/library/orm"
+	"github.com/idemlint/idemlint/internal/library/server"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
 // callProvider is a call through an SDK.
 func callProvider(c *eval.Call) *sym.Value {
+	if c.Entry.Has(catalog.Queued) {
+		return c.Builder()
+	}
+	return throughSDK(c).send()
+}
+
+// dispatch sends the call that its receiver was built from, with the key and the headers of the later steps.
+func dispatch(c *eval.Call) *sym.Value {
+	return c.ForEach(c.Alternatives(c.Receiver), func(built *sym.Value) *sym.Value {
+		steps, _ := c.Chain(built)
+		if len(steps) == 0 || steps[0].Entry.Does != catalog.Calls {
+			return c.AnyResults()
+		}
+		r := throughSDK(steps[0])
+		r.Call, r.headers = c, c.NewMap()
+		for _, step := range steps[1:] {
+			if addHeader(step, r.headers); step.Entry.Does == catalog.SetsKey {
+				r.key = step.At(step.Entry.Value)
+			}
+		}
+		return r.send()
+	})
+}
+
+func throughSDK(c *eval.Call) request {
 	f := c.Entry
 	provider := c.Program.Catalog.Provider(f.Provider)
 	verb, path, _ := strings.Cut(f.Call, " ")
-	r := request{Call: c, provider: provider, method: sym.NewText(verb), url: sym.NewText(path), params: c.At(f.Value), key: c.At(f.Key), throughSDK: true}
+	r := request{Call: c, entry: f, provider: provider, method: sym.NewText(verb), url: sym.NewText(path), params: c.At(f.Value), key: keyArgument(c), throughSDK: true}
 	if f.URL != "" {
 		r.method, r.url = c.At(f.Method), c.At(f.URL)
 	}
@@ -26,13 +53,33 @@ func callProvider(c *eval.Call) *sym.Value {
 	if f.Key == "" && provider.Key != "" {
 		r.key = c.FieldPath(r.params, provider.Key)
 	}
-	if provider.Headers != "" {
+	if f.Headers != "" {
+		r.headers = c.At(f.Headers)
+	} else if provider.Headers != "" {
 		r.headers = c.FieldPath(r.params, provider.Headers)
+	}
+	if ctx := c.Context(); ctx != nil && c.Program.PutsKeyInContext(provider) {
+		r.key = sym.Choose(c.Empty(r.key), c.ContextValue(ctx, c.KeyName(sym.NewText(provider.KeyHeader))), r.key)
 	}
 	if c.Program.Catalog.HasKeyCarriers() {
 		r.takeCarriedKey()
 	}
-	return r.send()
+	return r
+}
+
+// keyArgument returns the key that the entry points at. A client serves many calls,
+// so a key among its settings counts only if it is set on the way to this one.
+func keyArgument(c *eval.Call) *sym.Value {
+	key := c.At(c.Entry.Key)
+	if start, fields := c.Entry.Key.Split(); start == catalog.AtReceiver && fields != "" {
+		return c.Transform(key, func(v *sym.Value) *sym.Value {
+			if isUnset := v.Kind == sym.Symbol && v.Source.Parent != nil && strings.HasSuffix(fields, "."+v.Source.Member.Name); isUnset {
+				return sym.Nil
+			}
+			return v
+		})
+	}
+	return key
 }
 
 // takeCarriedKey finds a key that a team's own carrier put in the params or in an option.
@@ -55,15 +102,9 @@ func (r request) describe(op *sym.Op) (known bool) {
 	call, provider := op.Request, r.provider
 	call.Endpoint, known = r.Program.Catalog.Endpoint(provider, call.Call)
 	op.Kind, op.Text = sym.ProviderCall, call.Call
-	if call.TakesKey = provider.KeyHeader != "" || r.Entry.Key != ""; !call.TakesKey {
-		call.Header, op.Key, op.NoKey = op.Key, sym.Nil, logic.True
-	}
-	if call.Identifier != "" {
-		identifier := r.param(call.Identifier)
-		if identifier == nil {
-			identifier = sym.Nil
-		}
-		r.SetKey(op, sym.Choose(r.Empty(identifier), op.Key, identifier))
+	r.findKey(op)
+	if call.Verifies && r.Mode.Delivers() {
+		server.VerifyBy(r.Machine, op)
 	}
 	if name, value, ok := strings.Cut(call.HarmlessIf, "="); ok {
 		call.Unneeded = r.Equal(r.paramOrUnknown(name), sym.NewText(value))
@@ -78,6 +119,22 @@ func (r request) describe(op *sym.Op) (known bool) {
 	r.readReturnURLs(call)
 	r.findCardData()
 	return known
+}
+
+// findKey looks for the key where the provider does: in its header, or in the param that identifies the operation.
+func (r request) findKey(op *sym.Op) {
+	call := op.Request
+	header := cmp.Or(call.KeyHeader, r.provider.KeyHeader)
+	r.SetKey(op, r.sentKey(header))
+	call.TakesKey = (header != "" || r.entry.Key != "") && !r.entry.Has(catalog.Keyless)
+	if !call.TakesKey {
+		call.Header, op.Key, op.NoKey = op.Key, sym.Nil, logic.True
+	}
+	if call.Identifier != "" && !r.entry.Has(catalog.Keyless) {
+		identifier := cmp.Or(r.param(call.Identifier), sym.Nil)
+		r.SetKey(op, sym.Choose(r.Empty(identifier), op.Key, identifier))
+		call.TakesKey = true
+	}
 }
 
 func (r request) readMetadata(call *sym.Request) {
@@ -118,7 +175,13 @@ func (r request) findCardData() {
 	}
 }
 
-func (r request) param(name string) *sym.Value { return param(r.Machine, r.params, r.throughSDK, name) }
+func (r request) param(name string) *sym.Value {
+	isStruct := r.throughSDK && !isMap(r.Machine, r.params)
+	if isStruct || strings.Contains(name, eachItem) || len(r.Pairs(r.params)) > 0 && !r.throughSDK {
+		return param(r.Machine, r.params, r.throughSDK, name)
+	}
+	return paramOnceInView(r.Machine, r.Snapshot(r.params), name)
+}
 
 // Param reads one of the params that a provider call sends. It returns nil if the body cannot be read.
 func Param(m *eval.Machine, call *sym.Op, name string) *sym.Value {
@@ -138,22 +201,23 @@ func IsUnseenParam(m *eval.Machine, op *sym.Op, v *sym.Value) bool {
 // formSpelling turns the name of a nested form value, such as card[number], into a path of fields.
 var formSpelling = strings.NewReplacer("[", ".", "]", "")
 
-// param reads a field of the SDK's params, or a form value.
+// param reads a field of the SDK's params, a form value, or a field of a JSON body.
 func param(m *eval.Machine, params *sym.Value, throughSDK bool, name string) *sym.Value {
 	if list, field, ok := strings.Cut(name, eachItem); ok {
 		return paramOfItems(m, params, throughSDK, list, field)
 	}
-	if throughSDK {
+	if throughSDK && !isMap(m, params) {
 		return m.Snapshot(m.FieldPath(params, name))
 	}
 	pairs := m.Pairs(params)
 	if i := slices.IndexFunc(pairs, func(p eval.Pair) bool { return orm.SameColumn(formSpelling.Replace(p.Name), name) }); i >= 0 {
 		return firstOf(m, pairs[i].Value)
 	}
-	if len(pairs) == 0 {
-		return nil
-	}
-	return sym.Nil
+	return paramInBody(m, m.Snapshot(params), name)
+}
+
+func isMap(m *eval.Machine, params *sym.Value) bool {
+	return m.Concrete(params).Kind == sym.Collection || m.Program.Underlying(m.TypeOf(params).Deref()).IsMap()
 }
 
 func (r request) paramOrUnknown(name string) *sym.Value {

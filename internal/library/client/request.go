@@ -8,7 +8,6 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/library/outcome"
-	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -19,6 +18,8 @@ const hole = sqltext.Hole
 // request is an outbound call, by an SDK or by hand.
 type request struct {
 	*eval.Call
+	// entry describes the call that is sent, which an earlier step may have queued.
+	entry       *catalog.Function
 	provider    *catalog.Provider
 	method, url *sym.Value
 	params, key *sym.Value
@@ -29,7 +30,6 @@ type request struct {
 
 // send emits a request once for each verb and URL that it may have.
 func (r request) send() *sym.Value {
-	r.key = r.sentKey()
 	urls := r.variants(r.url)
 	return r.ForEach(r.variants(r.method), func(method *sym.Value) *sym.Value {
 		return r.ForEach(urls, func(url *sym.Value) *sym.Value {
@@ -61,20 +61,20 @@ func (r request) variants(v *sym.Value) (variants []sym.Alternative) {
 	return variants
 }
 
-// sentKey returns the key that is sent: a header beats a field.
-func (r request) sentKey() *sym.Value {
+// sentKey returns the key that is sent: a header beats a field. If wanted is empty, any key header counts.
+func (r request) sentKey(wanted string) *sym.Value {
 	if r.headers == nil {
 		return r.key
 	}
 	return r.Transform(r.headers, func(headers *sym.Value) *sym.Value {
 		key, headers := r.key, headers.Unboxed()
-		if unlisted := r.Representative(eval.Unlisted(headers)); unlisted != sym.Nil && r.provider == nil {
-			key = r.Element(unlisted, sym.NewText(strings.ToLower(catalog.KeyHeader)))
+		if unlisted := r.Representative(eval.Unlisted(headers)); unlisted != sym.Nil && (!r.throughSDK || r.entry.Headers != "") {
+			key = r.Element(unlisted, sym.NewText(strings.ToLower(cmp.Or(wanted, catalog.KeyHeader))))
 		}
 		for _, e := range r.Entries(headers) {
 			isKey := r.Decide(e.Key, func(header *sym.Value) logic.Lit {
 				if name, ok := header.Constant(); ok {
-					return logic.Of(r.Program.Catalog.IsKeyHeader(name))
+					return logic.Of(strings.EqualFold(name, wanted) || wanted == "" && r.Program.Catalog.IsKeyHeader(name))
 				}
 				return logic.Of(key == sym.Nil && header.From(sym.FromParam|sym.FromUnknown))
 			})
@@ -109,7 +109,9 @@ func (r request) emit() *sym.Op {
 	op.Exists = r.NewOutcome(op)
 	op.Request = &sym.Request{Target: sym.Derive(r.method, r.url), SDK: r.throughSDK, Made: r.made}
 	op.Request.Call, op.Request.Class = call, catalog.Duplicate
-	r.SetKey(op, r.key)
+	if r.provider == nil {
+		r.SetKey(op, r.sentKey(""))
+	}
 	// A parameter that fills a segment leaves the endpoint known; one that is the verb or the path does not.
 	isSettled := false
 	switch {
@@ -174,16 +176,24 @@ func splitURL(url string) (host, path string) {
 	return host, "/" + strings.Join(segments, "/")
 }
 
-// providerAt recognises a provider by its host. Where the host is configuration,
-// the package must name the provider, and the path must be one of its API's.
+// providerAt recognises a provider by its host. Where the host is configuration, the request must
+// have a header of its own; or the package must name the provider, and the path must be one of its API's.
 func (r request) providerAt(host, call string) *catalog.Provider {
 	known := r.Program.Catalog
 	if provider := known.ProviderAt(strings.TrimRight(host, hole)); provider != nil || host != hole {
 		return provider
 	}
+	for _, header := range r.Pairs(r.headers) {
+		if provider := known.ProviderRequiring(header.Name); provider != nil {
+			return provider
+		}
+	}
+	pkg := r.Here().Frame.Func.Package
 	for _, provider := range known.Providers() {
-		namesHost := func(s string) bool { return link.NamesHost(s, provider) }
-		if _, has := known.Endpoint(provider, call); has && slices.ContainsFunc(r.Here().Frame.Func.Package.Strings, namesHost) {
+		if !r.Program.PackageUses(pkg, provider) {
+			continue
+		}
+		if _, has := known.Endpoint(provider, call); has && slices.ContainsFunc(pkg.Strings, provider.IsHostIn) {
 			return provider
 		}
 	}

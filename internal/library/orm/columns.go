@@ -54,13 +54,13 @@ func ColumnName(f ir.Field) string {
 			return strings.ToLower(name)
 		}
 	}
-	return strings.ToLower(cmp.Or(tagName(f, "db"), tagName(f, "bson"), tagName(f, "bun"), snake(f.Name)))
+	return strings.ToLower(cmp.Or(tagName(f, "db"), tagName(f, "bson"), tagName(f, "bun"), tagName(f, "pg"), tagName(f, "dynamodbav"), tagName(f, "firestore"), snake(f.Name)))
 }
 
 // OmitsZero reports whether a field's tag has the store choose the value of one that is not set.
 func OmitsZero(f ir.Field) bool {
 	tag := reflect.StructTag(strings.ToLower(f.Tag))
-	settings := tag.Get("gorm") + tag.Get("bun") + tag.Get("bson") + tag.Get("xorm")
+	settings := tag.Get("gorm") + tag.Get("bun") + tag.Get("pg") + tag.Get("bson") + tag.Get("xorm")
 	return slices.ContainsFunc([]string{"default", "auto", "nullzero", "omitempty"}, func(word string) bool { return strings.Contains(settings, word) })
 }
 

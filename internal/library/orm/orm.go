@@ -47,7 +47,7 @@ func (m *Mapping) Table(model ir.Type) string {
 	return m.conventionalTable(model.Name())
 }
 
-// declaredTable reads the TableName method of gorm and xorm, or bun's tag.
+// declaredTable reads the TableName method of gorm and xorm, or the tag of bun or go-pg.
 func (m *Mapping) declaredTable(decl *ir.Decl) string {
 	if method := m.program.Method(decl.Name, "TableName"); method != nil && m.program.Func(method.Target) != nil {
 		fn := m.program.Func(method.Target)
@@ -59,6 +59,9 @@ func (m *Mapping) declaredTable(decl *ir.Decl) string {
 		if _, named, ok := strings.Cut(reflect.StructTag(f.Tag).Get("bun"), "table:"); ok {
 			table, _, _ := strings.Cut(named, ",")
 			return table
+		}
+		if f.Name == "tableName" && tagName(f, "pg") != "" {
+			return tagName(f, "pg")
 		}
 	}
 	return ""

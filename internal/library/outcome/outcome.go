@@ -47,7 +47,7 @@ func As(m *eval.Machine, op *sym.Op, typ ir.Type, f *catalog.Function) *sym.Valu
 	switch {
 	case typ == ir.ErrorType && op.Kind == sym.Unreadable:
 		return sym.Choose(op.Fails, sym.NewFault(eval.Failed, op), Row(m, op, typ))
-	case typ == ir.ErrorType:
+	case typ == ir.ErrorType || m.Program.Means(typ, catalog.CallError):
 		return Error(op)
 	case op.Kind == sym.Unreadable && (typ == ir.BoolType || isCount):
 		return Row(m, op, typ)

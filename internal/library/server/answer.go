@@ -12,10 +12,11 @@ import (
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
-func answer(m *eval.Machine, status *sym.Value) { m.Emit(&sym.Op{Kind: sym.Answer, Value: status}) }
+// answer sends a status, and perhaps a body that is not known.
+func answer(m *eval.Machine, status *sym.Value) { answerWith(m, status, nil) }
 
-// AnswerOK sends the status that writing a body implies.
-func AnswerOK(m *eval.Machine) { answer(m, sym.NewNumber(http.StatusOK)) }
+// WriteBody sends a body, with the status that this implies.
+func WriteBody(m *eval.Machine, body *sym.Value) { answerWith(m, sym.NewNumber(http.StatusOK), body) }
 
 // Conclude works out when a delivery is accepted and when it is refused. Only the first status counts.
 func Conclude(t *effect.Trace) {
@@ -38,6 +39,7 @@ func Conclude(t *effect.Trace) {
 	accepted, refused := answerByResult(t, isRequest)
 	silent := t.And(t.Returns, answered.Not())
 	t.Accepted, t.Refused = t.Or(t.Accepted, t.And(silent, accepted)), t.Or(t.Refused, t.And(silent, refused))
+	requireAcknowledgement(t)
 }
 
 func statusIs(t *effect.Trace, status *sym.Value, success bool) logic.Lit {

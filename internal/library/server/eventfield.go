@@ -35,9 +35,12 @@ func (f Field) Is(p *link.Program, meaning catalog.Meaning) bool {
 	return p.Catalog.NamesField(meaning, strings.Join(f.Path, "."))
 }
 
-// IsUnder reports whether the field is, or lies in, one of the object's fields.
+// IsUnder reports whether the field is, or lies in, one of the object's fields. Dots join the names of a nested one.
 func (f Field) IsUnder(names []string) bool {
-	return f.InObject && slices.ContainsFunc(names, func(name string) bool { return orm.SameColumn(name, f.Path[0]) })
+	return f.InObject && slices.ContainsFunc(names, func(name string) bool {
+		path := strings.Split(name, ".")
+		return len(path) <= len(f.Path) && slices.EqualFunc(path, f.Path[:len(path)], orm.SameColumn)
+	})
 }
 
 func pathInEvent(p *link.Program, v *sym.Value) (path []string, ok bool) {

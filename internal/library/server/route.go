@@ -24,6 +24,10 @@ type Route struct {
 	AsMiddleware bool
 	// PostOnly means that a browser which is sent there does not reach it.
 	PostOnly bool
+	// GetOnly means that nothing can be posted to it.
+	GetOnly bool
+	// HasUnseenMiddleware means that a library's middleware, which may turn a request away, is in its own chain.
+	HasUnseenMiddleware bool
 	// Verifies means that an SDK's verifying middleware is in its own chain.
 	Verifies bool
 

@@ -3,6 +3,7 @@
 package server
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -17,15 +18,18 @@ import (
 
 // Roles holds the models by role. Those that register something do so only in a Setup.
 var Roles = map[catalog.Role]eval.Model{
-	catalog.Respond:  respond,
-	catalog.Render:   render,
-	catalog.Next:     next,
-	catalog.Verify:   func(c *eval.Call) *sym.Value { return verify(c, c.Entry) },
-	catalog.Verifier: wrapInVerifier,
-	catalog.Route:    ignored,
-	catalog.Use:      ignored,
-	catalog.Group:    ignored,
-	catalog.Register: (*eval.Call).AnyResults,
+	catalog.Respond:   respond,
+	catalog.Render:    render,
+	catalog.Next:      next,
+	catalog.Verify:    func(c *eval.Call) *sym.Value { return verify(c, c.Entry) },
+	catalog.Verifier:  wrapInVerifier,
+	catalog.Signature: checkSignature,
+	catalog.FormValue: formValue,
+	catalog.Cookie:    cookie,
+	catalog.Route:     ignored,
+	catalog.Use:       ignored,
+	catalog.Group:     ignored,
+	catalog.Register:  (*eval.Call).AnyResults,
 }
 
 func ignored(c *eval.Call) *sym.Value {
@@ -109,14 +113,17 @@ func holdsHeaders(m *eval.Machine, v *sym.Value) bool {
 
 func respond(c *eval.Call) *sym.Value {
 	if c.Entry.Value != "" {
-		answer(c.Machine, c.At(c.Entry.Value))
+		answerWith(c.Machine, c.At(c.Entry.Value), bodyOf(c))
 	}
 	if c.Entry.Has(catalog.Aborts) {
 		c.Store(c.AddressOf(c.Ambient(), abortedField), sym.NewBool(logic.True))
 	}
 	return c.Make(func(typ ir.Type) *sym.Value {
-		if typ == ir.ErrorType {
+		switch typ {
+		case ir.ErrorType:
 			return sym.Nil
+		case ir.BoolType:
+			return c.Symbol(sym.FromUnknown, typ)
 		}
 		return c.At("recv")
 	})
@@ -132,7 +139,7 @@ func render(c *eval.Call) *sym.Value {
 			return sym.Nil
 		}
 		c.CallMethod(payload, method, c.Args[:len(c.Args)-1], returnsError)
-		AnswerOK(c.Machine)
+		answer(c.Machine, sym.NewNumber(http.StatusOK))
 		return sym.Nil
 	})
 	return sym.Nil

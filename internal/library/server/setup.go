@@ -69,8 +69,11 @@ func (s *Setup) Register(c *eval.Call) *sym.Value {
 		if c.Receiver == nil && c.Entry.URL == "" {
 			on = nil // a server, which mounts its handler
 		}
-		isPost := strings.EqualFold(ir.SplitMethod(c.ID).Name, http.MethodPost) || strings.HasPrefix(pattern, http.MethodPost+" ")
-		s.add(on, path, args...).PostOnly = isPost
+		isFor := func(method string) bool {
+			return strings.EqualFold(ir.SplitMethod(c.ID).Name, method) || strings.HasPrefix(pattern, method+" ")
+		}
+		route := s.add(on, path, args...)
+		route.PostOnly, route.GetOnly = isFor(http.MethodPost), isFor(http.MethodGet)
 	}
 	return c.Make(func(typ ir.Type) *sym.Value {
 		if typ == ir.ErrorType {
@@ -201,6 +204,7 @@ func (s *Setup) Finish(m *eval.Machine) {
 			if shape := f.freeze(handler); shape != nil {
 				route.chain = append(route.chain, shape)
 			}
+			route.HasUnseenMiddleware = route.HasUnseenMiddleware || m.Concrete(handler).Kind == sym.Derived
 		}
 		seen := map[*sym.Shape]bool{}
 		for _, shape := range route.chain {

@@ -10,6 +10,7 @@ import (
 	"github.com/idemlint/idemlint/internal/library/orm"
 	"github.com/idemlint/idemlint/internal/library/outcome"
 	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -53,7 +54,15 @@ func verify(c *eval.Call, f *catalog.Function) *sym.Value {
 	provider := c.Program.Catalog.Provider(f.Provider)
 	Receive(c.Machine, provider)
 	op := c.Attempt(&sym.Op{Kind: sym.Verify, Provider: provider, Text: link.Short(c.ID)})
-	answersByValue := c.Results.First() == ir.BoolType || f.Text != ""
+	answersByValue := c.Results.First() == ir.BoolType && !f.Has(catalog.Refuses) || f.Text != ""
+	event := func(typ ir.Type) *sym.Value {
+		v := c.Symbol(sym.FromEvent, typ)
+		v.Source.Op, v.Source.Provider, v.NonEmpty = op, provider, true
+		return v
+	}
+	if f.Into != "" {
+		c.Store(c.At(f.Into), event(c.TypeOf(c.At(f.Into)).Deref()))
+	}
 	return c.Make(func(typ ir.Type) *sym.Value {
 		switch {
 		case typ == ir.BoolType:
@@ -69,10 +78,16 @@ func verify(c *eval.Call, f *catalog.Function) *sym.Value {
 			c.Store(c.AddressOf(verdict, field), sym.Choose(op.Fails, sym.NewText(refused), sym.NewText(passed)))
 			return verdict
 		}
-		event := c.Symbol(sym.FromEvent, typ)
-		event.Source.Op, event.Source.Provider, event.NonEmpty = op, provider, true
-		return event
+		return event(typ)
 	})
+}
+
+// VerifyBy records that a request asks the provider to check a signature. What the
+// response says is not followed, so the check passes if the request succeeds.
+func VerifyBy(m *eval.Machine, request *sym.Op) {
+	Receive(m, request.Provider)
+	check := m.Emit(&sym.Op{Kind: sym.Verify, Provider: request.Provider, Text: request.Request.Call})
+	check.Fails, check.Returned = request.Fails, logic.True
 }
 
 // wrapInVerifier is middleware of an SDK. Serving its result checks the signature.
@@ -92,8 +107,25 @@ func EventField(m *eval.Machine, part *sym.Value, declared ir.Field) *sym.Value 
 		return m.FreshFrom(&catalog.Function{Text: provider.Name + "'s " + orm.JSONName(declared), Traits: []catalog.Trait{catalog.Delivery}})
 	}
 	// The raw bytes of the object are a record of the delivery, not its content.
-	if m.Program.Underlying(part.Type) != ir.BytesType {
+	if m.Program.Underlying(part.Type) == ir.BytesType || holdsEnvelope(source, declared) {
+		return part
+	}
+	if eval.Descend(part); source.Provider != nil && isContentOfFlatEvent(m, source.Provider, orm.JSONName(declared)) {
 		eval.Descend(part)
 	}
 	return part
+}
+
+// holdsEnvelope recognises a struct at the top of an event that has the event's type among its fields.
+func holdsEnvelope(field *sym.Source, declared ir.Field) bool {
+	if field.Provider == nil || field.Level != sym.WholeEvent || len(field.Provider.Envelope) == 0 {
+		return false
+	}
+	holder, _, isNested := strings.Cut(field.Provider.Envelope[0], ".")
+	return isNested && orm.SameColumn(holder, orm.JSONName(declared))
+}
+
+func isContentOfFlatEvent(m *eval.Machine, provider *catalog.Provider, field string) bool {
+	isType := len(provider.Envelope) > 0 && orm.SameColumn(provider.Envelope[0], field)
+	return provider.FlatEvents && !isType && !m.Program.Catalog.NamesField(catalog.EventID, field)
 }

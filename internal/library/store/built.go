@@ -48,6 +48,8 @@ func (q *query) runBuilt(op *sym.Op, root *sym.Value) *sym.Op {
 		return q.upsert(op)
 	case a.Verb == sqltext.Insert && len(a.Where) > 0 && a.Conflict == sqltext.Ignore:
 		return q.findOrCreate(op)
+	case a.Verb == sqltext.Insert && q.Entry.Has(catalog.Document):
+		q.nameNewDocument()
 	}
 	applyTableConflict(a, q.table(a.Table))
 	return emit(q.Machine, a, op)

@@ -191,6 +191,9 @@ func assignment(m *eval.Machine, column string, v *sym.Value) sym.Assignment {
 	column = tableName(column)
 	if concrete := m.Concrete(v); concrete.MadeBy(catalog.Expression) {
 		expression := m.Recall(concrete.Step())
+		if expression.Entry.Verb == catalog.Increment {
+			return sym.Assignment{Column: column, Value: sym.Derive(expression.Data()...), Additive: true}
+		}
 		args := expression.From(expression.Entry.SQL)
 		return assignments(m, []sqltext.Assign{sqltext.ParseAssign(column, m.Spell(args[0]))}, args[1:])[0]
 	}

@@ -30,6 +30,9 @@ func Conclude(t *effect.Trace) {
 			continue
 		}
 		a := op.Access
+		if op.IsInsert() && a.Keyed && a.HidesTarget {
+			settleItemKey(t.Machine, a)
+		}
 		markAdditive(a.Set, op.InMemory, summands)
 		markAdditive(a.ConflictSet, op.InMemory, summands)
 		if op.Lifetime = max(op.Lifetime, window(a.Where)); op.IsInsert() && a.Keyed {

@@ -5,19 +5,20 @@ import (
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
-// This file reads MongoDB's filters, updates and indexes.
+// This file reads the filters, updates and indexes of document stores.
 
 // documentID is the field that every collection keeps unique.
 const documentID = "_id"
 
 func isOperator(name string) bool { return strings.HasPrefix(name, "$") }
 
-// pairsOf lists the entries of a map with constant keys, or of an ordered document, which is a list of {Key, Value}.
+// pairsOf lists the entries of a map with constant keys, or of an ordered document, which is a list of {Key, Value} or {Path, Value}.
 func pairsOf(m *eval.Machine, v *sym.Value) []eval.Pair {
 	pairs := m.Pairs(v)
 	if list := m.Concrete(v); list.IsList() && m.Program.Fields(list.Cell.Type.Base()) == nil {
@@ -26,8 +27,11 @@ func pairsOf(m *eval.Machine, v *sym.Value) []eval.Pair {
 			if item = m.Representative(item); item.Kind != sym.Record && (item.Foreign() == nil || !item.Foreign().Object) {
 				break
 			}
-			if name, ok := m.FieldPath(item, "Key").Constant(); ok && name != "" {
-				pairs = append(pairs, eval.Pair{Name: name, Value: m.FieldPath(item, "Value")})
+			for _, label := range []string{"Key", "Path"} {
+				if name, ok := m.FieldPath(item, label).Constant(); ok && name != "" {
+					pairs = append(pairs, eval.Pair{Name: name, Value: m.FieldPath(item, "Value")})
+					break
+				}
 			}
 		}
 	}
@@ -125,4 +129,30 @@ func (q *query) uniqueKeyOf(model *sym.Value) (columns []string) {
 		columns = append(columns, key.Name)
 	}
 	return columns
+}
+
+// nameNewDocument gives an insert the ID that the steps before it chose, together with those of the documents that it lies under.
+func (q *query) nameNewDocument() {
+	a := &q.access
+	var path []*sym.Value
+	for _, c := range a.Where {
+		path = append(path, c.Values...)
+	}
+	if len(path) > 0 {
+		a.Set, a.Where = append(a.Set, sym.Assignment{Column: documentID, Value: sym.Concatenate(path...)}), nil
+	}
+}
+
+// FieldOfDocument returns the result of reading a stored document as a map, and nil for any other use of a map.
+func FieldOfDocument(m *eval.Machine, use eval.MapUse) *sym.Value {
+	name, isConstant := use.Key.Constant()
+	if use.Verb != sqltext.Select || !isConstant {
+		return nil
+	}
+	row := use.Map.Stored()
+	if row == nil || row.Column != "" || row.Op.Access == nil || row.Op.Access.Identity == "" {
+		return nil
+	}
+	field := m.Field(use.Map, ir.Member{Owner: ir.ParamType, Name: name}, use.Type)
+	return sym.Gather(field, sym.NewBool(m.Truth(field)))
 }

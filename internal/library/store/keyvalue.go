@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
@@ -58,8 +59,16 @@ func (q *query) runKeyed(op *sym.Op, root *sym.Value) *sym.Op {
 		access = keyed(q.Machine, table, sqltext.Insert, sqltext.Overwrite, key, operandsOf(q.Call))
 		access.ConflictSet = []sym.Assignment{{Column: sym.ValueColumn, Value: access.Set[1].Value, Additive: true}}
 	}
-	op.Lifetime = q.Duration(q.At(f.Expiry))
+	op.Lifetime = lifetimeOf(q.Call)
 	return emit(q.Machine, access, op)
+}
+
+func lifetimeOf(step *eval.Call) time.Duration {
+	lifetime := step.Duration(step.At(step.Entry.Expiry))
+	if step.Entry.Has(catalog.Seconds) {
+		return lifetime * time.Second
+	}
+	return lifetime
 }
 
 // operandsOf is what a method is given, its receiver aside.
@@ -99,5 +108,5 @@ func claim(c *eval.Call) *sym.Value {
 
 // Expire gives the keys that were just written a lifetime.
 func Expire(c *eval.Call) {
-	c.Emit(&sym.Op{Kind: sym.Expire, Text: keyFamily(c.Machine, c.At(c.Entry.Key)), Lifetime: c.Duration(c.At(c.Entry.Expiry))})
+	c.Emit(&sym.Op{Kind: sym.Expire, Text: keyFamily(c.Machine, c.At(c.Entry.Key)), Lifetime: lifetimeOf(c)})
 }

@@ -39,7 +39,9 @@ type query struct {
 	lifetime     time.Duration
 }
 
-func (s *Models) runQuery(c *eval.Call) *sym.Value {
+func (s *Models) runQuery(c *eval.Call) *sym.Value { return outcome.Results(c, s.emitQuery(c)) }
+
+func (s *Models) emitQuery(c *eval.Call) *sym.Op {
 	q := &query{Call: c, Models: s}
 	c.RunHook(c.At(c.Entry.Model))
 	steps, root := c.Chain(builtAlternative(c.Machine, c.Receiver))
@@ -69,8 +71,11 @@ func (s *Models) runQuery(c *eval.Call) *sym.Value {
 	if c.Entry.Has(catalog.Queued) {
 		op.Fails = logic.False // whatever sends the queue returns the error
 	}
+	if isModel := len(q.into) == 1 && q.into[0] == q.model && c.Entry.Into == ""; isModel && op.IsWrite() {
+		q.into = nil // a model that is written keeps its values
+	}
 	outcome.Fill(c.Machine, op, q.into)
-	return outcome.Results(c, op)
+	return op
 }
 
 // builtAlternative prefers the alternative whose making is in view. A cache of
@@ -107,7 +112,7 @@ func (q *query) apply(step *eval.Call) {
 	q.applyTraits(f)
 	q.ctx = cmp.Or(step.Context(), q.ctx)
 	q.onConnection = q.onConnection || isOnConnection(step)
-	q.lifetime = max(q.lifetime, q.Duration(step.At(f.Expiry)))
+	q.lifetime = max(q.lifetime, lifetimeOf(step))
 	if f.Verb == catalog.Increment && f.Column != "" {
 		q.access.Set = append(q.access.Set, sym.Assignment{Column: q.Spell(step.At(f.Column)), Value: operandsOf(step), Additive: true})
 	} else if f.Verb != "" && (f.Verb != catalog.Read || q.verb == "") {

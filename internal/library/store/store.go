@@ -91,6 +91,10 @@ func (s *Models) Roles() map[catalog.Role]eval.Model {
 		catalog.Unlock:      unlock,
 		catalog.Claim:       claim,
 		catalog.Unreadable:  unreadable,
+		catalog.Item:        sendItemRequest,
+		catalog.Command:     s.runCommand,
+		catalog.CommandWord: (*eval.Call).Builder,
+		catalog.Reply:       convertReply,
 	}
 }
 

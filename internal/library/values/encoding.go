@@ -19,7 +19,7 @@ import (
 func decode(c *eval.Call) *sym.Value {
 	source := c.Snapshot(c.At(c.Entry.Value))
 	if start, _ := c.Entry.Into.Split(); start == catalog.AtResult {
-		if c.Receiver != nil && source.Kind == sym.Symbol && source.From(sym.FromDelivery) {
+		if c.Receiver != nil && len(c.Args) > 0 && source.Kind == sym.Symbol && source.From(sym.FromDelivery) {
 			return c.Returning(selected(c, source))
 		}
 		return c.Returning(decoded(c, source, c.Results.First()))
@@ -73,6 +73,7 @@ func decodedHere(m *eval.Machine, source *sym.Value, typ ir.Type, named *catalog
 	case source.From(sym.FromRequest):
 		if provider = server.Received(m); provider != nil {
 			v.Origins |= sym.FromEvent
+			server.NoteContent(m, provider, v)
 		}
 	}
 	v.Source.Provider = provider

@@ -77,3 +77,14 @@ func errorAs(c *eval.Call) *sym.Value {
 	c.StoreWhen(holds, c.Arg(1), found)
 	return sym.NewBool(holds, err)
 }
+
+// errorCode is the number by which a library tells a duplicate or a missing row from other errors.
+func errorCode(c *eval.Call) *sym.Value {
+	err := c.At(c.Entry.Value)
+	code := c.Derive(c.Results, []*sym.Value{err})
+	for pair := range strings.FieldsSeq(c.Entry.Text) {
+		meaning, number, _ := strings.Cut(pair, "=")
+		code = sym.Choose(c.HasMeaning(err, catalog.Meaning(meaning)), c.At(catalog.Ref("="+number)), code)
+	}
+	return sym.Choose(c.Empty(err), sym.NewNumber(0), code)
+}

@@ -56,7 +56,7 @@ func output(c *eval.Call, v *sym.Value) *sym.Value {
 	writer := c.At(c.Entry.Into)
 	switch w := c.Concrete(writer); {
 	case server.IsResponseWriter(w):
-		server.AnswerOK(c.Machine)
+		server.WriteBody(c.Machine, v)
 	case w.Kind == sym.Pointer || w.IsDerived():
 		c.Store(writer, sym.Concatenate(c.Snapshot(writer), v))
 	}

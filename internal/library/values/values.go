@@ -37,6 +37,7 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.Encode:   encode,
 	catalog.Signs:    func(c *eval.Call) *sym.Value { return c.Derive(c.Results, append(c.Data(), c.Symbol(sym.FromMAC, ""))) },
 	catalog.Digest:   digest,
+	catalog.Hash:     hash,
 	catalog.Compare:  compare,
 	catalog.Contains: contains,
 
@@ -49,10 +50,11 @@ var Roles = map[catalog.Role]eval.Model{
 		return c.ContextValue(c.At(c.Entry.Value), c.KeyName(c.At(c.Entry.Key)))
 	},
 
-	catalog.NewError: newError,
-	catalog.Wrap:     wrap,
-	catalog.ErrorIs:  errorIs,
-	catalog.ErrorAs:  errorAs,
+	catalog.NewError:  newError,
+	catalog.Wrap:      wrap,
+	catalog.ErrorIs:   errorIs,
+	catalog.ErrorAs:   errorAs,
+	catalog.ErrorCode: errorCode,
 }
 
 func fresh(c *eval.Call) *sym.Value {
@@ -102,6 +104,16 @@ func digest(c *eval.Call) *sym.Value {
 	return v
 }
 
+// hash counts as keyed in the webhook of a sender that signs with a plain hash. Elsewhere it is only a digest.
+func hash(c *eval.Call) *sym.Value {
+	if !server.ExpectsHash(c.Machine) {
+		return digest(c)
+	}
+	v := c.Derive(c.Results, append(c.Data(), server.PlainHash(c.Machine)))
+	v.NonEmpty = true
+	return v
+}
+
 // mapAt returns the map that a Ref points at, making it if it is a nil field.
 func mapAt(c *eval.Call, ref catalog.Ref) *sym.Value {
 	if c.Entry.Has(catalog.Local) {
@@ -126,7 +138,7 @@ func mapSet(c *eval.Call) *sym.Value {
 	to := mapAt(c, c.Entry.Into)
 	if c.Entry.Key != "" {
 		c.SetEntry(to, mapKey(c), c.At(c.Entry.Value))
-		return sym.Nil
+		return c.Make(func(ir.Type) *sym.Value { return to }) // some return the map, for the next call
 	}
 	for _, from := range c.Alternatives(c.At(c.Entry.Value)) {
 		entries := c.Entries(from.Value)

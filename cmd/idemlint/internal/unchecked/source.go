@@ -65,6 +65,7 @@ func (s *source) signOfPayments(c *catalog.Catalog) (finding.Step, bool) {
 	lower := bytes.ToLower(s.text)
 	for _, provider := range c.Providers() {
 		for _, mark := range append(slices.Clip(provider.Hosts), provider.SignatureHeader) {
+			mark = strings.TrimPrefix(mark, "*")
 			if provider.TakesNoPayments || mark == "" || !bytes.Contains(lower, []byte(strings.ToLower(mark))) {
 				continue
 			}

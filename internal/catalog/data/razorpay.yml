@@ -1,0 +1,82 @@
+# Razorpay. Only refunds, direct transfers and payouts take a key, each in a header of its own.
+providers:
+  - name: Razorpay
+    modules: [github.com/razorpay/razorpay-go]
+    hosts: [api.razorpay.com]
+    base_paths: [/v1]
+    amounts: [amount, currency]
+    parties: [payment_id]
+    payments: [GET /payments/*, GET /orders/*, GET /payment_links/*]
+    signature_header: X-Razorpay-Signature
+    retry_hours: 24
+    event_shapes: [[event, payload, account_id], [event, payload, contains]]
+    envelope: [event, payload]
+    event_types: [order.paid, payment.authorized, payment.captured, payment.failed, payment_link.paid, refund.processed, subscription.activated, subscription.charged]
+    overlaps:
+      # Both carry the payment.
+      - {types: [payment.captured, order.paid], same_object: true, apart_by: [payment.entity.notes, payment.entity.order_id, payment.entity.invoice_id]}
+    subscriptions:
+      events: [subscription.]
+      final: [subscription.cancelled, subscription.completed]
+      state: [subscription.entity.status, subscription.entity.plan_id, subscription.entity.current_end]
+    endpoints:
+      - call: POST /payments/*/refund
+        class: money
+        key_header: X-Refund-Idempotency
+        repeat: refunds again
+        advice: &refund
+          text: send the ID of a stored refund request in it, not that of the order or payment, which may be refunded twice
+      - {call: POST /refunds, class: money, key_header: X-Refund-Idempotency, repeat: refunds again, advice: *refund}
+      - {call: POST /payouts, class: money, key_header: X-Payout-Idempotency, repeat: pays out again}
+      - {call: POST /transfers, class: money, key_header: X-Transfer-Idempotency, repeat: transfers the money again}
+      - {call: POST /payments/*/transfers, class: money, repeat: transfers the money again}
+      - {call: POST /transfers/*/reversals, class: money, repeat: reverses the amount again}
+      # An order is paid only once.
+      - {call: POST /payments/create/recurring, class: money, identifier: order_id, repeat: charges again}
+      - {call: POST /subscriptions/*/addons, class: money, repeat: bills the add-on again}
+      - {call: POST /plans, class: duplicate, repeat: leaves a second plan}
+      - {call: POST /items, class: duplicate, repeat: leaves a second item}
+      # These move no money until the buyer approves them.
+      - {call: POST /orders, class: minor, repeat: opens a second order, starts: true}
+      - {call: POST /payment_links, class: minor, repeat: opens a second payment link, starts: true}
+      - {call: POST /subscriptions, class: minor, repeat: opens a second subscription for approval}
+      - {call: POST /invoices, class: minor, repeat: opens a second invoice}
+      # Razorpay refuses a second capture, and a second customer with the same details.
+      - {call: POST /payments/*/capture, class: harmless}
+      - {call: POST /customers, class: harmless}
+      - {call: GET /payments/*, class: read}
+      - {call: GET /orders/*, class: read}
+
+functions:
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.Refund, does: call, provider: Razorpay, call: POST /payments/*/refund, headers: last}
+  - {name: github.com/razorpay/razorpay-go/resources.Refund.Create, does: call, provider: Razorpay, call: POST /refunds, value: arg1, headers: last}
+  - {name: github.com/razorpay/razorpay-go/resources.Transfer.Create, does: call, provider: Razorpay, call: POST /transfers, value: arg1, headers: last}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.Transfer, does: call, provider: Razorpay, call: POST /payments/*/transfers, value: arg2}
+  - {name: github.com/razorpay/razorpay-go/resources.Transfer.Reverse, does: call, provider: Razorpay, call: POST /transfers/*/reversals, value: arg2}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.CreateRecurringPayment, does: call, provider: Razorpay, call: POST /payments/create/recurring, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.Capture, does: call, provider: Razorpay, call: POST /payments/*/capture}
+  - {name: github.com/razorpay/razorpay-go/resources.Subscription.CreateAddon, does: call, provider: Razorpay, call: POST /subscriptions/*/addons, value: arg2}
+  - {name: github.com/razorpay/razorpay-go/resources.Subscription.Create, does: call, provider: Razorpay, call: POST /subscriptions, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Subscription.Cancel, does: call, provider: Razorpay, call: POST /subscriptions/*/cancel}
+  - {name: github.com/razorpay/razorpay-go/resources.Subscription.Update, does: call, provider: Razorpay, call: PATCH /subscriptions/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Plan.Create, does: call, provider: Razorpay, call: POST /plans, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Item.Create, does: call, provider: Razorpay, call: POST /items, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Order.Create, does: call, provider: Razorpay, call: POST /orders, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.PaymentLink.Create, does: call, provider: Razorpay, call: POST /payment_links, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Invoice.Create, does: call, provider: Razorpay, call: POST /invoices, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Customer.Create, does: call, provider: Razorpay, call: POST /customers, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.Fetch, does: call, provider: Razorpay, call: GET /payments/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.All, does: call, provider: Razorpay, call: GET /payments}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.FetchMultipleRefund, does: call, provider: Razorpay, call: GET /payments/*/refunds}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.Transfers, does: call, provider: Razorpay, call: GET /payments/*/transfers}
+  - {name: github.com/razorpay/razorpay-go/resources.Transfer.Reversals, does: call, provider: Razorpay, call: GET /transfers/*/reversals}
+  - {name: github.com/razorpay/razorpay-go/resources.Order.Fetch, does: call, provider: Razorpay, call: GET /orders/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Order.Payments, does: call, provider: Razorpay, call: GET /orders/*/payments}
+  - {name: github.com/razorpay/razorpay-go/resources.PaymentLink.Fetch, does: call, provider: Razorpay, call: GET /payment_links/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Subscription.Fetch, does: call, provider: Razorpay, call: GET /subscriptions/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Plan.All, does: call, provider: Razorpay, call: GET /plans}
+  - {name: github.com/razorpay/razorpay-go/resources.Item.All, does: call, provider: Razorpay, call: GET /items}
+  - {name: github.com/razorpay/razorpay-go/utils.VerifyWebhookSignature, does: verify, provider: Razorpay}
+  - {name: github.com/razorpay/razorpay-go/utils.VerifySignature, does: signature}
+  # These check what the buyer's browser posts after Checkout.
+  - {name: "github.com/razorpay/razorpay-go/utils.Verify{Payment,PaymentLink,Subscription}Signature", does: signature, key: arg2}

@@ -1,0 +1,100 @@
+package discover
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/server"
+	"github.com/idemlint/idemlint/internal/sym"
+)
+
+// Some webhooks have no header, field or type that names their sender. They show only in what the
+// handler does: it fetches the payment that the form names, or checks a keyed digest of the request.
+// Each candidate is traced as that sender's webhook, and kept if the trace bears this out.
+
+func (s *webhookSearch) addUnmarked() {
+	for _, provider := range s.FetchedProviders() {
+		s.searchFor(provider, s.paymentReaders(provider))
+	}
+	s.searchFor(s.Catalog.Provider(catalog.AnySender), s.DigestCheckers())
+}
+
+// paymentReaders lists the functions that may fetch one of a provider's payments.
+func (m *Model) paymentReaders(provider *catalog.Provider) []*ir.Func {
+	readers := m.Users(func(f *catalog.Function) bool {
+		return f.Does == catalog.Calls && f.Provider == provider.Name && slices.Contains(provider.Payments, f.Call)
+	})
+	byHand := slices.DeleteFunc(m.Doing(catalog.Send), func(fn *ir.Func) bool { return !m.PackageUses(fn.Package, provider) })
+	return m.Sorted(append(readers, byHand...))
+}
+
+// searchFor climbs to the nearest functions that take a request, and goes on only from those that show the sender.
+func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
+	search := &webhookSearch{Model: s.Model, found: s.found, seen: map[*ir.Func]bool{}, served: map[*server.Route]bool{}, expected: sender}
+	climb(seeds, s.Callers, func(fn *ir.Func) (goOn bool) {
+		if !s.TakesRequest(fn) {
+			return true
+		}
+		if !slices.ContainsFunc(s.found, func(e *delivery.Entry) bool { return e.Root == fn }) && search.mayShowSender(fn) {
+			search.climb(fn)
+		}
+		return false
+	})
+	s.found = search.found
+}
+
+func (s *webhookSearch) mayShowSender(fn *ir.Func) bool {
+	evaluated := s.evaluate(s.deliveries, s.rootAt(fn, nil))
+	isSign := func(op *sym.Op) bool { return op.Kind == sym.Verify || op.Kind == sym.Receive }
+	return evaluated != nil && evaluated.AnyOp(isSign) && len(s.sendersIn(s.expand(evaluated), nil)) > 0
+}
+
+// rootAt runs a function as the expected sender's webhook, if there is one.
+func (s *webhookSearch) rootAt(fn *ir.Func, route *server.Route) effect.Root {
+	root := rootAt(fn, route)
+	if run := root.Run; s.expected != nil {
+		root.Run = func(m *eval.Machine) *sym.Value {
+			server.Expect(m, s.expected)
+			return run(m)
+		}
+	}
+	return root
+}
+
+// sendersIn lists those whose webhooks a trace receives, of the senders that the search is for.
+func (s *webhookSearch) sendersIn(t *effect.Trace, route *server.Route) []*catalog.Provider {
+	marked := providersIn(t)
+	if s.expected == nil || t == nil {
+		return marked
+	}
+	isFound := slices.ContainsFunc(s.found, func(e *delivery.Entry) bool { return e.Root == t.Root && e.Route == route })
+	isAnothers := slices.ContainsFunc(marked, func(p *catalog.Provider) bool { return p != s.expected })
+	switch {
+	case isFound:
+	case s.expected.FetchedBy == "" && !isAnothers && t.First(server.ChecksRequest) != nil,
+		s.expected.FetchedBy != "" && (route == nil || !route.GetOnly) && fetchesNamedPayment(t, s.expected):
+		return []*catalog.Provider{s.expected}
+	}
+	return nil
+}
+
+func fetchesNamedPayment(t *effect.Trace, provider *catalog.Provider) bool {
+	isID := func(v *sym.Value) bool { return server.IsFormField(t.Machine, v, provider.FetchedBy) }
+	return t.First(func(op *sym.Op) bool {
+		return op.ReadsPayment() && op.Provider == provider && op.Value.IsPickedBy(isID)
+	}) != nil
+}
+
+// isConfirmed reports whether a handler that only checks a digest makes some of its work depend on the outcome.
+func (s *webhookSearch) isConfirmed(e *delivery.Entry) bool {
+	if s.expected == nil || s.expected.FetchedBy != "" {
+		return true
+	}
+	return slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
+		return e.Normally(effect.When, e.Signal.When) && !e.IfFails(e.Signal, effect.When, e.Signal.When)
+	})
+}
