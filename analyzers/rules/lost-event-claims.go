@@ -52,9 +52,10 @@ func (s *lossSearch) namesOnlyObject(key *sym.Value) bool {
 
 // guardedBy lists the work that a run skips if it finds a claim taken.
 func (s *lossSearch) guardedBy(claim *sym.Op) []*delivery.Effect {
+	isOnItsTable := func(test *sym.Op) bool { return test.Access != nil && test.Access.Table == claim.Access.Table }
 	return slices.DeleteFunc(slices.Clone(s.work), func(w *delivery.Effect) bool {
 		isWork := claim.Precedes(w.Op) && w.Kind != delivery.Record && (w.Access == nil || w.Access.Table != claim.Access.Table)
-		return !isWork || !s.RunsWith(w.Op, claim) || s.Normally(w.When, claim.When, claim.Exists) || w.IsBookkeeping()
+		return !isWork || !s.RunsWith(w.Op, claim) || !s.IsGuardedBy(w.Op, isOnItsTable) || w.IsBookkeeping()
 	})
 }
 

@@ -63,7 +63,9 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 		return rated.give(onEntry(e, l.work, l.at, l.work.Text+" returns an error"), "give it what it needs, and return its error",
 			"%s always fails here before it gets to its work, and %s sees success, so the work is never done", l.work.Text, e.SenderName())
 	case detached:
-		return rated.give(onEntry(e, l.work, l.at, work+" runs after the answer"), "do the work, or store the event, before answering",
+		f := onEntry(e, l.work, l.at, work+" runs after the answer")
+		f.Trace.IsOfLine = true
+		return rated.give(f, "do the work, or store the event, before answering",
 			"%s runs in a goroutine after an answer with nothing stored, so a crash or a failure loses the event", work)
 	}
 	remedy := "return the error, so that the delivery is retried"

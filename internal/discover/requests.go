@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -55,32 +56,73 @@ func (m *Model) isWholeHandler(fn *ir.Func) bool {
 
 // confirmingHandlers climbs from the reads of a payment, for as long as callers name it.
 func (m *Model) confirmingHandlers() (handlers []*ir.Func) {
+	readers := m.paymentReaders()
+	serving := m.servingFuncs(readers)
+	onlyServing := func(funcs []*ir.Func) []*ir.Func {
+		return slices.DeleteFunc(slices.Clone(funcs), func(fn *ir.Func) bool { return !serving[fn] })
+	}
+	isCallers := func(v *sym.Value) bool { return v.From(sym.FromDelivery) || v.From(sym.FromParam) && !v.Source.Lasting }
+	mayBeCallersPayment := func(op *sym.Op) bool {
+		if op.ReadsPayment() {
+			isOneOfMany := op.Loop != nil && op.Value.VariesIn(op.Loop)
+			return !isOneOfMany && op.Value.IsPickedBy(isCallers)
+		}
+		return op.Request != nil && !op.Request.SDK && op.Request.Target.From(sym.FromParam) && op.Request.Target.IsPickedBy(isCallers)
+	}
+	callers := func(fn *ir.Func) []*ir.Func { return onlyServing(m.takersOfResults(fn)) }
+	m.climbAlong(callers, mayBeCallersPayment, onlyServing(readers), func(t *effect.Trace) (isLeftToCallers bool) {
+		if m.isWholeHandler(t.Root) && t.First((*sym.Op).ReadsPayment) != nil {
+			handlers = append(handlers, t.Root)
+		}
+		return len(t.Ops) > 0 && !m.isWholeHandler(t.Root)
+	})
+	return handlers
+}
+
+// paymentReaders lists the functions that read a payment through an SDK, and those that may do so by hand.
+func (m *Model) paymentReaders() []*ir.Func {
 	readers := m.Users(func(f *catalog.Function) bool {
 		return f.Does == catalog.Calls && slices.Contains(m.Catalog.Provider(f.Provider).Payments, f.Call)
 	})
 	for _, fn := range m.Doing(catalog.Send) {
-		if slices.ContainsFunc(fn.Package.Strings, m.NamesAnyHost) {
+		if slices.ContainsFunc(fn.Package.Strings, m.NamesAnyHost) && slices.ContainsFunc(fn.Package.Strings, m.spellsPayment) {
 			readers = append(readers, fn)
 		}
 	}
-	mayReadPayment := func(op *sym.Op) bool {
-		return op.ReadsPayment() || op.Request != nil && op.Request.Target.From(sym.FromParam)
-	}
-	isCallers := func(v *sym.Value) bool { return v.From(sym.FromDelivery) || v.From(sym.FromParam) && !v.Source.Lasting }
-	m.climbWith(mayReadPayment, m.Sorted(readers), func(t *effect.Trace) (isLeftToCallers bool) {
-		isNamedByCaller := func(op *sym.Op) bool { return !op.ReadsPayment() || op.Value.IsPickedBy(isCallers) }
-		isLeftToCallers = t.First(func(op *sym.Op) bool {
-			return isNamedByCaller(op) && (op.ReadsPayment() || op.Kind != sym.ProviderCall || op.ReadsProvider())
-		}) != nil
-		if !isLeftToCallers || !m.isWholeHandler(t.Root) {
-			return isLeftToCallers
-		}
-		if t.First((*sym.Op).ReadsPayment) != nil {
-			handlers = append(handlers, t.Root)
-		}
-		return false
+	return m.Sorted(readers)
+}
+
+// spellsPayment reports whether a text holds the last named segment of a path that reads a payment.
+func (m *Model) spellsPayment(text string) bool {
+	return slices.ContainsFunc(m.Catalog.Providers(), func(p *catalog.Provider) bool {
+		return slices.ContainsFunc(p.Payments, func(call string) bool {
+			return strings.Contains(text, path.Base(strings.TrimSuffix(call, "/*"))+"/")
+		})
 	})
-	return handlers
+}
+
+// servingFuncs finds the functions on the ways from ordinary handlers down to some others.
+func (m *Model) servingFuncs(targets []*ir.Func) map[*ir.Func]bool {
+	var handlers []*ir.Func
+	callees := map[*ir.Func][]*ir.Func{}
+	climb(targets, m.takersOfResults, func(fn *ir.Func) (goOn bool) {
+		if m.isWholeHandler(fn) {
+			if _, isOrdinary := m.ordinaryRouteOf(fn); isOrdinary {
+				handlers = append(handlers, fn)
+			}
+			return false
+		}
+		for _, caller := range m.takersOfResults(fn) {
+			callees[caller] = append(callees[caller], fn)
+		}
+		return true
+	})
+	serving := map[*ir.Func]bool{}
+	climb(handlers, func(fn *ir.Func) []*ir.Func { return callees[fn] }, func(fn *ir.Func) bool {
+		serving[fn] = true
+		return true
+	})
+	return serving
 }
 
 func (m *Model) handlersOfKeyHeader() []*ir.Func {

@@ -73,6 +73,8 @@ type Finding struct {
 
 // Trace is what follows a defect from one function to another.
 type Trace struct {
+	// IsOfLine means that the defect is the line itself, such as a go statement, and Subject only an example of its harm.
+	IsOfLine bool
 	// Shape is a digest of the columns that it writes, or of the params that it sends.
 	Shape string
 	// Peers counts the program's calls to the same endpoint, sound ones too.

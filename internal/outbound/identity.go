@@ -19,41 +19,47 @@ const settings = sym.FromGlobal | sym.FromContext | sym.FromUnknown
 
 // varyingParts lists the values from outside that a value is made of.
 func varyingParts(v *sym.Value) []*sym.Value {
-	isReadFromRequest := func(v *sym.Value) bool {
-		return v.Kind == sym.Derived && len(v.Args) > 1 && v.Args[0].Kind == sym.Symbol && v.Args[0].Origins == sym.FromRequest && v.Args[1].IsConstant()
-	}
-	return slices.DeleteFunc(v.Ends(isReadFromRequest), func(part *sym.Value) bool { return part.OnlyFrom(settings) })
+	return slices.DeleteFunc(v.Ends(isReadFromRequest), isSetting)
 }
 
-func (j *Judge) params(op *sym.Op, names []string) (values []*sym.Value) {
-	for _, name := range names {
-		values = append(values, varyingParts(j.param(op, name))...)
-	}
-	return values
+func isSetting(v *sym.Value) bool { return v.OnlyFrom(settings) }
+
+// isReadFromRequest recognises what a method of the request returns for a name, such as a form value.
+func isReadFromRequest(v *sym.Value) bool {
+	return v.Kind == sym.Derived && len(v.Args) > 1 && v.Args[0].Kind == sym.Symbol && v.Args[0].Origins == sym.FromRequest && v.Args[1].IsConstant()
 }
 
 // lacksIdentity recognises a key that varies only with what many operations share, while their params vary with more.
 func (j *Judge) lacksIdentity(c *Call) bool {
-	key, sums := varyingParts(c.Key), j.params(c.Op, c.Provider.Amounts)
-	isShared := func(part *sym.Value) bool {
-		if field, ok := server.FieldOf(j.Program.Program, part); ok && field.Is(j.Program.Program, catalog.CommonField) {
-			return true
-		}
-		return slices.Contains(sums, part) && j.isSumOrSentAs(c, part)
-	}
-	isNotInKey := func(part *sym.Value) bool {
-		return !slices.Contains(key, part) && (part.Source == nil || !part.Source.Lasting)
-	}
-	return len(key) > 0 && !c.Key.From(sym.FromContext) && all(key, isShared) && slices.ContainsFunc(varyingParts(c.Value), isNotInKey)
+	return slices.ContainsFunc(j.Alternatives(c.Key.Unboxed()), func(key sym.Alternative) bool {
+		return j.isNameless(c, key.Value) && j.Possible(j.And(c.When, key.When), j.Normal)
+	})
 }
 
-// isSumOrSentAs tells an amount or a currency from an ID by which one was looked up.
-func (j *Judge) isSumOrSentAs(c *Call, part *sym.Value) bool {
-	isPart := func(v *sym.Value) bool { return v == part }
-	return slices.ContainsFunc(c.Provider.Amounts, func(name string) bool {
-		sent := j.Concrete(j.param(c.Op, name))
-		isArithmetic := j.Program.Underlying(part.Type).IsNumeric() && !sent.From(sym.FromUnknown|sym.FromGlobal) && sent.Contains(part.Origins, isPart)
-		return sent == part || isArithmetic
+func (j *Judge) isNameless(c *Call, sent *sym.Value) bool {
+	var sums []*sym.Value
+	for _, name := range c.Provider.Amounts {
+		sums = append(sums, j.Concrete(j.param(c.Op, name)))
+	}
+	isSum := func(v *sym.Value) bool {
+		return slices.ContainsFunc(sums, func(sum *sym.Value) bool { return sym.Same(sum, v) })
+	}
+	key := slices.DeleteFunc(sent.Ends(func(v *sym.Value) bool { return isSum(v) || isReadFromRequest(v) }), isSetting)
+	isShared := func(part *sym.Value) bool {
+		field, isOfEvent := server.FieldOf(j.Program.Program, part)
+		return isSum(part) || isOfEvent && field.Is(j.Program.Program, catalog.CommonField) || j.isConvertedTo(part, sums)
+	}
+	inKey := varyingParts(sent)
+	isNotInKey := func(part *sym.Value) bool {
+		return !slices.Contains(inKey, part) && (part.Source == nil || !part.Source.Lasting)
+	}
+	return len(key) > 0 && !sent.From(sym.FromContext) && all(key, isShared) && slices.ContainsFunc(varyingParts(c.Value), isNotInKey)
+}
+
+// isConvertedTo recognises a number from which arithmetic alone makes an amount, as against an ID by which one is looked up.
+func (j *Judge) isConvertedTo(part *sym.Value, sums []*sym.Value) bool {
+	return j.Program.Underlying(part.Type).IsNumeric() && slices.ContainsFunc(sums, func(sum *sym.Value) bool {
+		return !sum.From(sym.FromUnknown|sym.FromGlobal) && sum.Holds(part)
 	})
 }
 
@@ -64,9 +70,9 @@ func all[T any](items []T, test func(T) bool) bool {
 // namesOnlyParty recognises a money call that is keyed on nothing but the payment or customer that it
 // also sends, while something else chooses its amount. A second one for that party is then no repeat.
 func (j *Judge) namesOnlyParty(c *Call) bool {
-	key, parties := varyingParts(c.Key), j.params(c.Op, c.Provider.Parties)
+	key := varyingParts(c.Key)
 	isParty := func(part *sym.Value) bool {
-		return slices.Contains(parties, part) && slices.ContainsFunc(c.Provider.Parties, func(name string) bool { return j.Concrete(j.param(c.Op, name)) == part })
+		return slices.ContainsFunc(c.Provider.Parties, func(name string) bool { return j.Concrete(j.param(c.Op, name)) == part })
 	}
 	if c.Request.Class != catalog.Money || len(key) == 0 || len(c.Provider.Amounts) == 0 || c.Key.From(sym.FromContext) || !all(key, isParty) {
 		return false

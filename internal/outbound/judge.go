@@ -154,7 +154,9 @@ func (j *Judge) restsOnCallers(c *Call) bool {
 		return j.takesFromCallers(c.Key) || j.param(c.Op, c.Request.Unique).From(sym.FromParam)
 	case Keyless:
 		return c.NoKey != logic.True || j.unneeded(c.Op) != logic.False
-	case Constant, Nameless:
+	case Nameless:
+		return c.Key.Unboxed().Kind == sym.Choice && c.Key.From(sym.FromParam) // they may never take that path
+	case Constant:
 		return c.Value.From(sym.FromParam)
 	}
 	return c.Defect == MayLackKey || c.Defect == Unguarded

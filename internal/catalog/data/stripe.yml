@@ -7,7 +7,7 @@ providers:
     key_header: Idempotency-Key
     key_limit: 255
     compares_params: true
-    amounts: [Amount, Currency]
+    amounts: [Amount, Currency, Price, "Items[].Price"]
     parties: [PaymentIntent, Charge, Customer, Destination]
     payments: [GET /v1/payment_intents/*, GET /v1/checkout/sessions/*, GET /v1/charges/*, GET /v1/invoices/*]
     key: Params.IdempotencyKey

@@ -34,6 +34,7 @@ func match(entries Baseline, run Run) []bool {
 	m.pass(func(e, now Entry, _ finding.Finding) bool { return e.owner() == now.owner() })
 	m.passByEntryCalls(entries)
 	m.pass(m.hasMoved)
+	m.passByLine(entries)
 	return m.known
 }
 
@@ -48,6 +49,18 @@ func (m *matcher) pass(isSame func(e, now Entry, f finding.Finding) bool) {
 			}
 			if pool := m.pools[now.pool()]; !m.known[i] {
 				m.known[i] = spend(pool, fits)
+			}
+		}
+	}
+}
+
+// passByLine gives a defect that is a line the entry which named another example of its harm.
+func (m *matcher) passByLine(entries Baseline) {
+	for i, now := range m.written {
+		for n := 0; n < len(entries) && !m.known[i] && m.Findings[i].Trace.IsOfLine; n++ {
+			e := &entries[n]
+			if isSame := e.Rule == now.Rule && e.owner() == now.owner() && e.Level == now.Level; isSame && e.Count > 0 && e.coversReach(now) {
+				e.Count, m.known[i] = e.Count-1, true
 			}
 		}
 	}
