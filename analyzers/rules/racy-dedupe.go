@@ -9,6 +9,7 @@ import (
 	"github.com/idemlint/idemlint/internal/finding"
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
+	"github.com/idemlint/idemlint/internal/sym"
 )
 
 var racyDedupe = Rule{
@@ -19,9 +20,14 @@ var racyDedupe = Rule{
 		return races(e, "deliveries", weaklyGuarded(e, guard.Racy))
 	},
 	request: func(_ *discover.Model, e *delivery.Entry) []finding.Finding {
-		return races(e, "requests", slices.DeleteFunc(weaklyGuarded(e, guard.Racy), func(effect *delivery.Effect) bool {
-			return effect.Confirmation() == nil && !e.DedupesOnCallersKey(effect.Guard())
-		}))
+		lookups := e.LookupsOfCallersKey()
+		isJudged := func(effect *delivery.Effect) bool {
+			isSkippedBy := func(lookup *sym.Op) bool {
+				return lookup.MayPrecede(effect.Op) && !e.Normally(effect.When, lookup.When, lookup.Exists)
+			}
+			return effect.Confirmation() != nil || slices.ContainsFunc(lookups, func(lookup *sym.Op) bool { return isSkippedBy(lookup) && e.RunsWith(effect.Op, lookup) })
+		}
+		return races(e, "requests", weaklyGuardedAmong(e, guard.Racy, isJudged))
 	},
 }
 

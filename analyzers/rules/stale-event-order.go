@@ -24,8 +24,10 @@ func keepsOrder(e *delivery.Entry, w stateWrite, columns []string) bool {
 		return true
 	}
 	for _, op := range e.OfKind(sym.StoreAccess) {
-		decides := op == w.Op || op.MayPrecede(w.Op) && e.Normally(w.When, op.When) && e.Decides(op.Exists, w.Op)
-		if slices.ContainsFunc(conditionsOf(op), comparesOrder) && decides {
+		decides := func() bool {
+			return op == w.Op || op.MayPrecede(w.Op) && e.Normally(w.When, op.When) && e.Decides(op.Exists, w.Op)
+		}
+		if slices.ContainsFunc(conditionsOf(op), comparesOrder) && decides() || isOnlyForNew(e, op, w.Op) {
 			return true
 		}
 	}
@@ -34,6 +36,12 @@ func keepsOrder(e *delivery.Entry, w stateWrite, columns []string) bool {
 		testsState := stored != nil && isState(stored.Column) && test.Against != nil && test.Against.IsConstant() && !w.stores(stored.Column, test.Against)
 		return testsState && e.Decides(test.Holds, w.Op) || testsOrder(test)
 	})
+}
+
+// isOnlyForNew reports whether an upsert runs only when a lookup by the subscription's ID has found nothing.
+func isOnlyForNew(e *delivery.Entry, lookup, upsert *sym.Op) bool {
+	isByObject := upsert.IsInsert() && lookup.IsRead() && slices.ContainsFunc(sym.Derive(e.Tables.KeyOf(lookup)...).Sources(), e.IsObjectsID)
+	return isByObject && e.Needs(upsert.When, lookup) && !e.Normally(upsert.When, lookup.Exists)
 }
 
 func conditionsOf(op *sym.Op) []sym.Condition {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/eval"
-	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -29,15 +28,20 @@ func (e *Effect) Confirmation() *sym.Op {
 	return nil
 }
 
-// DedupesOnCallersKey recognises a guard that looks up a value from the request, stores
-// that same value, and answers a request which sends it again with success.
-func (e *Entry) DedupesOnCallersKey(g *guard.Guard) bool {
-	if g.Test == nil || g.Record == nil || !g.Test.IsRead() || !g.Record.IsInsert() || g.Repeat != g.Test.Exists {
-		return false
+// LookupsOfCallersKey lists the reads of a text from the request that a later insert
+// stores, where a request which sends it again is answered with success.
+func (e *Entry) LookupsOfCallersKey() (lookups []*sym.Op) {
+	for _, read := range e.OfKind(sym.StoreAccess) {
+		isStoredLater := func(key *sym.Value) bool {
+			isText := key.From(sym.FromDelivery) && !key.From(sym.FromStore) && !e.Program.Underlying(key.Type).IsNumeric()
+			return isText && slices.ContainsFunc(e.WritesTo(read.Access.Table), func(insert *sym.Op) bool {
+				holdsKey := func(set sym.Assignment) bool { return sym.Same(set.Value, key) }
+				return insert.IsInsert() && read.MayPrecede(insert) && slices.ContainsFunc(insert.Access.Set, holdsKey)
+			})
+		}
+		if read.IsRead() && !e.InCache(read) && slices.ContainsFunc(e.Tables.KeyOf(read), isStoredLater) && e.Normally(read.WhenFirst, read.Exists, e.Accepted) {
+			lookups = append(lookups, read)
+		}
 	}
-	isStored := func(key *sym.Value) bool {
-		isText := key.From(sym.FromDelivery) && !e.Program.Underlying(key.Type).IsNumeric()
-		return isText && slices.ContainsFunc(g.Record.Access.Set, func(set sym.Assignment) bool { return sym.Same(set.Value, key) })
-	}
-	return slices.ContainsFunc(e.Tables.KeyOf(g.Test), isStored) && e.Normally(g.Test.WhenFirst, g.Repeat, e.Accepted)
+	return lookups
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/server"
-	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -56,12 +56,6 @@ func (m *Model) isWholeHandler(fn *ir.Func) bool {
 
 // confirmingHandlers climbs from the reads of a payment, for as long as callers name it.
 func (m *Model) confirmingHandlers() (handlers []*ir.Func) {
-	readers := m.paymentReaders()
-	serving := m.servingFuncs(readers)
-	onlyServing := func(funcs []*ir.Func) []*ir.Func {
-		return slices.DeleteFunc(slices.Clone(funcs), func(fn *ir.Func) bool { return !serving[fn] })
-	}
-	isCallers := func(v *sym.Value) bool { return v.From(sym.FromDelivery) || v.From(sym.FromParam) && !v.Source.Lasting }
 	mayBeCallersPayment := func(op *sym.Op) bool {
 		if op.ReadsPayment() {
 			isOneOfMany := op.Loop != nil && op.Value.VariesIn(op.Loop)
@@ -69,9 +63,31 @@ func (m *Model) confirmingHandlers() (handlers []*ir.Func) {
 		}
 		return op.Request != nil && !op.Request.SDK && op.Request.Target.From(sym.FromParam) && op.Request.Target.IsPickedBy(isCallers)
 	}
+	return m.handlersThat(mayBeCallersPayment, func(t *effect.Trace) bool { return t.First((*sym.Op).ReadsPayment) != nil }, m.paymentReaders())
+}
+
+// isCallers recognises what a request or a function's caller supplies, as against a service's own fields.
+func isCallers(v *sym.Value) bool {
+	return v.From(sym.FromDelivery) || v.From(sym.FromParam) && !v.From(sym.FromContext) && !v.Source.Lasting
+}
+
+// handlersThat follows the wanted operations of some groups of functions up to the ordinary
+// handlers that reach each group, and lists those whose partial trace passes a test.
+func (m *Model) handlersThat(wanted func(*sym.Op) bool, test func(*effect.Trace) bool, groups ...[]*ir.Func) (handlers []*ir.Func) {
+	seeds, serving := m.Sorted(slices.Concat(groups...)), m.servingFuncs(groups)
+	onlyServing := func(funcs []*ir.Func) []*ir.Func {
+		return slices.DeleteFunc(slices.Clone(funcs), func(fn *ir.Func) bool { return !serving[fn] })
+	}
 	callers := func(fn *ir.Func) []*ir.Func { return onlyServing(m.takersOfResults(fn)) }
-	m.climbAlong(callers, mayBeCallersPayment, onlyServing(readers), func(t *effect.Trace) (isLeftToCallers bool) {
-		if m.isWholeHandler(t.Root) && t.First((*sym.Op).ReadsPayment) != nil {
+	// The other work of those functions cannot change what they pass down.
+	l := newLane(&effect.Analyser{Code: m.code, Library: m.models, Mode: eval.Caller, Treat: func(fn *ir.Func) effect.Treatment {
+		if serving[fn] || fn.IsLiteral() || m.TakesFunc(fn) || m.mayMakeKey(fn) {
+			return effect.Summarise
+		}
+		return effect.Outline
+	}})
+	m.climbAlong(l, callers, wanted, onlyServing(seeds), func(t *effect.Trace) (isLeftToCallers bool) {
+		if m.isWholeHandler(t.Root) && test(t) {
 			handlers = append(handlers, t.Root)
 		}
 		return len(t.Ops) > 0 && !m.isWholeHandler(t.Root)
@@ -101,21 +117,27 @@ func (m *Model) spellsPayment(text string) bool {
 	})
 }
 
-// servingFuncs finds the functions on the ways from ordinary handlers down to some others.
-func (m *Model) servingFuncs(targets []*ir.Func) map[*ir.Func]bool {
+// servingFuncs finds the functions on the ways from those handlers down to the groups.
+func (m *Model) servingFuncs(groups [][]*ir.Func) map[*ir.Func]bool {
 	var handlers []*ir.Func
-	callees := map[*ir.Func][]*ir.Func{}
-	climb(targets, m.takersOfResults, func(fn *ir.Func) (goOn bool) {
-		if m.isWholeHandler(fn) {
-			if _, isOrdinary := m.ordinaryRouteOf(fn); isOrdinary {
-				handlers = append(handlers, fn)
+	callees, groupsReached := map[*ir.Func][]*ir.Func{}, map[*ir.Func]int{}
+	for _, group := range groups {
+		climb(group, m.takersOfResults, func(fn *ir.Func) (goOn bool) {
+			if m.isWholeHandler(fn) {
+				if groupsReached[fn]++; groupsReached[fn] == len(groups) {
+					handlers = append(handlers, fn)
+				}
+				return false
 			}
-			return false
-		}
-		for _, caller := range m.takersOfResults(fn) {
-			callees[caller] = append(callees[caller], fn)
-		}
-		return true
+			for _, caller := range m.takersOfResults(fn) {
+				callees[caller] = append(callees[caller], fn)
+			}
+			return true
+		})
+	}
+	handlers = slices.DeleteFunc(handlers, func(fn *ir.Func) bool {
+		_, isOrdinary := m.ordinaryRouteOf(fn)
+		return !isOrdinary
 	})
 	serving := map[*ir.Func]bool{}
 	climb(handlers, func(fn *ir.Func) []*ir.Func { return callees[fn] }, func(fn *ir.Func) bool {
@@ -123,70 +145,4 @@ func (m *Model) servingFuncs(targets []*ir.Func) map[*ir.Func]bool {
 		return true
 	})
 	return serving
-}
-
-func (m *Model) handlersOfKeyHeader() []*ir.Func {
-	readers := slices.DeleteFunc(m.Mentioning(m.Catalog.IsKeyHeader), func(fn *ir.Func) bool { return !m.TakesRequest(fn) })
-	return m.handlersAbove(readers, m.TakesRequest)
-}
-
-// handlersAbove climbs to the handlers that call some functions, through those that pass a test.
-func (m *Model) handlersAbove(seeds []*ir.Func, isOnTheWay func(*ir.Func) bool) (handlers []*ir.Func) {
-	climb(seeds, m.takersOfResults, func(fn *ir.Func) (goOn bool) {
-		if m.isWholeHandler(fn) && isOnTheWay(fn) {
-			handlers = append(handlers, fn)
-		}
-		return !m.isWholeHandler(fn)
-	})
-	return handlers
-}
-
-// handlersOfKeyField lists the handlers that look one row up by a column which is not unique, and insert into its table.
-func (m *Model) handlersOfKeyField() (handlers []*ir.Func) {
-	takesOneRow := m.Users(func(f *catalog.Function) bool { return f.Has(catalog.One) })
-	lookups := map[string][]string{}
-	for _, fn := range takesOneRow {
-		for _, c := range fn.Consts {
-			if text := fn.Text(c.Text); c.Kind == ir.String && m.looseLookupIn(text) != "" {
-				lookups[m.looseLookupIn(text)] = append(lookups[m.looseLookupIn(text)], text)
-			}
-		}
-	}
-	for table, texts := range lookups {
-		inserting := m.Reaching(m.Mentioning(func(text string) bool { return sqltext.MayInsert(text) && m.insertsInto(text, table) }))
-		seeds := m.Mentioning(func(text string) bool { return slices.Contains(texts, text) })
-		handlers = append(handlers, m.handlersAbove(seeds, func(fn *ir.Func) bool { return inserting[fn] })...)
-	}
-	return handlers
-}
-
-// looseLookupIn returns the table in which a text looks a row up by equality alone, if no unique key stands behind that.
-func (m *Model) looseLookupIn(text string) string {
-	if !sqltext.MaySelect(text) || strings.Contains(strings.ToLower(text), "order by") {
-		return ""
-	}
-	for _, s := range m.models.Store().Statements(text) {
-		var columns []string
-		for _, c := range s.Where {
-			if c.Operator != sqltext.Equal || c.Alternative || c.Foreign {
-				return ""
-			}
-			columns = append(columns, c.Column)
-		}
-		isCovered := func(key []string) bool {
-			return !slices.ContainsFunc(key, func(column string) bool { return !slices.Contains(columns, column) })
-		}
-		counts := len(s.Outputs) > 0 && s.Outputs[0].Kind == sqltext.Aggregate
-		if s.Verb != sqltext.Select || len(columns) == 0 || s.WhereIncomplete || counts {
-			continue
-		}
-		if table := m.stores.Table(s.Table); !table.Incomplete && !slices.ContainsFunc(table.Unique, isCovered) {
-			return s.Table
-		}
-	}
-	return ""
-}
-
-func (m *Model) insertsInto(text, table string) bool {
-	return slices.ContainsFunc(m.models.Store().Statements(text), func(s sqltext.Statement) bool { return s.Verb == sqltext.Insert && s.Table == table })
 }

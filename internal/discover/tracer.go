@@ -113,12 +113,12 @@ func (t *tracer) traceIf(l lane, fn *ir.Func, wanted func(*sym.Op) bool) *effect
 // climbWith traces seeds and then, while visit asks for it, their direct callers. Each
 // trace has only the wanted operations that the root, or a callee that asked, makes.
 func (t *tracer) climbWith(wanted func(*sym.Op) bool, seeds []*ir.Func, visit func(*effect.Trace) (isLeftToCallers bool)) {
-	t.climbAlong(t.code.DirectCallers, wanted, seeds, visit)
+	t.climbAlong(newLane(t.forCallers), t.code.DirectCallers, wanted, seeds, visit)
 }
 
-// climbAlong is climbWith for some of the callers.
-func (t *tracer) climbAlong(callers func(*ir.Func) []*ir.Func, wanted func(*sym.Op) bool, seeds []*ir.Func, visit func(*effect.Trace) (isLeftToCallers bool)) {
-	l, asked := newLane(t.forCallers), map[*ir.Func]bool{}
+// climbAlong is climbWith in a given lane, for some of the callers.
+func (t *tracer) climbAlong(l lane, callers func(*ir.Func) []*ir.Func, wanted func(*sym.Op) bool, seeds []*ir.Func, visit func(*effect.Trace) (isLeftToCallers bool)) {
+	asked := map[*ir.Func]bool{}
 	climb(seeds, callers, func(fn *ir.Func) bool {
 		focus := effect.Focus{
 			Wants: func(*sym.Op) bool { return false },

@@ -115,5 +115,9 @@ func (m *Machine) Canceller(ctx *sym.Value) *sym.Value { return m.ContextValue(c
 
 // IsRequestsEnd reports whether a trace's Canceller is the request's own context.
 func IsRequestsEnd(canceller *sym.Value) bool {
-	return canceller.Kind == sym.Symbol && canceller.Owner().From(sym.FromRequest)
+	if canceller.Kind != sym.Symbol || canceller.Source.Parent == nil {
+		return false
+	}
+	ctx := canceller.Source.Parent
+	return ctx.Kind == sym.Symbol && ctx.Type == ContextType && ctx.Owner().From(sym.FromRequest)
 }
