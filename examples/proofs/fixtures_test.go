@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,6 +48,12 @@ func withUnixNewlines(text string) string {
 // timesCredited counts how often an invoice's 100 credits were added.
 func timesCredited(t *testing.T, db *sql.DB) idemtest.Probe {
 	return func() int { return rig.Int(t, db, `SELECT coalesce(sum(credits), 0) / 100 FROM wallets`) }
+}
+
+// deliver sends an event that the handler must accept.
+func deliver(t *testing.T, handler http.Handler, event idemtest.StripeEvent) {
+	t.Helper()
+	rig.Equal(t, "answer to "+event.Type, idemtest.Deliver(t, handler, event).Code, http.StatusOK)
 }
 
 func wantRefusal(t *testing.T, err error, kind stripe.ErrorType) {

@@ -19,10 +19,13 @@ import (
 	jobdedupe "github.com/idemlint/idemlint/examples/proofs/testdata/job-dedupe/corrected"
 	lostevent "github.com/idemlint/idemlint/examples/proofs/testdata/lost-event/corrected"
 	missingkey "github.com/idemlint/idemlint/examples/proofs/testdata/missing-key/corrected"
+	overlappingevents "github.com/idemlint/idemlint/examples/proofs/testdata/overlapping-events/corrected"
 	racydedupe "github.com/idemlint/idemlint/examples/proofs/testdata/racy-dedupe/corrected"
 	rawcarddata "github.com/idemlint/idemlint/examples/proofs/testdata/raw-card-data/corrected"
 	redirectfulfillment "github.com/idemlint/idemlint/examples/proofs/testdata/redirect-fulfillment/corrected"
 	rejectedduplicate "github.com/idemlint/idemlint/examples/proofs/testdata/rejected-duplicate/corrected"
+	requestdedupe "github.com/idemlint/idemlint/examples/proofs/testdata/request-dedupe/corrected"
+	staleevent "github.com/idemlint/idemlint/examples/proofs/testdata/stale-event/corrected"
 	unguardedcreate "github.com/idemlint/idemlint/examples/proofs/testdata/unguarded-create/corrected"
 	unstablekey "github.com/idemlint/idemlint/examples/proofs/testdata/unstable-key/corrected"
 	unusedignore "github.com/idemlint/idemlint/examples/proofs/testdata/unused-ignore/corrected"
@@ -41,10 +44,13 @@ func TestCorrectedCodeAllowsTheNextOperation(t *testing.T) {
 		"job-dedupe":           welcomesAnotherAddress,
 		"lost-event":           creditsAnotherInvoice("lost-event", emptyWallet, lostevent.Webhook),
 		"missing-key":          chargesAnotherCardAndAnotherOrder,
+		"overlapping-events":   creditsAnotherInvoice("overlapping-events", emptyWallet, overlappingevents.Webhook),
 		"racy-dedupe":          creditsAnotherInvoice("racy-dedupe", emptyWallet, racydedupe.Webhook),
 		"raw-card-data":        savesAnotherCard,
 		"redirect-fulfillment": confirmsAnotherCheckout,
 		"rejected-duplicate":   licensesAnotherInvoice,
+		"request-dedupe":       creditsAnotherPayment,
+		"stale-event":          storesEachLaterStatus,
 		"unguarded-create":     chargesAnotherAddon,
 		"unstable-key":         makesAnotherPartialRefund,
 		"unused-ignore":        createsAnotherUsersCustomer,
@@ -158,6 +164,29 @@ func confirmsAnotherCheckout(t *testing.T) {
 	site := redirectfulfillment.Shop{DB: db, Stripe: sc}.Routes(secret)
 	first, second := payAtCheckout(t, api, sc, site, "ord_1"), payAtCheckout(t, api, sc, site, "ord_2")
 	idemtest.Distinct(t, site, checkoutCompleted(first), checkoutCompleted(second), func() int { return rig.Int(t, db, paidOrders) })
+}
+
+func creditsAnotherPayment(t *testing.T) {
+	api, sc := rig.Stripe(t)
+	db := rig.DB(t, schema(t, "request-dedupe/corrected")+emptyWallet)
+	site := requestdedupe.Shop{DB: db, Stripe: sc}.Routes()
+	for _, payment := range []string{"pi_1", "pi_2"} {
+		api.Put("/v1/payment_intents/"+payment, paidIntent)
+		visit(t, site, http.MethodPost, "/confirm?payment_intent="+payment)
+	}
+	rig.Equal(t, "times credited", timesCredited(t, db)(), 2)
+}
+
+// A subscription may return to a status that it had before.
+func storesEachLaterStatus(t *testing.T) {
+	api, sc := rig.Stripe(t)
+	db := rig.DB(t, schema(t, "stale-event/corrected")+trialSubscription)
+	handler := staleevent.Webhook(db, sc, secret)
+	for _, status := range []string{"active", "past_due", "active"} {
+		api.Put("/v1/subscriptions/sub_1", `{"status": "`+status+`"}`)
+		deliver(t, handler, subscriptionEvent("updated", status))
+		rig.Equal(t, "stored status", storedStatus(t, db), status)
+	}
 }
 
 // The second batch starts with a duplicate, which must not hold up the new job behind it.

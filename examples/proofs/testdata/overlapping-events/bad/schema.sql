@@ -1,0 +1,2 @@
+CREATE TABLE wallets (customer TEXT PRIMARY KEY, credits INTEGER NOT NULL);
+CREATE TABLE claims (id TEXT PRIMARY KEY);

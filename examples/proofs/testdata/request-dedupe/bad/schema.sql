@@ -1,0 +1,1 @@
+CREATE TABLE wallets (customer TEXT PRIMARY KEY, credits INTEGER NOT NULL);

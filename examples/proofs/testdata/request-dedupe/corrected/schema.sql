@@ -1,0 +1,2 @@
+CREATE TABLE wallets (customer TEXT PRIMARY KEY, credits INTEGER NOT NULL);
+CREATE TABLE fulfilled (payment TEXT PRIMARY KEY);

@@ -1,0 +1,1 @@
+CREATE TABLE subscriptions (id TEXT PRIMARY KEY, status TEXT NOT NULL);
