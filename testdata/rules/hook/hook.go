@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/stripe/stripe-go/v76"
 	"github.com/stripe/stripe-go/v76/webhook"
 )
 
@@ -16,13 +17,18 @@ type Payment struct {
 	Amount   int64  `json:"amount"`
 }
 
-// Read verifies a Stripe delivery and decodes its payment.
-func Read(r *http.Request, secret string) (Payment, error) {
+// Event verifies a Stripe delivery.
+func Event(r *http.Request, secret string) (stripe.Event, error) {
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
-		return Payment{}, err
+		return stripe.Event{}, err
 	}
-	e, err := webhook.ConstructEvent(body, r.Header.Get("Stripe-Signature"), secret)
+	return webhook.ConstructEvent(body, r.Header.Get("Stripe-Signature"), secret)
+}
+
+// Read verifies a Stripe delivery and decodes its payment.
+func Read(r *http.Request, secret string) (Payment, error) {
+	e, err := Event(r, secret)
 	if err != nil {
 		return Payment{}, err
 	}
