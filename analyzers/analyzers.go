@@ -42,6 +42,10 @@ type (
 	Endpoint = catalog.Endpoint
 	// Advice is the value of Endpoint.Advice.
 	Advice = catalog.Advice
+	// Overlap is an item of Provider.Overlaps.
+	Overlap = catalog.Overlap
+	// Subscriptions is the value of Provider.Subscriptions.
+	Subscriptions = catalog.Subscriptions
 	// Target is the value of Endpoint.HarmlessFor.
 	Target = catalog.Target
 	// Function is an entry of Catalog.Functions.

@@ -22,6 +22,10 @@ var missingKey = Rule{
 			if level == finding.Error {
 				level = finding.Warning
 			}
+			if c.HasPrefix {
+				return worded(f, level, "reject a request that lacks the header",
+					"the key of %s is a constant and the %s request header, which may be absent, so all the requests without it share one key", named(c.Op), c.Mint.Name)
+			}
 			return worded(f, level, "reject a request that lacks the header", "the key of %s is the %s request header, which may be absent, so that client's retry %s", named(c.Op), c.Mint.Name, repeat(call))
 		case c.Lookup != nil:
 			return afterLookup(c)

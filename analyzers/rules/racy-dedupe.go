@@ -20,9 +20,13 @@ var racyDedupe = Rule{
 		return races(e, "deliveries", weaklyGuarded(e, guard.Racy))
 	},
 	request: func(_ *discover.Model, e *delivery.Entry) []finding.Finding {
-		lookups := e.LookupsOfCallersKey()
+		lookups, isPayment := e.LookupsOfCallersKey(), e.IsPayment()
 		isJudged := func(effect *delivery.Effect) bool {
 			isSkippedBy := func(lookup *sym.Op) bool {
+				// Off the payment path the row itself stands for the other rows and messages, which have the same fix.
+				if !isPayment && effect.Kind != delivery.Increment && (!effect.IsInsert() || effect.Access.Table != lookup.Access.Table) {
+					return false
+				}
 				return lookup.MayPrecede(effect.Op) && !e.Normally(effect.When, lookup.When, lookup.Exists)
 			}
 			return effect.Confirmation() != nil || slices.ContainsFunc(lookups, func(lookup *sym.Op) bool { return isSkippedBy(lookup) && e.RunsWith(effect.Op, lookup) })

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/ir"
@@ -11,12 +12,14 @@ import (
 func (s *callSearch) findSharedKeys() {
 	byKey := map[string][]*judgement{}
 	for _, j := range s.settled {
-		if key := j.recordKey(); key != "" && j.Defect == outbound.Sound {
+		if key := j.RecordKey; key != "" && j.Defect == outbound.Sound {
 			byKey[j.Provider.Name+" "+key] = append(byKey[j.Provider.Name+" "+key], j)
 		}
 	}
 	for _, sharing := range byKey {
-		slices.SortStableFunc(sharing, func(a, b *judgement) int { return a.Place.Site().Position().Compare(b.Place.Site().Position()) })
+		slices.SortStableFunc(sharing, func(a, b *judgement) int {
+			return cmp.Or(cmp.Compare(a.Request.Call, b.Request.Call), a.Place.Site().Position().Compare(b.Place.Site().Position()))
+		})
 		for i, j := range sharing {
 			collides := func(other *judgement) bool { return other.Request.Call != j.Request.Call && !s.meet(j, other) }
 			if earlier := slices.IndexFunc(sharing[:i], collides); earlier >= 0 {
@@ -26,19 +29,9 @@ func (s *callSearch) findSharedKeys() {
 	}
 }
 
-// recordKey is the spelling of the key in the innermost function that sees the record.
-func (j *judgement) recordKey() (key string) {
-	for ; j != nil; j = j.inner {
-		if j.RecordKey != "" {
-			key = j.RecordKey
-		}
-	}
-	return key
-}
-
-// markShared gives the defect to the judgements from that function out, so that the finding lands there.
+// markShared gives the defect to each judgement that sees the record, so that the finding lands in the innermost.
 func (s *callSearch) markShared(j, other *judgement) {
-	for key := j.recordKey(); j != nil && j.recordKey() == key; j = j.inner {
+	for ; j != nil && j.RecordKey != ""; j = j.inner {
 		j.Defect, j.Other = outbound.Shared, other.Op
 	}
 }

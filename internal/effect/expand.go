@@ -136,7 +136,9 @@ func (a *activation) expand() {
 		}
 		if callee.ways = append(callee.ways, way{a, c}); !callee.expanded {
 			before := len(a.Ops)
-			if callee.expand(); len(a.Ops) == before && callee.isDoomed() {
+			if callee.expand(); callee.isDoomed() && !slices.ContainsFunc(a.Ops[before:], changesAnything) {
+				// Of several functions that only pass the error on, the outermost is the one whose caller has to mend it.
+				a.Ops = append(a.Ops[:before], slices.DeleteFunc(a.Ops[before:], func(op *sym.Op) bool { return op.Kind == sym.Doomed })...)
 				a.Ops = append(a.Ops, a.op(&sym.Op{Kind: sym.Doomed, Place: c.at, When: c.when, Text: link.Short(c.callee.Func.ID)}))
 			}
 		}
@@ -145,6 +147,8 @@ func (a *activation) expand() {
 		a.ConflictsTested = append(a.ConflictsTested, a.op(op))
 	}
 }
+
+func changesAnything(op *sym.Op) bool { return !op.OnlyReads() }
 
 // isDoomed recognises a function that would change something, and with these arguments always fails.
 // One that is handed an error only passes that on.

@@ -49,6 +49,8 @@ type Call struct {
 	At sym.Place
 	// Sometimes means that some paths do send a key.
 	Sometimes bool
+	// HasPrefix means that a key is sent even without the header in Mint.
+	HasPrefix bool
 	// Mint is the fresh value in the key, or the header that it is.
 	Mint Mint
 	// Cover says how far the fresh key protects; Reach what runs the call again.
@@ -74,7 +76,7 @@ type Call struct {
 	Fallen *sym.Op
 	// SelectsAgain means that only a write after the call keeps a later run from it.
 	SelectsAgain bool
-	// RecordKey spells a key that is made from a record's ID; see Judge.recordKey.
+	// RecordKey spells a key that is made from a record's fields; see Judge.recordKey.
 	RecordKey string
 	// AssumesKey means that Guard holds only if a table has a unique key that no schema shows.
 	AssumesKey bool

@@ -2,11 +2,8 @@ package outbound
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
-	"github.com/idemlint/idemlint/internal/ir"
-	"github.com/idemlint/idemlint/internal/library/orm"
 	"github.com/idemlint/idemlint/internal/library/server"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -110,24 +107,29 @@ func (j *Judge) findFreshParams(c *Call) {
 	}
 }
 
-// recordKey spells a key that is made of constants and the primary keys of the program's records,
+// recordKey spells a key that is made of constants and the fields of the program's records,
 // so that equal ones are found in functions that never meet. It is empty for any other key.
 func (j *Judge) recordKey(key *sym.Value) string {
-	isOfRecords, namesRecord := true, false
+	isOfRecords, namesRecord := !key.From(sym.FromDelivery), false
 	text := j.Concrete(key).Spell(func(part *sym.Value) string {
-		if part.Kind != sym.Symbol || !j.isPrimaryKey(part.Source.Member) {
-			isOfRecords = false
-			return ""
-		}
-		namesRecord = true
-		return sqltext.Hole + part.Source.Member.ID() + sqltext.Hole
+		field := j.fieldOfRecord(part)
+		isOfRecords, namesRecord = isOfRecords && field != "", true
+		return sqltext.Hole + field + sqltext.Hole
 	})
-	if !isOfRecords || !namesRecord || key.From(sym.FromDelivery) {
+	if !isOfRecords || !namesRecord {
 		return ""
 	}
 	return text
 }
 
-func (j *Judge) isPrimaryKey(field ir.Member) bool {
-	return j.Program.Own(field.Owner) && strings.TrimPrefix(orm.ColumnName(j.Program.Field(field)), "_") == orm.DefaultKey
+// fieldOfRecord names the struct's field or the table's column that a value is, if it is one.
+func (j *Judge) fieldOfRecord(v *sym.Value) string {
+	switch {
+	case v.Kind != sym.Symbol:
+	case j.Program.Own(v.Source.Member.Owner):
+		return v.Source.Member.ID()
+	case v.Source.Column != "" && v.Source.Op != nil && v.Source.Op.IsRead():
+		return v.Source.Op.Access.Table + " " + v.Source.Column
+	}
+	return ""
 }

@@ -249,6 +249,6 @@ func (j *Judge) findBareHeader(c *Call) {
 	parts := varyingParts(c.Key)
 	isOtherThanHeader := len(parts) != 1 || parts[0].Origins != sym.FromHeader || c.Key.Contains(0, func(v *sym.Value) bool { return v.Kind == sym.Choice })
 	if !isOtherThanHeader && j.Possible(j.And(c.When, j.Empty(parts[0])), j.Normal) {
-		c.Defect, c.Mint = MayLackKey, mintOf(parts[0])
+		c.Defect, c.Mint, c.HasPrefix = MayLackKey, mintOf(parts[0]), true
 	}
 }

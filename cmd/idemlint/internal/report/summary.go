@@ -67,7 +67,7 @@ func (r *Report) copies() []string {
 }
 
 func (r *Report) sawPaymentCode() bool {
-	return r.Checked.Calls+r.Checked.Handlers+r.Checked.Jobs+r.HiddenNotes+len(r.Known)+len(r.Ignored) > 0
+	return r.Checked.Calls+r.Checked.Handlers+r.Checked.Jobs+r.HiddenNotes+len(r.Findings)+len(r.Known)+len(r.Ignored) > 0
 }
 
 func (r *Report) verdict() (string, display.Style) {
