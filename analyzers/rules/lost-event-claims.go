@@ -41,7 +41,9 @@ func (s *lossSearch) onlyClaims(insert *sym.Op) bool {
 	holdsMore := func(set sym.Assignment) bool {
 		return !slices.Contains(key, set.Value) && (set.Additive || set.Value.From(sym.FromPayload|sym.FromStore|sym.FromProvider))
 	}
-	return s.IsChecked(insert) && len(insert.Access.ConflictSet) == 0 && !slices.ContainsFunc(insert.Access.Set, holdsMore)
+	// No record of the business has the event's type as its key, whatever else it holds.
+	isByType := slices.ContainsFunc(sym.Derive(key...).Sources(), s.IsType)
+	return len(insert.Access.ConflictSet) == 0 && (isByType || s.IsChecked(insert) && !slices.ContainsFunc(insert.Access.Set, holdsMore))
 }
 
 func (s *lossSearch) namesOnlyObject(key *sym.Value) bool {

@@ -184,7 +184,12 @@ func (s *lossSearch) doneBesides(except, marker *sym.Op) logic.Lit {
 // isOnlyMark recognises a lock, or a record of the delivery from which nothing could do its work later.
 func (s *lossSearch) isOnlyMark(effect *delivery.Effect) bool {
 	isLock := effect.IsWrite() && effect.Access.KeyValue && effect.Kind != delivery.Increment && effect.Access.Conflict == sqltext.Ignore
-	return isLock || effect.Kind == delivery.Record && !s.holdsBody(effect.Op)
+	return isLock || effect.Kind == delivery.Record && !s.holdsBody(effect.Op) || s.isOnlyLog(effect)
+}
+
+// isOnlyLog recognises a row of a log that does not hold the event.
+func (s *lossSearch) isOnlyLog(effect *delivery.Effect) bool {
+	return effect.IsInsert() && effect.IsBookkeeping() && !slices.ContainsFunc(effect.Data(), s.isWholeBody)
 }
 
 func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
@@ -210,11 +215,14 @@ func (s *lossSearch) hasFallback(effect *delivery.Effect) bool {
 
 func (s *lossSearch) holdsBody(op *sym.Op) bool {
 	return slices.ContainsFunc(op.Data(), func(v *sym.Value) bool {
-		v = v.Unboxed()
-		isEncoded := v.Kind == sym.Derived && v.From(sym.FromEvent)
-		isRawBody := v.From(sym.FromRequest) && !v.From(sym.FromEvent)
-		return isEncoded || isRawBody || v.From(sym.FromPayload) || s.Program.Underlying(v.Type) == ir.BytesType
+		return v.From(sym.FromPayload) || s.isWholeBody(v) || v.Unboxed().Kind == sym.Derived && v.From(sym.FromEvent)
 	})
+}
+
+// isWholeBody recognises the request's own bytes, or others that may be the event encoded again.
+func (s *lossSearch) isWholeBody(v *sym.Value) bool {
+	v = v.Unboxed()
+	return v.From(sym.FromRequest) && !v.From(sym.FromEvent) || s.Program.Underlying(v.Type) == ir.BytesType
 }
 
 // inBatch reports whether an operation is one item of a job that works through

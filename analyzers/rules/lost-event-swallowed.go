@@ -128,7 +128,8 @@ func (s *lossSearch) pendingAt(op *sym.Op) logic.Lit {
 // isRetried reports whether a failure only leads to another attempt in a loop.
 func (s *lossSearch) isRetried(op *sym.Op) bool {
 	if loop := op.Loop; loop != nil && !loop.Helper && !loop.Unrolled && s.IsWebhook() {
-		return s.LeavesOn(loop, op) && !s.IfFails(op, op.When, s.Accepted, loop.Continues.Not())
+		canGiveUp := s.IfFails(op, op.When, s.Accepted.Not()) // or else the last failure is dropped
+		return canGiveUp && s.LeavesOn(loop, op) && !s.IfFails(op, op.When, s.Accepted, loop.Continues.Not())
 	}
 	return false
 }
@@ -136,7 +137,7 @@ func (s *lossSearch) isRetried(op *sym.Op) bool {
 // recordedAfter is the condition under which a failure is stored for later, as in an inbox.
 func (s *lossSearch) recordedAfter(op *sym.Op) (stored logic.Lit) {
 	for _, w := range s.work {
-		if op.MayPrecede(w.Op) && !s.Excludes(op.WhenFirst, w.When) && !s.RunsWith(op, w.Op) {
+		if op.MayPrecede(w.Op) && !s.Excludes(op.WhenFirst, w.When) && !s.RunsWith(op, w.Op) && !s.isOnlyLog(w) {
 			stored = s.Or(stored, w.When)
 		}
 	}

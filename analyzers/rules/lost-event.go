@@ -64,7 +64,7 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 			"%s always fails here before it gets to its work, and %s sees success, so the work is never done", l.work.Text, e.SenderName())
 	case detached:
 		f := onEntry(e, l.work, l.at, work+" runs after the answer")
-		f.Trace.IsOfLine = true
+		f.Trace.IsOfLine, f.Trace.Shape = true, shapeOf([]string{"go"})
 		return rated.give(f, "do the work, or store the event, before answering",
 			"%s runs in a goroutine after an answer with nothing stored, so a crash or a failure loses the event", work)
 	}

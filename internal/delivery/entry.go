@@ -51,6 +51,7 @@ type Entry struct {
 	sites, branches map[*sym.Op]sym.Place
 	working         map[*ir.Func]bool
 	ofType          []*eval.Test
+	hasOnlyType     map[*eval.Test]logic.Lit
 }
 
 // New describes the trace of a delivery.

@@ -21,7 +21,7 @@ func (e *Entry) EventTypes(condition logic.Lit, wanted func(logic.Lit) bool) (ty
 		return nil, logic.True
 	}
 	for _, test := range tests {
-		if e.Normally(condition, test.Holds) && (wanted == nil || wanted(e.And(condition, test.Holds))) {
+		if has := e.inEveryReading(test); e.Normally(condition, has) && (wanted == nil || wanted(e.And(condition, has))) {
 			types, hasOne = append(types, test.Against.Unboxed().Text), e.Or(hasOne, test.Holds)
 		}
 	}
@@ -29,10 +29,27 @@ func (e *Entry) EventTypes(condition logic.Lit, wanted func(logic.Lit) bool) (ty
 	return slices.Compact(types), cmp.Or(hasOne, logic.True)
 }
 
+// inEveryReading is the condition that a test holds and no other reading of the event gives it another
+// type. A trace reads the event anew on each way into the handler, as from two branches of middleware.
+func (e *Entry) inEveryReading(test *eval.Test) logic.Lit {
+	has, ok := e.hasOnlyType[test]
+	if !ok {
+		has = test.Holds
+		for _, other := range e.typeTests() {
+			isAnotherReading := other.Subject != test.Subject && other.Subject.Source.Member == test.Subject.Source.Member
+			if isAnotherReading && other.Against.Unboxed().Text != test.Against.Unboxed().Text {
+				has = e.And(has, other.Holds.Not())
+			}
+		}
+		e.hasOnlyType[test] = has
+	}
+	return has
+}
+
 // typeTests lists the comparisons of an event's envelope with a text.
 func (e *Entry) typeTests() []*eval.Test {
 	if e.ofType == nil {
-		e.ofType = []*eval.Test{}
+		e.ofType, e.hasOnlyType = []*eval.Test{}, map[*eval.Test]logic.Lit{}
 		for _, test := range e.Tests {
 			if test.Against != nil && test.Against.Unboxed().Kind == sym.Text && isInEnvelope(test.Subject) {
 				e.ofType = append(e.ofType, test)

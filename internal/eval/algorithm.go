@@ -27,7 +27,7 @@ func (m *Machine) OnlyComputes(fn *ir.Func, args []*sym.Value) bool {
 // memory that it is handed, become some function of its arguments.
 func (m *Machine) Compute(fn *ir.Func, args []*sym.Value) *sym.Value {
 	args = slices.DeleteFunc(slices.Clone(args), func(arg *sym.Value) bool { return arg == nil })
-	call := &Call{m, &sym.Step{ID: fn.ID, Args: args, Signature: sym.Signature{Results: fn.ResultType()}}}
+	call := m.Recall(&sym.Step{ID: fn.ID, Args: args, Signature: sym.Signature{Results: fn.ResultType()}})
 	from := append(call.Data(), m.Symbol(sym.FromUnknown, ""))
 	if m.Program.ReachOf(fn).Acts {
 		m.Emit(&sym.Op{Kind: sym.Opaque, Text: link.Short(fn.ID), Value: sym.Derive(from...)})

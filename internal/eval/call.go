@@ -64,7 +64,7 @@ func (m *Machine) callNamed(step sym.Step, captured []*sym.Value) *sym.Value {
 	return m.Boundary.Call(fn, args)
 }
 
-func (m *Machine) callLibrary(step sym.Step) *sym.Value { return m.Library.Call(&Call{m, &step}) }
+func (m *Machine) callLibrary(step sym.Step) *sym.Value { return m.Library.Call(m.Recall(&step)) }
 
 // Unresolved is a call to code of the program's own that is not in view.
 func (m *Machine) Unresolved(what string, args []*sym.Value, sig sym.Signature) *sym.Value {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -15,10 +16,12 @@ import (
 type Call struct {
 	*Machine
 	*sym.Step
+	// IsOptional marks a step of a builder that only some runs take.
+	IsOptional bool
 }
 
 // Recall returns an earlier step of a builder, for its arguments to be read.
-func (m *Machine) Recall(step *sym.Step) *Call { return &Call{m, step} }
+func (m *Machine) Recall(step *sym.Step) *Call { return &Call{Machine: m, Step: step} }
 
 // At returns the value that a Ref points at; Nil if there is none.
 func (c *Call) At(ref catalog.Ref) *sym.Value {
@@ -164,7 +167,14 @@ func (c *Call) Builder() *sym.Value {
 
 // Chain lists the steps that built a value, first to last, and what they started from.
 func (m *Machine) Chain(v *sym.Value) (steps []*Call, root *sym.Value) {
+	var resumesAt *sym.Value // where the optional steps end
 	for root = sym.Nil; v != nil; v = v.Builder.Receiver {
+		if v == resumesAt {
+			resumesAt = nil
+		}
+		if longer, shorter := optionalSteps(m.Narrow(v)); longer != nil {
+			v, resumesAt = longer, cmp.Or(resumesAt, shorter)
+		}
 		if v = m.Concrete(v); v.Kind == sym.Pointer && v.Cell.Parent != nil {
 			v = v.Cell.Top().Value // an embedded part of the handle
 		}
@@ -178,10 +188,25 @@ func (m *Machine) Chain(v *sym.Value) (steps []*Call, root *sym.Value) {
 		for _, step := range slices.Backward(v.Builder.Later) {
 			steps = append(steps, m.Recall(step))
 		}
-		steps = append(steps, m.Recall(v.Builder.Step))
+		steps = append(steps, &Call{Machine: m, Step: v.Builder.Step, IsOptional: resumesAt != nil})
 	}
 	slices.Reverse(steps)
 	return steps, root
+}
+
+// optionalSteps recognises a choice between a builder and the same builder with more steps.
+func optionalSteps(v *sym.Value) (longer, shorter *sym.Value) {
+	if v.Kind != sym.Choice {
+		return nil, nil
+	}
+	for i, longer := range v.Args {
+		for built := longer; built != nil && built.Builder != nil; built = built.Builder.Receiver {
+			if shorter := v.Args[1-i]; built.Builder.Receiver == shorter {
+				return longer, shorter
+			}
+		}
+	}
+	return nil, nil
 }
 
 // Returning makes v the first result. An error beside it is that of bad input.

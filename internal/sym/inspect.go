@@ -116,11 +116,13 @@ func (s Summands) of(v *Value, inSum bool) (columns []string) {
 	case !v.From(FromStore):
 	case v.Kind == Symbol && inSum && v.Stored() != nil && v.Source.Column != "":
 		return []string{v.Source.Column}
-	case v.Kind == Sum || v.Kind == Choice || v.Kind == Derived:
+	case v.Kind == Symbol && inSum && v.Source.Parent != nil:
+		return s.of(v.Source.Parent, true) // the number in a nullable column
+	case v.Kind == Sum || v.Kind == Choice || v.Kind == Derived || v.Kind == Record:
 		if known, ok := s[summand{v, inSum}]; ok {
 			return known
 		}
-		for _, arg := range v.Args {
+		for arg := range v.Operands {
 			for _, column := range s.of(arg, v.Kind == Sum || inSum && v.Kind == Choice) {
 				if !slices.Contains(columns, column) {
 					columns = append(columns, column)

@@ -79,10 +79,11 @@ func builtAlternative(m *eval.Machine, v *sym.Value) *sym.Value {
 	if v == nil || v.Kind != sym.Choice {
 		return v
 	}
-	for _, leaf := range m.Leaves(v) {
-		if m.Concrete(leaf).Builder != nil {
-			return leaf
-		}
+	leaves := m.Leaves(v)
+	isBuilt := func(leaf *sym.Value) bool { return m.Concrete(leaf).Builder != nil }
+	isUnbuilt := func(leaf *sym.Value) bool { return !isBuilt(leaf) }
+	if i := slices.IndexFunc(leaves, isBuilt); i >= 0 && slices.ContainsFunc(leaves, isUnbuilt) {
+		return leaves[i]
 	}
 	return v
 }
@@ -128,7 +129,13 @@ func (q *query) apply(step *eval.Call) {
 			q.applyClause(clause)
 		}
 	}
+	known := len(q.access.Where)
 	q.applyWhere(step)
+	for i := known; step.IsOptional && i < len(q.access.Where); i++ {
+		// Code leaves out a filter on an ID only where the ID is empty, and a delivery's is not.
+		c := &q.access.Where[i]
+		c.Loose = c.Loose || !sym.Derive(c.Values...).From(sym.FromDelivery)
+	}
 	q.applyColumns(step)
 	q.applySet(step)
 }

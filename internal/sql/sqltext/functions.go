@@ -17,7 +17,7 @@ var (
 	clockFunctions = wordSet(`now clock_timestamp statement_timestamp transaction_timestamp timeofday sysdate curdate
 		curtime utc_timestamp utc_date current_timestamp`)
 	freshFunctions = wordSet(`gen_random_uuid gen_random_bytes uuid_generate_v1 uuid_generate_v1mc uuid_generate_v4
-		uuid_generate_v7 uuidv4 uuidv7 uuid uuid_short nextval random rand randomblob random_bytes unique_rowid`)
+		uuid_generate_v7 uuidv4 uuidv7 uuid uuid_v4 uuid_v7 uuid_short nextval random rand randomblob random_bytes unique_rowid`)
 	aggregates = wordSet(`count sum total avg min max bool_and bool_or every bit_and bit_or array_agg string_agg
 		group_concat json_agg jsonb_agg json_object_agg jsonb_object_agg json_arrayagg json_group_array`)
 

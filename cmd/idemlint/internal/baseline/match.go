@@ -59,7 +59,7 @@ func (m *matcher) passByLine(entries Baseline) {
 	for i, now := range m.written {
 		for n := 0; n < len(entries) && !m.known[i] && m.Findings[i].Trace.IsOfLine; n++ {
 			e := &entries[n]
-			if isSame := e.Rule == now.Rule && e.owner() == now.owner() && e.Level == now.Level; isSame && e.Count > 0 && e.coversReach(now) {
+			if isSame := e.Rule == now.Rule && e.owner() == now.owner() && e.Level == now.Level && e.Shape == now.Shape; isSame && e.Count > 0 && e.coversReach(now) {
 				e.Count, m.known[i] = e.Count-1, true
 			}
 		}
