@@ -94,6 +94,12 @@ func (s *lossSearch) markBefore(effect *delivery.Effect, wanted func(record *sym
 	if g := s.OfFirstWay(effect.Op); g != nil && g.Record != nil && g.IsCertain() && marks(g.Record) {
 		return g
 	}
+	// A retry stops at a weak claim too, whatever stronger guard comes after it.
+	for _, g := range s.ClaimsBefore(effect.Op) {
+		if marks(g.Record) {
+			return &g
+		}
+	}
 	return nil
 }
 

@@ -60,6 +60,11 @@ func (a *Analysis) OfFirstWay(op *sym.Op) *Guard {
 	return a.Of(&first)
 }
 
+// ClaimsBefore lists the claims that each plainly keep a second run from an operation, weaker ones too.
+func (a *Analysis) ClaimsBefore(op *sym.Op) []Guard {
+	return slices.DeleteFunc(slices.Clone(a.plainGuards(op)), func(g Guard) bool { return g.Test != g.Record || !g.IsCertain() })
+}
+
 // plainGuards lists the guards that can be seen without a search, as most can.
 func (a *Analysis) plainGuards(op *sym.Op) []Guard {
 	found, ok := a.plain[op]
