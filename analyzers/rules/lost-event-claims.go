@@ -41,7 +41,9 @@ func (s *lossSearch) onlyClaims(insert *sym.Op) bool {
 	holdsMore := func(set sym.Assignment) bool {
 		return !slices.Contains(key, set.Value) && (set.Additive || set.Value.From(sym.FromPayload|sym.FromStore|sym.FromProvider))
 	}
-	return s.IsChecked(insert) && len(insert.Access.ConflictSet) == 0 && !slices.ContainsFunc(insert.Access.Set, holdsMore)
+	// No record of the business has the event's type as its key, whatever else it holds.
+	isByType := slices.ContainsFunc(sym.Derive(key...).Sources(), s.IsType)
+	return len(insert.Access.ConflictSet) == 0 && (isByType || s.IsChecked(insert) && !slices.ContainsFunc(insert.Access.Set, holdsMore))
 }
 
 func (s *lossSearch) namesOnlyObject(key *sym.Value) bool {
@@ -52,9 +54,10 @@ func (s *lossSearch) namesOnlyObject(key *sym.Value) bool {
 
 // guardedBy lists the work that a run skips if it finds a claim taken.
 func (s *lossSearch) guardedBy(claim *sym.Op) []*delivery.Effect {
+	isOnItsTable := func(test *sym.Op) bool { return test.Access != nil && test.Access.Table == claim.Access.Table }
 	return slices.DeleteFunc(slices.Clone(s.work), func(w *delivery.Effect) bool {
 		isWork := claim.Precedes(w.Op) && w.Kind != delivery.Record && (w.Access == nil || w.Access.Table != claim.Access.Table)
-		return !isWork || !s.RunsWith(w.Op, claim) || s.Normally(w.When, claim.When, claim.Exists) || w.IsBookkeeping()
+		return !isWork || !s.RunsWith(w.Op, claim) || !s.IsGuardedBy(w.Op, isOnItsTable) || w.IsBookkeeping()
 	})
 }
 

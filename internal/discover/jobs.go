@@ -106,7 +106,10 @@ func (m *Model) candidateJobs() (all []*Job) {
 // handlersReading returns the handlers that read a header themselves or in their middleware, each with its route if one is in view.
 func (m *Model) handlersReading(header string) map[*ir.Func]*server.Route {
 	handlers := map[*ir.Func]*server.Route{}
-	for _, fn := range m.handlersAbove(m.Mentioning(func(text string) bool { return text == header }), m.TakesRequest) {
+	climb(m.Mentioning(func(text string) bool { return text == header }), m.DirectCallers, func(fn *ir.Func) (goOn bool) {
+		if !m.isWholeHandler(fn) {
+			return true
+		}
 		routes := m.routesThrough(fn)
 		if len(routes) == 0 {
 			handlers[fn] = nil
@@ -114,7 +117,8 @@ func (m *Model) handlersReading(header string) map[*ir.Func]*server.Route {
 		for _, route := range routes {
 			handlers[m.handlerOf(route)] = route
 		}
-	}
+		return false
+	})
 	return handlers
 }
 

@@ -18,13 +18,13 @@ import (
 
 func (s *webhookSearch) addUnmarked() {
 	for _, provider := range s.FetchedProviders() {
-		s.searchFor(provider, s.paymentReaders(provider))
+		s.searchFor(provider, s.fetchersOf(provider))
 	}
 	s.searchFor(s.Catalog.Provider(catalog.AnySender), s.DigestCheckers())
 }
 
-// paymentReaders lists the functions that may fetch one of a provider's payments.
-func (m *Model) paymentReaders(provider *catalog.Provider) []*ir.Func {
+// fetchersOf lists the functions that may fetch one of a provider's payments.
+func (m *Model) fetchersOf(provider *catalog.Provider) []*ir.Func {
 	readers := m.Users(func(f *catalog.Function) bool {
 		return f.Does == catalog.Calls && f.Provider == provider.Name && slices.Contains(provider.Payments, f.Call)
 	})

@@ -154,7 +154,9 @@ func (j *Judge) restsOnCallers(c *Call) bool {
 		return j.takesFromCallers(c.Key) || j.param(c.Op, c.Request.Unique).From(sym.FromParam)
 	case Keyless:
 		return c.NoKey != logic.True || j.unneeded(c.Op) != logic.False
-	case Constant, Nameless:
+	case Nameless:
+		return c.Key.Unboxed().Kind == sym.Choice && c.Key.From(sym.FromParam) // they may never take that path
+	case Constant:
 		return c.Value.From(sym.FromParam)
 	}
 	return c.Defect == MayLackKey || c.Defect == Unguarded
@@ -247,6 +249,6 @@ func (j *Judge) findBareHeader(c *Call) {
 	parts := varyingParts(c.Key)
 	isOtherThanHeader := len(parts) != 1 || parts[0].Origins != sym.FromHeader || c.Key.Contains(0, func(v *sym.Value) bool { return v.Kind == sym.Choice })
 	if !isOtherThanHeader && j.Possible(j.And(c.When, j.Empty(parts[0])), j.Normal) {
-		c.Defect, c.Mint = MayLackKey, mintOf(parts[0])
+		c.Defect, c.Mint, c.HasPrefix = MayLackKey, mintOf(parts[0]), true
 	}
 }
