@@ -74,7 +74,7 @@ func paidAfterTabClosed(m *discover.Model, findings []finding.Finding) audit.Ans
 	var stored, unseen, uncovered []finding.Step
 	covered := map[*catalog.Provider]bool{}
 	for _, e := range m.Webhooks() {
-		if !e.IsWebhook() {
+		if !e.IsWebhook() || e.Provider.Name == catalog.AnySender && !e.IsPayment() {
 			continue
 		}
 		i := slices.IndexFunc(e.Effects, func(effect *delivery.Effect) bool { return effect.StoresWork() && effect.Access.Verb == sqltext.Update })

@@ -1,20 +1,12 @@
 package catalog
 
 import (
-	"bytes"
-	"embed"
-	"fmt"
-	"io/fs"
+	_ "embed"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
-
-	"go.yaml.in/yaml/v3"
 )
-
-//go:embed data/*.yml
-var data embed.FS
 
 //go:embed data/sdk_calls.tsv
 var sdkTable string
@@ -35,27 +27,12 @@ type Catalog struct {
 
 var builtin = sync.OnceValues(func() (*Catalog, error) {
 	c := &Catalog{functions: map[string]*Function{}, types: map[string]*Type{}, lookalikes: map[string]*Function{}, texts: map[Meaning][]Type{}}
-	files, err := fs.Glob(data, "data/*.yml")
+	all, err := builtinSpec()
 	if err != nil {
 		return nil, err
 	}
-	var all Spec
-	for _, file := range files {
-		text, err := data.ReadFile(file)
-		if err != nil {
-			return nil, err
-		}
-		var spec Spec
-		decoder := yaml.NewDecoder(bytes.NewReader(text))
-		decoder.KnownFields(true)
-		if err := decoder.Decode(&spec); err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-		all.Providers = append(all.Providers, spec.Providers...)
-		all.Functions = append(all.Functions, spec.Functions...)
-		all.Types = append(all.Types, spec.Types...)
-	}
-	return c, c.add(all)
+	c.add(all) // a test validates it, so that no run has to
+	return c, nil
 })
 
 // New returns the built-in catalog with a team's own entries, which take precedence.
@@ -82,14 +59,15 @@ func New(own Spec) (*Catalog, error) {
 			c.own = append(c.own, t.Name)
 		}
 	}
-	return c, c.add(own)
+	if err := c.validate(own); err != nil {
+		return c, err
+	}
+	c.add(own)
+	return c, nil
 }
 
-func (c *Catalog) add(spec Spec) error {
+func (c *Catalog) add(spec Spec) {
 	for _, p := range spec.Providers {
-		if err := p.validate(); err != nil {
-			return fmt.Errorf("provider %q: %w", p.Name, err)
-		}
 		if known := c.Provider(p.Name); known != nil {
 			c.providers[slices.Index(c.providers, known)] = known.extendedBy(p)
 		} else {
@@ -98,9 +76,6 @@ func (c *Catalog) add(spec Spec) error {
 	}
 	c.providerIndex = indexProviders(c.providers)
 	for _, f := range spec.Functions {
-		if err := c.validateFunction(&f); err != nil {
-			return fmt.Errorf("function %q: %w", f.Name, err)
-		}
 		if f.Does == Publish && f.Has(One) {
 			f.Traits = append(slices.Clip(f.Traits), Refuses) // stored configurations may spell it so
 		}
@@ -119,9 +94,6 @@ func (c *Catalog) add(spec Spec) error {
 		}
 	}
 	for _, t := range spec.Types {
-		if err := c.validateType(&t); err != nil {
-			return fmt.Errorf("type %q: %w", t.Name, err)
-		}
 		for _, name := range expand(t.Name) {
 			if t.isText() {
 				c.texts[t.Is] = append(slices.Clip(c.texts[t.Is]), Type{Name: name, Text: t.Text})
@@ -130,7 +102,6 @@ func (c *Catalog) add(spec Spec) error {
 			}
 		}
 	}
-	return nil
 }
 
 // Function returns what a function, method or field does, or nil.

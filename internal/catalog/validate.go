@@ -54,6 +54,29 @@ func validateName(name string) error {
 	return nil
 }
 
+// validate checks entries that are to be added to the catalog.
+func (c *Catalog) validate(spec Spec) error {
+	// Functions and types may name the providers that come with them.
+	known := &Catalog{providers: slices.Clone(c.providers)}
+	for _, p := range spec.Providers {
+		if err := p.validate(); err != nil {
+			return fmt.Errorf("provider %q: %w", p.Name, err)
+		}
+		known.providers = append(known.providers, &p)
+	}
+	for _, f := range spec.Functions {
+		if err := known.validateFunction(&f); err != nil {
+			return fmt.Errorf("function %q: %w", f.Name, err)
+		}
+	}
+	for _, t := range spec.Types {
+		if err := known.validateType(&t); err != nil {
+			return fmt.Errorf("type %q: %w", t.Name, err)
+		}
+	}
+	return nil
+}
+
 func (p *Provider) validate() error {
 	if p.Name == "" {
 		return errors.New("name is empty")

@@ -81,7 +81,7 @@ func (b *bookkeeper) followsWork(effect *Effect) bool {
 	var worked []logic.Lit
 	for _, earlier := range b.Effects[:slices.Index(b.Effects, effect)] {
 		done := b.InNormalRun(earlier.When)
-		if b.Excludes(reached, done) || !b.isWork(earlier) {
+		if b.Excludes(reached, done) || !b.isWork(earlier) || b.branchesOnStatusIn(earlier, effect) {
 			continue
 		}
 		if b.Entails(reached, done) {

@@ -65,10 +65,7 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 		}
 	}
 	if e.Signal == nil {
-		e.Received = logic.True
-		if check := e.First(server.ChecksRequest); check != nil && e.IsWebhook() {
-			e.Received, e.Signal = check.When, check
-		}
+		e.findSignatureChecks()
 	}
 	e.Received = e.Loosening(logic.True, e.isSetting)(e.Received) // a request is the sender's although a missing secret skips the reading of its header
 	if e.IsWebhook() {
@@ -76,6 +73,18 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 	}
 	e.findEffects()
 	return e
+}
+
+// findSignatureChecks takes a request for the sender's wherever it is checked. With no check, every request is.
+func (e *Entry) findSignatureChecks() {
+	for _, check := range e.OfKind(sym.Verify) {
+		if e.IsWebhook() && server.ChecksRequest(check) {
+			e.Received, e.Signal = e.Or(e.Received, check.When), cmp.Or(e.Signal, check)
+		}
+	}
+	if e.Signal == nil {
+		e.Received = logic.True
+	}
 }
 
 // inSomeSetup weakens a condition to hold if it does under some settings and wiring.

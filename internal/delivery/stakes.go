@@ -100,7 +100,7 @@ func (e *Effect) IsFollowUp() bool {
 	}
 	return !slices.ContainsFunc(e.Access.Set, matters) && slices.ContainsFunc(entry.Effects, func(earlier *Effect) bool {
 		isWork := earlier.StoresWork() && !earlier.Access.KeyValue || earlier.Kind == Provider
-		return isWork && earlier.Precedes(e.Op) && entry.Entails(entry.InNormalRun(e.WhenFirst), entry.InNormalRun(earlier.When)) &&
+		return isWork && earlier.Precedes(e.Op) && !entry.books.branchesOnStatusIn(earlier, e) && entry.Entails(entry.InNormalRun(e.WhenFirst), entry.InNormalRun(earlier.When)) &&
 			!entry.IfFails(earlier.Op, earlier.WhenFirst, e.WhenFirst)
 	})
 }

@@ -37,7 +37,7 @@ func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 	search := &webhookSearch{Model: s.Model, found: s.found, seen: map[*ir.Func]bool{}, served: map[*server.Route]bool{}, expected: sender}
 	climb(seeds, s.Callers, func(fn *ir.Func) (goOn bool) {
 		if !s.TakesRequest(fn) {
-			return true
+			return sender.FetchedBy != "" || fn.IsLiteral() || search.checksArguments(fn)
 		}
 		if !slices.ContainsFunc(s.found, func(e *delivery.Entry) bool { return e.Root == fn }) && search.mayShowSender(fn) {
 			search.climb(fn)
@@ -45,6 +45,17 @@ func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 		return false
 	})
 	s.found = search.found
+}
+
+// checksArguments reports whether a function compares one thing that it is handed with a digest of another.
+// Most digests are compared with something stored, and that ends the climb long before a handler.
+func (s *webhookSearch) checksArguments(fn *ir.Func) bool {
+	evaluated := s.evaluate(s.deliveries, s.rootAt(fn, nil))
+	if evaluated == nil || !evaluated.AnyOp(isKind(sym.Verify)) {
+		return false
+	}
+	t := s.expand(evaluated)
+	return t != nil && t.First(server.ChecksContent) != nil
 }
 
 func (s *webhookSearch) mayShowSender(fn *ir.Func) bool {
@@ -89,12 +100,17 @@ func fetchesNamedPayment(t *effect.Trace, provider *catalog.Provider) bool {
 	}) != nil
 }
 
-// isConfirmed reports whether a handler that only checks a digest makes some of its work depend on the outcome.
+// isConfirmed reports whether a handler that only checks a digest works for signed requests alone.
 func (s *webhookSearch) isConfirmed(e *delivery.Entry) bool {
 	if s.expected == nil || s.expected.FetchedBy != "" {
 		return true
 	}
-	return slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
+	// A route that also works for unsigned requests, such as a login with many methods, is no webhook.
+	isForOthers := func(op *sym.Op) bool {
+		isWork := op.IsWrite() && !op.InMemory && !op.Place.Frame.Middleware
+		return isWork && e.Normally(op.When) && !e.Normally(op.When, e.Received)
+	}
+	return e.First(isForOthers) == nil && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
 		return e.Normally(effect.When, e.Signal.When) && !e.IfFails(e.Signal, effect.When, e.Signal.When)
 	})
 }

@@ -25,6 +25,9 @@ func TestsByOp(t *effect.Trace, wanted func(*sym.Op) bool) map[*sym.Op]Tested {
 		if test.Against != nil {
 			sources = union(sources, finder.of(test.Against))
 		}
+		if column := copyComparedIn(test); column != nil && isMixed(sources) {
+			sources = finder.of(column)
+		}
 		if t.Work(len(sources)); isMixed(sources) {
 			continue
 		}
@@ -35,6 +38,19 @@ func TestsByOp(t *effect.Trace, wanted func(*sym.Op) bool) map[*sym.Op]Tested {
 		}
 	}
 	return all
+}
+
+// copyComparedIn returns the stored column that a test compares with what a provider says now, or nil.
+func copyComparedIn(test *eval.Test) *sym.Value {
+	isFetched := func(v *sym.Value) bool { return v.From(sym.FromProvider) && !v.From(sym.FromStore) }
+	switch {
+	case test.Against == nil || test.Ordered:
+	case isFetched(test.Against) && test.Subject.From(sym.FromStore):
+		return test.Subject
+	case isFetched(test.Subject) && test.Against.From(sym.FromStore):
+		return test.Against
+	}
+	return nil
 }
 
 func (t *Tested) add(test *eval.Test, column string) {

@@ -66,10 +66,10 @@ functions:
   - {name: github.com/chargebee/chargebee-go/actions/subscription.Retrieve, does: call, provider: Chargebee, call: GET /subscriptions/*, traits: [queued]}
   - {name: github.com/chargebee/chargebee-go/actions/customer.Retrieve, does: call, provider: Chargebee, call: GET /customers/*, traits: [queued]}
   - {name: github.com/chargebee/chargebee-go/actions/event.Retrieve, does: call, provider: Chargebee, call: GET /events/*, traits: [queued]}
-  - {name: "github.com/chargebee/chargebee-go.Request.SetIdempotencyKey", does: key, value: arg1, traits: [queued]}
-  - {name: "github.com/chargebee/chargebee-go.Request.Headers", does: option, column: arg1, key: arg2}
-  - {name: "github.com/chargebee/chargebee-go.Request.{AddParams,Contexts,SetSubDomain,SetIdempotency}", does: option}
-  - {name: "github.com/chargebee/chargebee-go.Request.{Request,RequestWithEnv}", does: dispatch}
+  - {name: "github.com/chargebee/chargebee-go.RequestObj.SetIdempotencyKey", does: key, value: arg1, traits: [queued]}
+  - {name: "github.com/chargebee/chargebee-go.RequestObj.Headers", does: option, column: arg1, key: arg2}
+  - {name: "github.com/chargebee/chargebee-go.RequestObj.{AddParams,Contexts,SetSubDomain,SetIdempotency}", does: option}
+  - {name: "github.com/chargebee/chargebee-go.RequestObj.{Request,RequestWithEnv}", does: dispatch}
   - {name: github.com/chargebee/chargebee-go/actions/event.Deserialize, does: decode, provider: Chargebee, value: arg1, into: result}
   - {name: github.com/chargebee/chargebee-go/actions/event.Content, does: get-field, value: arg1.Content}
 

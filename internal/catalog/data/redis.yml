@@ -19,8 +19,7 @@ functions:
   - {name: "redis-command.{INCR,INCRBY,INCRBYFLOAT,DECR,DECRBY,HINCRBY,ZINCRBY}", does: query, verb: increment, key: arg1, traits: [runs]}
   - {name: redis-command.EXPIRE, does: option, key: arg1, expiry: arg2, traits: [runs, seconds]}
 
-  - {name: "github.com/{gomodule,garyburd}/redigo/redis.Conn.Do", does: command, text: redis-command, value: arg1}
-  - {name: "github.com/{gomodule,garyburd}/redigo/redis.Conn.Send", does: unreadable}
+  - {name: "github.com/{gomodule,garyburd}/redigo/redis.Conn.{Do,Send}", does: command, text: redis-command, value: arg1}
   - {name: "github.com/gomodule/redigo/redis.{DoContext,DoWithTimeout}", does: command, text: redis-command, value: arg3}
   - {name: "github.com/{gomodule,garyburd}/redigo/redis.Script.{Do,DoContext}", does: unreadable}
   - {name: "github.com/{gomodule,garyburd}/redigo/redis.{String,Bytes,Bool,Int,Int64,Uint64}", does: reply}

@@ -76,30 +76,54 @@ func checkSignature(c *eval.Call) *sym.Value {
 	})
 }
 
-// ChecksRequest reports whether an operation compares a signature that the request brings with a keyed
-// digest of its other content. A token is cut from one value, and a password's hash comes from a store.
+// ChecksContent reports whether an operation compares a signature that the sender brings with a digest
+// of something else that it sent. A token is cut from one value, and a password's hash comes from a store.
+func ChecksContent(op *sym.Op) bool {
+	hashed, brought := sidesOf(op)
+	isBrought := func(v *sym.Value) bool { return v.From(sym.FromDelivery) }
+	isContent := func(v *sym.Value) bool { return v.From(sym.FromRequest|sym.FromEvent) && !slices.Contains(brought, v) }
+	return slices.ContainsFunc(brought, isBrought) && slices.ContainsFunc(hashed, isContent)
+}
+
+// ChecksRequest is ChecksContent for a digest that takes a secret. Without one it is only a checksum.
 func ChecksRequest(op *sym.Op) bool {
+	hashed, _ := sidesOf(op)
+	return ChecksContent(op) && slices.ContainsFunc(hashed, func(v *sym.Value) bool {
+		isKeyed := v.From(sym.FromMAC) && v.Source != nil && v.Source.Text != plainHash
+		return isKeyed || v.From(sym.FromParam|sym.FromGlobal|sym.FromUnknown|sym.FromStore) && !v.From(sym.FromDelivery)
+	})
+}
+
+// sidesOf lists the parts of the digest and of the signature that a hand-written check compares.
+func sidesOf(op *sym.Op) (hashed, brought []*sym.Value) {
 	if op.Kind != sym.Verify || op.Value == nil || len(op.Value.Args) != 2 {
-		return false
+		return nil, nil
 	}
 	digest, signature := op.Value.Args[0], op.Value.Args[1]
 	if signature.From(sym.FromMAC) {
 		digest, signature = signature, digest
 	}
-	brought, hashed := partsOf(signature), partsOf(digest)
-	isBrought := func(v *sym.Value) bool { return v.From(sym.FromRequest | sym.FromHeader) }
-	isContent := func(v *sym.Value) bool { return v.From(sym.FromRequest) && !slices.Contains(brought, v) }
-	isSecret := func(v *sym.Value) bool {
-		isKeyed := v.From(sym.FromMAC) && v.Source != nil && v.Source.Text != plainHash
-		return isKeyed || v.From(sym.FromParam|sym.FromGlobal|sym.FromUnknown|sym.FromStore) && !v.From(sym.FromDelivery)
-	}
-	return slices.ContainsFunc(brought, isBrought) && slices.ContainsFunc(hashed, isContent) && slices.ContainsFunc(hashed, isSecret)
+	return partsOf(digest), partsOf(signature)
 }
 
-// partsOf lists what a value is made of. What a library reads from the request by name is one part.
-func partsOf(v *sym.Value) []*sym.Value {
-	return v.Ends(func(part *sym.Value) bool {
-		return part.Kind == sym.Derived && len(part.Args) > 1 && part.Args[0].Kind == sym.Symbol &&
-			part.Args[0].Origins == sym.FromRequest && part.Args[0].Source.Shared != "" && part.Args[1].IsConstant()
-	})
+// partsOf lists what a value is made of. What a library reads from the request or a form by name is one
+// part, and the pieces that it splits a text into stand for that text.
+func partsOf(v *sym.Value) (parts []*sym.Value) {
+	for _, part := range v.Ends(isReadByName) {
+		if whole := part.Owner(); whole != part && whole.Kind == sym.Derived && whole.Type.IsList() {
+			parts = append(parts, partsOf(whole)...)
+		} else {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+func isReadByName(v *sym.Value) bool {
+	if v.Kind != sym.Derived || len(v.Args) < 2 || !v.Args[1].IsConstant() {
+		return false
+	}
+	from := v.Args[0]
+	isText := from.Type == "" || from.Type == ir.StringType || from.Type == ir.BytesType
+	return from.Kind == sym.Symbol && !isText
 }
