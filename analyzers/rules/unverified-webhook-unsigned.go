@@ -20,7 +20,7 @@ func needsNoSignature(e *delivery.Entry) bool {
 
 // mayCheckCredentials reports whether something beside the event is compared before the work, or a library's middleware may do so.
 func mayCheckCredentials(e *delivery.Entry) bool {
-	if e.Route == nil || slices.ContainsFunc(e.Route.Nested(), func(r *server.Route) bool { return r.HasUnseenMiddleware || r.Guessed }) {
+	if e.Route != nil && slices.ContainsFunc(e.Route.Nested(), func(r *server.Route) bool { return r.HasUnseenMiddleware }) {
 		return true
 	}
 	isCredential := func(v *sym.Value) bool { return v.From(sym.FromRequest|sym.FromHeader) && !v.From(sym.FromEvent) }

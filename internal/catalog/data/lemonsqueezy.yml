@@ -4,8 +4,6 @@ providers:
     modules: [github.com/NdoleStudio/lemonsqueezy-go]
     hosts: [api.lemonsqueezy.com]
     payments: [GET /v1/orders/*]
-    # Its retries end within minutes.
-    retry_hours: 1
     event_shapes: [[meta.event_name, data.attributes]]
     envelope: [meta.event_name, data]
     event_types: [order_created, order_refunded, subscription_created, subscription_updated, subscription_cancelled, subscription_expired, subscription_payment_success]
