@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -50,7 +51,8 @@ func (p *Program) findEventProvider(t ir.Type) *catalog.Provider {
 func (p *Program) addFields(to map[string]ir.Member, t ir.Type, outer string) {
 	for _, field := range p.Fields(t) {
 		name := orm.JSONName(field)
-		if form, ok := reflect.StructTag(field.Tag).Lookup("form"); ok && !strings.Contains(field.Tag, `json:"`) {
+		tag := reflect.StructTag(field.Tag)
+		if form := cmp.Or(tag.Get("form"), tag.Get("schema")); form != "" && tag.Get("json") == "" {
 			name, _, _ = strings.Cut(strings.ToLower(form), ",")
 		}
 		if to[outer+name] = (ir.Member{Owner: t.Deref(), Name: field.Name}); outer == "" {

@@ -19,6 +19,7 @@ functions:
     does: form-value
     key: arg1
   - {name: "{net/http.Request.Cookie,github.com/gin-gonic/gin.Context.Cookie,github.com/labstack/echo.Context.Cookie,github.com/gofiber/fiber.Ctx.Cookies}", does: cookie}
+  - {name: "github.com/{gorilla/schema,go-playground/form}.Decoder.Decode", does: decode, value: arg2, into: arg1}
   - {name: net/http.MaxBytesReader, does: same, value: arg2}
   - {name: "net/http.Header.{Set,Add}", does: map-set, into: recv, key: arg1, value: arg2, traits: [headers]}
   - {name: "net/http.Header.{Get,Values}", does: map-get, value: recv, key: arg1, traits: [headers]}

@@ -112,8 +112,9 @@ functions:
   - {name: "github.com/{rabbitmq/amqp091-go,streadway/amqp}.Channel.{Publish,PublishWithContext}", does: publish, text: AMQP}
   - {name: "github.com/{rabbitmq/amqp091-go,streadway/amqp}.Delivery.{DeliveryTag,Redelivered,ConsumerTag}", does: fresh, text: the delivery tag, traits: [delivery]}
 
-  - {name: "github.com/ThreeDotsLabs/watermill/{message.Publisher.Publish,components/cqrs.EventBus.Publish,components/cqrs.CommandBus.Send}", does: publish, text: watermill}
-  - {name: "github.com/ThreeDotsLabs/watermill/message.Router.Add{,Consumer,NoPublisher}Handler", does: register, text: watermill, value: last}
+  - {name: github.com/ThreeDotsLabs/watermill/message.Publisher.Publish, does: publish, text: watermill, value: arg1}
+  - {name: "github.com/ThreeDotsLabs/watermill/components/cqrs.{EventBus.Publish,CommandBus.Send}", does: publish, text: watermill}
+  - {name: "github.com/ThreeDotsLabs/watermill/message.Router.Add{,Consumer,NoPublisher}Handler", does: register, text: watermill, key: arg2, value: last}
   - {name: "github.com/ThreeDotsLabs/watermill/components/cqrs.New{Event,GroupEvent,Command}Handler", does: register, text: watermill, value: last}
   - {name: github.com/ThreeDotsLabs/watermill/message.Subscriber.Subscribe, does: consume, text: watermill}
   - {name: github.com/ThreeDotsLabs/watermill/message.Message.Ack, does: respond, value: =200}
