@@ -35,9 +35,11 @@ func (m *Model) fetchersOf(provider *catalog.Provider) []*ir.Func {
 // searchFor climbs to the nearest functions that take a request, and goes on only from those that show the sender.
 func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 	search := &webhookSearch{Model: s.Model, found: s.found, seen: map[*ir.Func]bool{}, served: map[*server.Route]bool{}, expected: sender}
+	search.leading = map[*ir.Func]bool{}
 	climb(seeds, s.Callers, func(fn *ir.Func) (goOn bool) {
+		search.leading[fn] = true
 		if !s.TakesRequest(fn) {
-			return sender.FetchedBy != "" || fn.IsLiteral() || search.checksArguments(fn)
+			return sender.FetchedBy != "" || !fn.Generated() && (fn.IsLiteral() || search.checksArguments(fn))
 		}
 		if !slices.ContainsFunc(s.found, func(e *delivery.Entry) bool { return e.Root == fn }) && search.mayShowSender(fn) {
 			search.climb(fn)
@@ -54,7 +56,11 @@ func (s *webhookSearch) checksArguments(fn *ir.Func) bool {
 	if evaluated == nil || !evaluated.AnyOp(isKind(sym.Verify)) {
 		return false
 	}
-	t := s.expand(evaluated)
+	t := s.expandTowards(evaluated, effect.Focus{
+		Wants:   isKind(sym.Verify),
+		Follows: func(callee *ir.Func) bool { return callee == fn },
+		Skips:   func(callee *ir.Func) bool { return !s.leading[callee] },
+	})
 	return t != nil && t.First(server.ChecksContent) != nil
 }
 

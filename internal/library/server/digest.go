@@ -82,7 +82,8 @@ func ChecksContent(op *sym.Op) bool {
 	hashed, brought := sidesOf(op)
 	isBrought := func(v *sym.Value) bool { return v.From(sym.FromDelivery) }
 	isContent := func(v *sym.Value) bool { return v.From(sym.FromRequest|sym.FromEvent) && !slices.Contains(brought, v) }
-	return slices.ContainsFunc(brought, isBrought) && slices.ContainsFunc(hashed, isContent)
+	isKept := func(v *sym.Value) bool { return v.From(sym.FromStore | sym.FromProvider | sym.FromOpaque) }
+	return slices.ContainsFunc(brought, isBrought) && !slices.ContainsFunc(brought, isKept) && slices.ContainsFunc(hashed, isContent)
 }
 
 // ChecksRequest is ChecksContent for a digest that takes a secret. Without one it is only a checksum.
