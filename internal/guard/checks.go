@@ -226,8 +226,21 @@ func (a *Analysis) addProviderLookup(c *Check, tests []*eval.Test) {
 			guard := Guard{Test: c.Op, Record: create, Strength: Racy, Repeat: c.Op.Exists}
 			c.add(guard.Record, guard)
 			a.addEitherWay(c, guard, tests)
+			guard.Repeat, guard.Guessed = a.And(guard.Repeat, a.allMatch(tests)), true
+			c.add(guard.Record, guard)
 		}
 	}
+}
+
+// allMatch is the condition that an object has every field that is tested, and each equals what it is compared with.
+func (a *Analysis) allMatch(tests []*eval.Test) logic.Lit {
+	matches := logic.True
+	for _, test := range tests {
+		if !test.Ordered {
+			matches = a.And(matches, test.Holds.Is(test.Against != nil))
+		}
+	}
+	return matches
 }
 
 // canShow reports whether a read can show what a create makes. Money that is moved
