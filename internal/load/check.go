@@ -25,7 +25,7 @@ func (l *loader) check(p *pkg) (*ir.Source, error) {
 	var first error
 	if own := p.ownErrors(errs, source.Types, source.Info.Defs); len(own) > 0 {
 		first = own[0]
-		dropBodies(files, harmful(own, files))
+		p.lost = append(p.lost, dropBodies(files, harmful(own, files))...)
 	}
 
 	opaque.Contain(files, source.Info)

@@ -11,21 +11,36 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/load/outline"
+	disk "github.com/idemlint/idemlint/internal/workspace"
 )
+
+// declareImports gives the pending packages the types that they import.
+func (l *loader) declareImports(ctx context.Context) {
+	l.walk(ctx, noPackages, func(p *pkg) {
+		if p.pending() {
+			l.read(p)
+			for _, file := range p.files {
+				file.outline.MentionAll(p)
+			}
+		}
+	})
+	if l.memory.restoreDeclarations(l) {
+		return
+	}
+	l.selectDeclarations(ctx)
+	l.checkDeclarations(ctx)
+	if l.memory != nil && ctx.Err() == nil {
+		l.memory.keepDeclarations(l)
+	}
+}
 
 // selectDeclarations works down from the pending packages and keeps, of each
 // package below, the declarations that something above mentions. A package
 // that nothing mentions is not read at all.
 func (l *loader) selectDeclarations(ctx context.Context) {
 	l.walk(ctx, importersOf, func(p *pkg) {
-		if p.pending() {
-			p.read()
-			for _, file := range p.files {
-				file.outline.MentionAll(p)
-			}
-		}
 		if len(p.mentions) > 0 && p.hasCode() {
-			p.read()
+			l.read(p)
 			outlines := make([]*outline.File, len(p.files))
 			for i, file := range p.files {
 				outlines[i] = file.outline
@@ -90,8 +105,8 @@ func (l *loader) declare(p *pkg) {
 
 // declarationError gives no line, since the selected text has its own.
 func (l *loader) declarationError(file, message string) error {
-	if newerThanBinary(l.env.GOVERSION) {
-		return fmt.Errorf("%s: %s (the go command is %s, but %s)", file, message, l.env.GOVERSION, rebuildAdvice(l.env.GOVERSION))
+	if disk.IsNewerThanBinary(l.env.GOVERSION) {
+		return fmt.Errorf("%s: %s (the go command is %s, but %s)", file, message, l.env.GOVERSION, disk.RebuildAdvice(l.env.GOVERSION))
 	}
 	return fmt.Errorf("%s: %s", file, message)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/idemlint/idemlint/internal/cache"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -15,7 +16,7 @@ import (
 // cache holds. A summary depends on its package's files and on the declarations
 // of all packages below it, so editing a function body redoes one package.
 func (l *loader) consultCache(ctx context.Context) {
-	if l.cache == nil {
+	if !l.keepsSummaries() {
 		return
 	}
 	l.walk(ctx, importsOf, func(p *pkg) {
@@ -27,33 +28,59 @@ func (l *loader) consultCache(ctx context.Context) {
 		if !p.pending() {
 			return
 		}
-		p.summaryKey = summaryKey(p, common)
-		if data, ok := l.cache.Get(p.summaryKey); ok && p.err == nil {
-			if decoded, err := ir.Decode(data); err == nil {
-				p.summary, p.summarySum, p.cached = decoded, sha256.Sum256(data), true
-			}
+		p.summaryKey = l.summaryKey(p, common)
+		if p.err == nil && !l.inspects(p) {
+			l.recallSummary(p)
 		}
 	})
+}
+
+func (l *loader) keepsSummaries() bool { return l.cache != nil || l.memory != nil }
+
+// inspects reports whether the caller wants the package's syntax and types.
+func (l *loader) inspects(p *pkg) bool {
+	return p.Dir == filepath.Dir(l.inspectedFile) && slices.Contains(p.paths(), l.inspectedFile)
+}
+
+func (l *loader) recallSummary(p *pkg) {
+	if kept := l.memory.kept(p); kept.summary != nil && kept.summaryKey == p.summaryKey {
+		p.summary, p.summarySum = kept.summary, kept.summarySum
+	} else if data, ok := l.cache.Get(p.summaryKey); ok {
+		if decoded, err := ir.Decode(data); err == nil {
+			p.summary, p.summarySum = decoded, sha256.Sum256(data)
+		}
+	}
+	p.cached = p.summary != nil
+	p.isReusable = p.cached
+}
+
+// fixedKey goes by sizes and times, since reading all the files of the standard
+// library and the module cache would take longer than the rest of a cached run.
+func (l *loader) fixedKey(p *pkg) *cache.Key {
+	if kept := l.memory.kept(p).fixedKey; kept != nil {
+		return kept
+	}
+	state := []byte(l.env.GOVERSION)
+	for _, path := range p.paths() {
+		if info, err := os.Stat(path); err == nil {
+			state = fmt.Appendf(state, "%q %d %d\n", path, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return new(cache.Key(sha256.Sum256(state)))
 }
 
 func (l *loader) apiKey(p *pkg, common []byte) cache.Key {
 	digest := sha256.New()
 	digest.Write(common)
-	var buffer []byte
 	if l.env.isFixed(p) {
-		// Reading all these files would take longer than the rest of a cached run.
-		for _, name := range p.fileNames() {
-			path := filepath.Join(p.Dir, name)
-			if info, err := os.Stat(path); err == nil {
-				buffer = fmt.Appendf(buffer, "%q %d %d\n", path, info.Size(), info.ModTime().UnixNano())
-			}
-		}
-		digest.Write(append(buffer, l.env.GOVERSION...))
+		p.fixedKey = l.fixedKey(p)
+		digest.Write(p.fixedKey[:])
 		return cache.Key(digest.Sum(nil))
 	}
-	p.read()
+	l.read(p)
+	var buffer []byte
 	for _, file := range p.files {
-		buffer = file.outline.AppendDeclarations(append(buffer[:0], 0))
+		buffer = file.appendDeclarations(append(buffer[:0], 0))
 		digest.Write(buffer)
 	}
 	if !p.analysed {
@@ -62,12 +89,12 @@ func (l *loader) apiKey(p *pkg, common []byte) cache.Key {
 	return cache.Key(digest.Sum(nil))
 }
 
-func summaryKey(p *pkg, common []byte) cache.Key {
+func (l *loader) summaryKey(p *pkg, common []byte) cache.Key {
 	digest := sha256.New()
 	digest.Write(common)
-	p.read()
+	l.read(p)
 	for _, file := range p.files {
-		digest.Write(fmt.Appendf(nil, "%q %d\n", file.path, len(file.text)))
+		digest.Write(fmt.Appendf(nil, "%q %d %t\n", file.path, len(file.text), file.syntaxErr != nil))
 		digest.Write(file.text)
 	}
 	return cache.Key(digest.Sum(nil))

@@ -46,18 +46,9 @@ func (l *loader) list(ctx context.Context, ws *workspace, patterns []pattern, ta
 	}
 	slices.Sort(queries)
 	call := &listing{workspace: ws, queries: slices.Compact(queries), tags: tags}
-	packages := call.recall(l.cache)
-	if packages == nil {
-		var err error
-		call.started = time.Now()
-		if call.output, err = ws.runList(ctx, call.queries, tags); err != nil {
-			return nil, err
-		}
-		if packages, err = decodeGraph(call.output); err != nil {
-			return nil, err
-		}
-		listed := slices.Clone(packages)
-		l.background.Go(func() { call.keep(l.cache, listed) })
+	packages, err := l.answer(ctx, call)
+	if err != nil {
+		return nil, err
 	}
 	for _, p := range patterns {
 		if err := p.markRequested(packages); err != nil {
@@ -67,7 +58,34 @@ func (l *loader) list(ctx context.Context, ws *workspace, patterns []pattern, ta
 	return packages, nil
 }
 
-func (ws *workspace) runList(ctx context.Context, queries, tags []string) ([]byte, error) {
+func (l *loader) answer(ctx context.Context, call *listing) ([]*pkg, error) {
+	if l.memory != nil {
+		return l.memory.list(ctx, l, call)
+	}
+	return l.recallOrList(ctx, call)
+}
+
+func (l *loader) recallOrList(ctx context.Context, call *listing) (packages []*pkg, err error) {
+	store := l.cache
+	if len(call.overlay) > 0 {
+		store = nil // it knows only the files on disk
+	}
+	if packages = call.recall(store); packages != nil {
+		return packages, nil
+	}
+	call.started = time.Now()
+	if call.output, err = call.runList(ctx, call.queries, call.tags, call.overlay); err != nil {
+		return nil, err
+	}
+	if packages, err = decodeGraph(call.output); err != nil {
+		return nil, err
+	}
+	listed := slices.Clone(packages)
+	l.background.Go(func() { call.keep(store, listed) })
+	return packages, nil
+}
+
+func (ws *workspace) runList(ctx context.Context, queries, tags []string, overlay Overlay) ([]byte, error) {
 	args := []string{"list", "-e", "-deps", "-json=" + listFields}
 	if len(tags) > 0 {
 		args = append(args, "-tags="+strings.Join(tags, ","))
@@ -85,31 +103,50 @@ func (ws *workspace) runList(ctx context.Context, queries, tags []string) ([]byt
 	if os.Getenv("CGO_ENABLED") == "" {
 		env = append(env, "CGO_ENABLED=1")
 	}
-	if ws.work != nil && !ws.vendored() {
-		scratch, err := os.MkdirTemp("", "idemlint")
-		if err != nil {
+	needsWorkFile := ws.work != nil && !ws.vendored()
+	var scratch string
+	if needsWorkFile || len(overlay) > 0 {
+		var err error
+		if scratch, err = os.MkdirTemp("", "idemlint"); err != nil {
 			return nil, err
 		}
 		defer func() { _ = os.RemoveAll(scratch) }()
+	}
+	if needsWorkFile {
 		workFile, err := ws.copyWorkFile(scratch)
 		if err != nil {
 			return nil, err
 		}
 		env = append(env, "GOWORK="+workFile)
 	}
+	if len(overlay) > 0 {
+		overlayFile, err := overlay.write(scratch)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "-overlay="+overlayFile)
+	}
 	return ws.runGo(ctx, env, slices.Concat(args, []string{"--"}, queries)...)
 }
 
-// decodeGraph links each package to the imports that precede it in the output.
-// That is all of them but the one that closes a cycle.
 func decodeGraph(out []byte) ([]*pkg, error) {
-	var packages []*pkg
-	seen := map[string]*pkg{}
+	var all []listed
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
-		p := &pkg{byPath: map[string]*pkg{}, mentions: map[string]bool{}}
-		if err := decoder.Decode(&p.listed); err != nil {
+		var one listed
+		if err := decoder.Decode(&one); err != nil {
 			return nil, fmt.Errorf("reading the output of go list: %w", err)
 		}
+		all = append(all, one)
+	}
+	return linkGraph(all), nil
+}
+
+// linkGraph links each package to the imports that precede it in the list.
+// That is all of them but the one that closes a cycle.
+func linkGraph(all []listed) (packages []*pkg) {
+	seen := map[string]*pkg{}
+	for _, one := range all {
+		p := &pkg{listed: one, byPath: map[string]*pkg{}, mentions: map[string]bool{}}
 		if p.Error != nil {
 			p.err = errors.New(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err, ": "))
 		}
@@ -126,7 +163,7 @@ func decodeGraph(out []byte) ([]*pkg, error) {
 		seen[p.ImportPath] = p
 		packages = append(packages, p)
 	}
-	return packages, nil
+	return packages
 }
 
 // markRequested marks the packages that the pattern names. It is an error if

@@ -23,6 +23,9 @@ type listing struct {
 	queries, tags []string
 	started       time.Time
 	output        []byte
+	// overlay holds the headers of unsaved files, and headerOf, if set, is a quicker way to those on disk.
+	overlay  Overlay
+	headerOf func(path string) ([]byte, error)
 }
 
 // key covers what the go command is asked, and its settings.
@@ -67,8 +70,7 @@ func (l *listing) keep(c *cache.Cache, packages []*pkg) {
 	if c == nil || strings.Contains(l.GOFLAGS, "-overlay") || strings.Contains(l.GOFLAGS, "-modfile") {
 		return
 	}
-	// An error may pass, as when a download fails. Vendored and replaced code is not watched.
-	if slices.ContainsFunc(packages, func(p *pkg) bool { return p.Error != nil || !p.inMainModule() && !l.isFixed(p) }) {
+	if !l.isWatched(packages) {
 		return
 	}
 	state, err := l.readState()
@@ -84,8 +86,17 @@ func (l *listing) keep(c *cache.Cache, packages []*pkg) {
 	c.Put(l.key(), append(state.digest.Sum(nil), l.output...))
 }
 
+// isWatched reports whether only the main modules' files can change the packages. An error
+// may pass by itself, as when a download fails, and vendored and replaced code lies elsewhere.
+func (l *listing) isWatched(packages []*pkg) bool {
+	return !slices.ContainsFunc(packages, func(p *pkg) bool { return p.Error != nil || !p.inMainModule() && !l.isFixed(p) })
+}
+
 func (l *listing) readState() (*treeState, error) {
 	state := newTreeState()
+	if l.headerOf != nil {
+		state.headerOf = l.headerOf
+	}
 	if l.GOWORK != "" {
 		for _, name := range []string{l.GOWORK, l.GOWORK + ".sum", filepath.Join(filepath.Dir(l.GOWORK), "vendor", "modules.txt")} {
 			if err := state.addFile(name); err != nil && !os.IsNotExist(err) {

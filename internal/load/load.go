@@ -13,6 +13,8 @@
 // Importers never see the result of step 4, even within the user's module. So
 // packages can take it in any order, only one per core is in memory at a time,
 // and a run after an edit is the same as a first run with fewer packages.
+//
+// For an editor, a Memory takes the same steps and keeps their outcomes between runs.
 package load
 
 import (
@@ -68,6 +70,8 @@ type Result struct {
 	// Cache is the one that was used, or nil. Key identifies the program in it.
 	Cache *cache.Cache
 	Key   cache.Key
+
+	inspected *ir.Source
 }
 
 // Skip is a package that was not analysed, or only in part.
@@ -78,6 +82,8 @@ type Skip struct {
 	Paths []string
 	// InPart means that it is among the Packages all the same.
 	InPart bool
+	// Lost then names the declarations that were left out, whole or their bodies.
+	Lost []string
 }
 
 func (s Skip) String() string { return s.Package + ": " + s.Reason }
@@ -92,6 +98,13 @@ type loader struct {
 	cores    chan struct{}
 	// background holds the work that no step waits for.
 	background sync.WaitGroup
+
+	// The rest is set only by a Memory.
+	memory  *Memory
+	unsaved Overlay
+	// inspected is the package that holds inspectedFile, with its syntax and types.
+	inspectedFile string
+	inspected     *ir.Source
 }
 
 // Load summarises the packages that r describes. It returns an error when there
@@ -106,16 +119,11 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 		return nil, err
 	}
 	patterns := ws.resolve(r.Patterns)
-	l := &loader{
-		env:   env,
-		fset:  token.NewFileSet(),
-		sizes: types.SizesFor("gc", env.GOARCH),
-		cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
-	}
-
+	var onDiskCache *cache.Cache
 	if !r.NoCache {
-		l.cache = cache.Open()
+		onDiskCache = cache.Open()
 	}
+	l := newLoader(env, onDiskCache)
 
 	var onDisk sources
 	defer l.background.Wait()
@@ -123,23 +131,8 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 		onDisk = findSources(ws.treesOf(patterns)...)
 		l.cache.Trim()
 	})
-	l.packages, err = l.list(ctx, ws, patterns, r.Tags)
+	listed, err := l.run(ctx, ws, patterns, r)
 	if err != nil {
-		return nil, err
-	}
-
-	listed := slices.Clone(l.packages)
-	markOwn(l.packages, r.IsLibrary)
-	requestUnmatched(l.packages, patterns)
-	l.packages = chooseScope(l.packages, r.IsProviderSDK)
-	if err := env.refuseOverlaid(l.packages); err != nil {
-		return nil, err
-	}
-	l.consultCache(ctx)
-	l.selectDeclarations(ctx)
-	l.checkDeclarations(ctx)
-	l.summariseAll(ctx, r.Progress)
-	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	result := l.result()
@@ -148,8 +141,35 @@ func Load(ctx context.Context, r Request) (*Result, error) {
 	return result, nil
 }
 
+func newLoader(env *goEnv, c *cache.Cache) *loader {
+	return &loader{
+		env:   env,
+		cache: c,
+		fset:  token.NewFileSet(),
+		sizes: types.SizesFor("gc", env.GOARCH),
+		cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+}
+
+// run takes the four steps. It returns all the packages that were listed, in scope or not.
+func (l *loader) run(ctx context.Context, ws *workspace, patterns []pattern, r Request) (listed []*pkg, err error) {
+	if listed, err = l.list(ctx, ws, patterns, r.Tags); err != nil {
+		return nil, err
+	}
+	markOwn(listed, r.IsLibrary)
+	requestUnmatched(listed, patterns)
+	l.packages = chooseScope(slices.Clone(listed), r.IsProviderSDK)
+	if err := l.env.refuseOverlaid(l.packages); err != nil {
+		return nil, err
+	}
+	l.consultCache(ctx)
+	l.declareImports(ctx)
+	l.summariseAll(ctx, r.Progress)
+	return listed, ctx.Err()
+}
+
 func (l *loader) result() *Result {
-	result := &Result{Cache: l.cache, Key: l.programKey()}
+	result := &Result{Cache: l.cache, Key: l.programKey(), inspected: l.inspected}
 	reported := map[string]bool{}
 	for _, p := range l.packages {
 		if p.summary != nil {
@@ -159,7 +179,7 @@ func (l *loader) result() *Result {
 			result.Cached++
 		}
 		if err := p.failure(); err != nil {
-			result.Skipped = append(result.Skipped, Skip{p.ImportPath, oneLine(err.Error()), p.paths(), p.summary != nil})
+			result.Skipped = append(result.Skipped, Skip{p.ImportPath, oneLine(err.Error()), p.paths(), p.summary != nil, p.lost})
 		}
 		if p.requested {
 			result.Requested++

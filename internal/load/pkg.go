@@ -30,27 +30,35 @@ type pkg struct {
 
 	apiKey     cache.Key
 	summaryKey cache.Key
+	fixedKey   *cache.Key // see keptPackage
 
 	mentionsMu sync.Mutex
 	mentions   map[string]bool // its names that importers may use
 	selected   []sourceFile    // the declarations behind those
 
-	api      *types.Package
-	apiErr   error
-	suspect  bool // its declarations, or those of a package below it, have errors
-	touchesC bool // its declarations, or those of a package below it, may involve C
+	declared
 
 	summary    *ir.Package
-	summarySum cache.Key // of its encoding; set only when there is a cache
+	summarySum cache.Key // of its encoding; set only when there is a cache or a Memory
 	cached     bool
+	isReusable bool     // the summary holds for as long as summaryKey does
+	lost       []string // see Skip.Lost
 }
 
 type sourceFile struct {
 	path    string
 	text    []byte
 	outline *outline.File
+
+	// The rest is set only by a Memory.
+	declarations     []byte // from the outline
+	hasPackageClause bool
+	// syntaxErr is the first in the text as it was typed, and lost names the declarations that had one.
+	syntaxErr error
+	lost      []string
 }
 
+func noPackages(*pkg) []*pkg    { return nil }
 func importsOf(p *pkg) []*pkg   { return p.imports }
 func importersOf(p *pkg) []*pkg { return p.importers }
 
@@ -83,16 +91,34 @@ func (p *pkg) goVersion() string {
 	return "go" + cmp.Or(p.Module.GoVersion, "1.16") // the go command's default
 }
 
-func (p *pkg) read() {
+// read fills in a package's files, once.
+func (l *loader) read(p *pkg) {
 	if p.files != nil {
 		return
 	}
 	for _, name := range p.fileNames() {
-		path := filepath.Join(p.Dir, name)
-		text, err := os.ReadFile(path)
+		file, err := l.readFile(p, filepath.Join(p.Dir, name))
 		p.err = cmp.Or(p.err, err)
-		p.files = append(p.files, sourceFile{path, text, outline.Scan(text)})
+		p.files = append(p.files, file)
 	}
+}
+
+func (l *loader) readFile(p *pkg, path string) (sourceFile, error) {
+	if l.memory != nil && !l.env.isFixed(p) {
+		if file, err := l.memory.readFile(path, l.unsaved); err == nil {
+			return file, nil
+		}
+	}
+	text, err := os.ReadFile(path)
+	return sourceFile{path: path, text: text, outline: outline.Scan(text)}, err
+}
+
+// appendDeclarations appends what importers can see of the file.
+func (f sourceFile) appendDeclarations(buffer []byte) []byte {
+	if f.declarations != nil {
+		return append(buffer, f.declarations...)
+	}
+	return f.outline.AppendDeclarations(buffer)
 }
 
 // failure returns the error to report under this package's name, if any.

@@ -51,8 +51,8 @@ func harmful(errs []types.Error, files []*ast.File) (places []token.Pos) {
 }
 
 // dropBodies takes its body from each function that holds one of the sorted
-// places, which makes it code that is not in view.
-func dropBodies(files []*ast.File, places []token.Pos) {
+// places, which makes it code that is not in view. It returns their names.
+func dropBodies(files []*ast.File, places []token.Pos) (dropped []string) {
 	for _, file := range files {
 		for _, decl := range file.Decls {
 			fn, ok := decl.(*ast.FuncDecl)
@@ -60,8 +60,16 @@ func dropBodies(files []*ast.File, places []token.Pos) {
 				continue
 			}
 			if next, _ := slices.BinarySearch(places, fn.Body.Pos()); next < len(places) && places[next] < fn.Body.End() {
-				fn.Body = nil
+				fn.Body, dropped = nil, append(dropped, nameOf(fn))
 			}
 		}
 	}
+	return dropped
+}
+
+func nameOf(fn *ast.FuncDecl) string {
+	if fn.Recv == nil || len(fn.Recv.List) == 0 {
+		return fn.Name.Name
+	}
+	return types.ExprString(fn.Recv.List[0].Type) + "." + fn.Name.Name
 }

@@ -46,22 +46,31 @@ func (p *pkg) sourceSize() int {
 }
 
 func (l *loader) summarise(p *pkg) {
+	isUnsaved := false
+	for _, file := range p.files {
+		p.err, p.lost = cmp.Or(p.err, file.syntaxErr), append(p.lost, file.lost...)
+		isUnsaved = isUnsaved || l.unsaved[file.path] != nil
+	}
 	source, err := l.check(p)
-	p.err = err
+	p.err = cmp.Or(p.err, err)
 	if source == nil {
 		return
 	}
 	p.summary = ir.Build(*source)
-	if err != nil {
-		p.summary.Failures = nil // the type error is their cause, and is reported
+	if p.err != nil {
+		p.summary.Failures = nil // the error is their cause, and is reported
+	} else if l.inspects(p) {
+		l.inspected = source
 	}
-	if l.cache == nil {
+	if !l.keepsSummaries() {
 		return
 	}
 	data := p.summary.Encode()
 	p.summarySum = sha256.Sum256(data)
 	// An error in or below a package comes to light only while that package is pending.
-	if !p.suspect && err == nil {
+	p.isReusable = !p.suspect && p.err == nil
+	// Each keystroke would otherwise leave an entry on disk.
+	if p.isReusable && !isUnsaved {
 		l.cache.Put(p.summaryKey, data)
 	}
 }

@@ -22,10 +22,11 @@ type treeState struct {
 	digest     hash.Hash
 	folders    map[string]bool // those that were read
 	lastChange time.Time
+	headerOf   func(path string) ([]byte, error)
 }
 
 func newTreeState() *treeState {
-	return &treeState{digest: sha256.New(), folders: map[string]bool{}}
+	return &treeState{digest: sha256.New(), folders: map[string]bool{}, headerOf: readHeader}
 }
 
 func (s *treeState) addModule(dir string) error {
@@ -68,12 +69,13 @@ func (s *treeState) addFile(path string) error {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return cmp.Or(err, fs.ErrInvalid)
 	}
-	text, err := os.ReadFile(path)
+	read := os.ReadFile
+	if isGoFile(filepath.Base(path)) {
+		read = s.headerOf
+	}
+	text, err := read(path)
 	if err != nil {
 		return err
-	}
-	if isGoFile(filepath.Base(path)) {
-		text = header(text)
 	}
 	s.add(path, text)
 	return s.noteChange(path)
@@ -91,6 +93,11 @@ func (s *treeState) noteChange(path string) error {
 		s.lastChange = info.ModTime()
 	}
 	return err
+}
+
+func readHeader(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	return header(text), err
 }
 
 // header returns a Go file up to the end of its imports, or all of it if those do not parse.

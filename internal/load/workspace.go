@@ -3,14 +3,14 @@ package load
 import (
 	"errors"
 	"fmt"
-	"go/version"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	disk "github.com/idemlint/idemlint/internal/workspace"
 )
 
 // workspace is the set of main modules: those of go.work, or else a single one.
@@ -58,23 +58,10 @@ func readGoMod(goMod string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if file.Go != nil && newerThanBinary("go"+file.Go.Version) {
-		return "", fmt.Errorf("%s needs Go %s, but %s", goMod, file.Go.Version, rebuildAdvice("go"+file.Go.Version))
+	if file.Go != nil && disk.IsNewerThanBinary("go"+file.Go.Version) {
+		return "", fmt.Errorf("%s needs Go %s, but %s", goMod, file.Go.Version, disk.RebuildAdvice("go"+file.Go.Version))
 	}
 	return modfile.ModulePath(data), nil
-}
-
-func newerThanBinary(goVersion string) bool {
-	built := version.Lang(runtime.Version())
-	return built != "" && version.Compare(version.Lang(goVersion), built) > 0
-}
-
-func rebuildAdvice(goVersion string) string {
-	if goVersion == version.Lang(goVersion) {
-		goVersion += ".0" // toolchains are named after releases
-	}
-	return fmt.Sprintf("this idemlint was built with %s; rebuild it from a clone: GOTOOLCHAIN=%s go install ./cmd/idemlint",
-		runtime.Version(), goVersion)
 }
 
 // vendored reports whether the workspace as a whole has a vendor directory.
