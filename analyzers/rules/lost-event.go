@@ -71,6 +71,7 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 		remedy = "give " + named(l.repeats) + " a key or a guard first, since a retry would repeat it, and only then return the error"
 	}
 	f := onEntry(e, l.work, l.at, work+" may fail")
+	f.OnlyDropsError = l.repeats == nil
 	if startsJob(l.work) {
 		f.Starts = finding.Task{Queue: l.work.Text, Name: l.work.Job}
 	}

@@ -43,6 +43,8 @@ type Result struct {
 	Gaps                  []finding.Gap
 	HiddenNotes           int
 	Calls, Handlers, Jobs int
+	// Checked says where those calls, handlers and jobs are.
+	Checked []finding.Position
 	// Failures name code that was not analysed. With any, the run is no pass.
 	Failures []ir.Failure
 }

@@ -22,10 +22,14 @@ func (p *Project) filter(raw Found, pkgs []*ir.Package, s Scope) Result {
 		found = append(found, comments.unused(p.levels)...)
 	}
 	isHidden := func(file string) bool { return s.Reported != nil && !s.Reported(file) }
-	count := func(places []finding.Position) int {
-		return len(slices.DeleteFunc(places, func(at finding.Position) bool { return isHidden(at.File) }))
+	shown := func(places []finding.Position) []finding.Position {
+		return slices.DeleteFunc(places, func(at finding.Position) bool { return isHidden(at.File) })
 	}
-	result := Result{Calls: count(raw.Calls), Handlers: count(raw.Handlers), Jobs: count(raw.Jobs), Failures: allFailures(pkgs, raw.Failures)}
+	calls, handlers, jobs := shown(raw.Calls), shown(raw.Handlers), shown(raw.Jobs)
+	result := Result{
+		Calls: len(calls), Handlers: len(handlers), Jobs: len(jobs), Checked: slices.Concat(calls, handlers, jobs),
+		Failures: allFailures(pkgs, raw.Failures),
+	}
 	result.Gaps = slices.DeleteFunc(raw.Gaps, func(g finding.Gap) bool { return isHidden(g.File) || p.Excludes(g.File) })
 
 	isAskedFor := func(f finding.Finding) bool {

@@ -69,6 +69,8 @@ type Finding struct {
 	Trace   Trace
 	// Repair is set only when the analysis is certain of the right key.
 	Repair *Repair
+	// OnlyDropsError means that returning the error of the call at Position is the whole remedy.
+	OnlyDropsError bool
 }
 
 // Trace is what follows a defect from one function to another.

@@ -3,6 +3,7 @@ package fix
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"go/format"
 	"go/parser"
 	"go/token"
@@ -64,23 +65,30 @@ func planFile(name string, findings []finding.Finding) (Change, error) {
 			change.Fixed++
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b analysis.TextEdit) int { return cmp.Compare(a.Pos, b.Pos) })
+	change.After, err = apply(before, fset, edits)
+	return change, err
+}
 
+// apply makes edits to the file whose text is before.
+func apply(before []byte, fset *token.FileSet, edits []analysis.TextEdit) (after []byte, err error) {
+	slices.SortStableFunc(edits, func(a, b analysis.TextEdit) int { return cmp.Compare(a.Pos, b.Pos) })
 	done := 0
 	for _, e := range edits {
-		offset := fset.File(e.Pos).Offset(e.Pos)
-		change.After = append(append(change.After, before[done:offset]...), endLinesLike(before, e.NewText)...)
-		done = offset
+		file := fset.File(e.Pos)
+		if file.Offset(e.Pos) < done {
+			return nil, fmt.Errorf("%s: two edits overlap", fset.Position(e.Pos))
+		}
+		after = append(append(after, before[done:file.Offset(e.Pos)]...), endLinesLike(before, e.NewText)...)
+		done = file.Offset(e.End)
 	}
-	change.After = append(change.After, before[done:]...)
+	after = append(after, before[done:]...)
 
 	// A new field changes the alignment of its neighbours. A file that was not
 	// formatted stays so, or the fix would drown in the diff.
 	if formatted, err := gofmt(before); err == nil && bytes.Equal(formatted, before) {
-		change.After, err = gofmt(change.After)
-		return change, err
+		return gofmt(after)
 	}
-	return change, nil
+	return after, nil
 }
 
 // gofmt formats src, keeping its line endings.

@@ -1,10 +1,12 @@
-// Package fix turns the repairs that the analysis is certain of into source
-// edits.
+// Package fix turns findings into source edits.
 //
-// It sees one file and no imported types, because the standalone command has
-// dropped those by the time there are findings. So it accepts only shapes whose
-// meaning is plain from that file, and offers nothing for the rest: a wrong key
-// merges two real payments.
+// Edits and Plan make the repairs that the analysis is certain of. They see one
+// file and no imported types, because the standalone command has dropped those
+// by the time there are findings. So they accept only shapes whose meaning is
+// plain from that file, and offer nothing for the rest: a wrong key merges two
+// real payments.
+//
+// Mends and Ignore offer more, for a person in an editor to choose from.
 package fix
 
 import (

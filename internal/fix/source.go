@@ -96,14 +96,23 @@ func (s *source) stringValue(e ast.Expr) (string, bool) {
 // callAt finds the call whose function's last name starts at p.
 func (s *source) callAt(p finding.Position) (inspector.Cursor, bool) {
 	for c := range s.root.Preorder((*ast.CallExpr)(nil)) {
-		if sel, ok := c.Node().(*ast.CallExpr).Fun.(*ast.SelectorExpr); ok {
-			at := s.position(sel.Sel.Pos())
+		if name := lastName(c.Node().(*ast.CallExpr).Fun); name != nil {
+			at := s.position(name.Pos())
 			if at.Filename == p.File && at.Line == p.Line && at.Column == p.Column {
 				return c, true
 			}
 		}
 	}
 	return inspector.Cursor{}, false
+}
+
+// lastName returns the y of x.y, a name itself, or nil.
+func lastName(e ast.Expr) *ast.Ident {
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		return selector.Sel
+	}
+	name, _ := e.(*ast.Ident)
+	return name
 }
 
 // mentions lists the identifiers that stand for v, apart from its declaration.
@@ -137,7 +146,12 @@ func (s *source) lineBefore(n ast.Node, text string) []analysis.TextEdit {
 			pos = group.Pos()
 		}
 	}
-	return insert(pos, text+"\n"+strings.Repeat("\t", at.Column-1))
+	return insert(pos, s.indentedLike(n, text+"\n"))
+}
+
+// indentedLike starts each new line of text in n's column.
+func (s *source) indentedLike(n ast.Node, text string) string {
+	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat("\t", s.position(n.Pos()).Column-1))
 }
 
 func insert(pos token.Pos, text string) []analysis.TextEdit {

@@ -26,15 +26,17 @@ type callGroup struct {
 	routine bool
 }
 
-// callGroups puts the calls that matter most first.
+// callClasses puts the calls that matter most first.
+var callClasses = []struct{ name, title string }{
+	{"money", "A repeat moves money"},
+	{"duplicate", "A repeat leaves a second object"},
+	{"minor", "A repeat leaves something minor"},
+	{"harmless", "A repeat is harmless"},
+}
+
 func (p Printer) callGroups() []callGroup {
 	var groups []callGroup
-	for _, class := range []struct{ name, title string }{
-		{"money", "A repeat moves money"},
-		{"duplicate", "A repeat leaves a second object"},
-		{"minor", "A repeat leaves something minor"},
-		{"harmless", "A repeat is harmless"},
-	} {
+	for _, class := range callClasses {
 		g := callGroup{title: class.title, routine: class.name == "minor" || class.name == "harmless"}
 		for _, c := range p.Calls {
 			if c.Class == class.name {

@@ -135,3 +135,15 @@ func damaged(data []byte, err error) error {
 	}
 	return fmt.Errorf("it is damaged or not a baseline (%w); mend it, or delete it and write a new one with -write-baseline", err)
 }
+
+// ReadAs is Read for a baseline that must exist. Its errors call the file by name.
+func ReadAs(file, name string) (Baseline, error) {
+	b, err := Read(file)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return nil, fmt.Errorf("baseline %s does not exist; create it with -write-baseline %s", name, name)
+	case err != nil:
+		return nil, fmt.Errorf("baseline %s: %w", name, err)
+	}
+	return b, nil
+}

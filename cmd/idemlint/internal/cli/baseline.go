@@ -10,17 +10,6 @@ import (
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/display"
 )
 
-func (c *command) readBaseline() (baseline.Baseline, error) {
-	b, err := baseline.Read(c.baseline)
-	switch name := c.paths.File(c.baseline); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("baseline %s does not exist; create it with -write-baseline %s", name, name)
-	case err != nil:
-		return nil, fmt.Errorf("baseline %s: %w", name, err)
-	}
-	return b, nil
-}
-
 func (c *command) recordBaseline(ctx context.Context) error {
 	// The old file may hold entries of other packages, or be no baseline at all.
 	name := c.paths.File(c.writeBaseline)
@@ -57,19 +46,4 @@ func (c *command) recordBaseline(ctx context.Context) error {
 	return r.WriteSummary(c.stderr, display.ScreenOf(c.stderr))
 }
 
-// run tells a baseline what this analysis saw.
-func (a *analysis) run() baseline.Run {
-	run := baseline.Run{
-		Findings: a.Findings, ModuleDir: a.moduleDir, NotesHidden: a.HiddenNotes > 0,
-		Functions: map[string]string{}, Files: map[string]bool{},
-	}
-	for _, pkg := range a.Packages {
-		for _, file := range pkg.Files {
-			run.Files[file.Path] = a.Reported(file.Path)
-		}
-		for _, fn := range pkg.Funcs {
-			run.Functions[fn.ID] = fn.Position(fn.Place).File
-		}
-	}
-	return run
-}
+func (a *analysis) run() baseline.Run { return baseline.RunOf(a.moduleDir, a.program.Result, a.Result) }

@@ -78,7 +78,7 @@ func (c *command) exitCode(r *report.Report) int {
 // openGate comes before the analysis, so that a mistake costs no waiting.
 func (c *command) openGate(ctx context.Context) (g gate, err error) {
 	if c.baseline != "" {
-		if g.accepted, err = c.readBaseline(); err != nil {
+		if g.accepted, err = baseline.ReadAs(c.baseline, c.paths.File(c.baseline)); err != nil {
 			return g, err
 		}
 	}

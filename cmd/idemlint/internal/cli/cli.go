@@ -61,8 +61,11 @@ func (c *command) run(ctx context.Context, args []string) (int, error) {
 		return 0, err
 	}
 	tuneCollector()
-	if c.subcommand == "audit" {
+	switch c.subcommand {
+	case "audit":
 		return c.audit(ctx)
+	case "lsp":
+		return c.serveEditor(ctx)
 	}
 	return c.check(ctx)
 }

@@ -85,7 +85,7 @@ func (o *options) parse(args []string) error {
 			return flag.ErrHelp
 		case "version":
 			o.version = true
-		case "audit", "rules", "explain":
+		case "audit", "lsp", "rules", "explain":
 			o.subcommand, o.args = o.args[0], o.args[1:]
 		}
 	}
@@ -103,6 +103,11 @@ func (o *options) validate(given []string) error {
 	case "audit":
 		formats = []report.Format{report.Text, report.JSON, markdown}
 		allowed = []string{"C", "config", "tags", "no-cache", "format"}
+	case "lsp":
+		if len(o.args) > 0 {
+			return errors.New(`lsp takes no packages, since the editor says what to analyse; to check a folder named lsp, write ./lsp`)
+		}
+		allowed = []string{"C", "config", "tags", "no-cache", "strict", "baseline"}
 	case "rules":
 		if len(o.args) > 0 {
 			return errors.New(`rules takes no arguments; "idemlint explain RULE" describes one`)

@@ -61,6 +61,19 @@ func Markdown(s string) string {
 	return strings.NewReplacer("://", ":<wbr>//", "www.", "www<wbr>.", "@", "@<wbr>").Replace(b.String())
 }
 
+// CodeSpan makes s literal text for an editor's Markdown, which may show the escapes and HTML that Markdown writes.
+func CodeSpan(s string) string {
+	s, fence := Text(s), "`"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	// The spaces keep a backtick at either end from joining the fence, and are not shown.
+	if len(fence) > 1 || s == "" {
+		s = " " + s + " "
+	}
+	return fence + s + fence
+}
+
 // WriteJSON writes v indented. Strings keep their values, but are spelled so
 // that the document is as inert in a log as Text is.
 func WriteJSON[T any](w io.Writer, v T) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/idemlint/idemlint/analyzers/suite"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/driver"
+	"github.com/idemlint/idemlint/internal/workspace"
 )
 
 const (
@@ -36,6 +37,10 @@ func Invoked(args []string) bool {
 // Main serves one request of the go command. It returns only after an error,
 // or after it has printed the tool's identity.
 func Main() error {
+	// The go command asks for our flags and identity before any package, so this is said once.
+	if goVersion := os.Getenv("GOVERSION"); workspace.IsNewerThanBinary(goVersion) {
+		return fmt.Errorf("the go command is %s, but %s", goVersion, workspace.RebuildAdvice(goVersion))
+	}
 	d := driver.New(suite.Rules(), config.Config{})
 	last := &os.Args[len(os.Args)-1]
 	if *last == identityFlag {
