@@ -19,10 +19,11 @@ import (
 )
 
 type options struct {
-	idemlint, staticcheck, gosec, golangci string
+	idemlint, staticcheck, gosec, golangci, gopls string
 
 	rows           string
 	runs, slowRuns int
+	typedEdits     int
 	editFile       string
 	scale          int
 }
@@ -46,17 +47,19 @@ func run(ctx context.Context, args []string, table, progress io.Writer) (err err
 	flags.StringVar(&o.staticcheck, "staticcheck", "staticcheck", "staticcheck's `program`")
 	flags.StringVar(&o.gosec, "gosec", "gosec", "gosec's `program`")
 	flags.StringVar(&o.golangci, "golangci-lint", "custom-gcl", "a golangci-lint `program` built with the idemlint plugin")
+	flags.StringVar(&o.gopls, "gopls", "gopls", "gopls's `program`")
 	flags.StringVar(&o.rows, "rows", strings.Join(rowNames(), ","), "the `rows` to measure")
 	flags.IntVar(&o.runs, "runs", 5, "`count` of runs of a command that takes seconds")
 	flags.IntVar(&o.slowRuns, "slow-runs", 3, "`count` of runs of a command that may take minutes")
-	flags.StringVar(&o.editFile, "edit", "", "the `file` that the edit row changes, relative to the module (default: the one that uses a payment SDK most)")
+	flags.IntVar(&o.typedEdits, "edits", 1000, "`count` of edits in the typing row")
+	flags.StringVar(&o.editFile, "edit", "", "the `file` that the edit, gopls and typing rows change, relative to the module (default: the one that uses a payment SDK most)")
 	flags.IntVar(&o.scale, "scale", 0, "instead of a module, measure generated programs of this `size` and ten times it")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
 	switch {
-	case o.runs < 1 || o.slowRuns < 1 || o.scale < 0:
-		return errors.New("-runs, -slow-runs and -scale must be positive")
+	case o.runs < 1 || o.slowRuns < 1 || o.typedEdits < 1 || o.scale < 0:
+		return errors.New("-runs, -slow-runs, -edits and -scale must be positive")
 	case o.scale == 0 && flags.NArg() != 1 || o.scale > 0 && flags.NArg() != 0:
 		return errors.New("give the directory of one module, or -scale; see -help")
 	}

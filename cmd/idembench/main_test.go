@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -18,6 +19,10 @@ const logVar = "IDEMBENCH_TEST_LOG"
 
 func TestMain(m *testing.M) {
 	runAsPeer()
+	if slices.Contains(os.Args, "lsp") || slices.Contains(os.Args, "serve") {
+		actAsLanguageServer()
+		return
+	}
 	if log := os.Getenv(logVar); log != "" {
 		if err := actAsLinter(log); err != nil {
 			panic(err)
@@ -72,7 +77,7 @@ func benchStandIns(t *testing.T, args ...string) (table, log string, err error) 
 	t.Setenv(logVar, logFile)
 	self := os.Args[0]
 	var out strings.Builder
-	common := []string{"-idemlint", self, "-staticcheck", self, "-gosec", self, "-golangci-lint", self, "-runs=2", "-slow-runs=1", "-edit=shop.go"}
+	common := []string{"-idemlint", self, "-staticcheck", self, "-gosec", self, "-golangci-lint", self, "-gopls", self, "-runs=2", "-slow-runs=1", "-edit=shop.go"}
 	err = run(t.Context(), append(common, args...), &out, io.Discard)
 	logged, _ := os.ReadFile(logFile)
 	return out.String(), strings.TrimSpace(string(logged)), err

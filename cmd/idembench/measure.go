@@ -92,15 +92,7 @@ func (b *bench) runOnce(ctx context.Context, c contender) (result, error) {
 			return result{}, err
 		}
 	}
-	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
-	cmd.Dir = b.dir
-	cmd.Env = slices.Concat(cmd.Environ(), []string{
-		"GOCACHE=" + b.cacheDir("go"),
-		"IDEMLINT_CACHE=" + b.cacheDir("idemlint"),
-		"STATICCHECK_CACHE=" + b.cacheDir("staticcheck"),
-		"GOLANGCI_LINT_CACHE=" + b.cacheDir("golangci-lint"),
-		"GOPROXY=off", // no download, nor a failed one, is timed
-	}, c.env)
+	cmd := b.command(ctx, c.args, c.env)
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
 	elapsed := time.Since(start)
@@ -111,6 +103,21 @@ func (b *bench) runOnce(ctx context.Context, c contender) (result, error) {
 	r := result{name: c.name, time: elapsed, memory: peakMemory(cmd.ProcessState), exit: cmd.ProcessState.ExitCode(), output: string(out)}
 	_, err = fmt.Fprintf(b.progress, "  %s: %s, exit %d\n", c.name, r, r.exit)
 	return r, err
+}
+
+// command runs in the module's copy, with the benchmark's own caches.
+func (b *bench) command(ctx context.Context, args, env []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd.Dir = b.dir
+	cmd.Env = slices.Concat(cmd.Environ(), []string{
+		"GOCACHE=" + b.cacheDir("go"),
+		"IDEMLINT_CACHE=" + b.cacheDir("idemlint"),
+		"STATICCHECK_CACHE=" + b.cacheDir("staticcheck"),
+		"GOLANGCI_LINT_CACHE=" + b.cacheDir("golangci-lint"),
+		"GOPLSCACHE=" + b.cacheDir("gopls"),
+		"GOPROXY=off", // no download, nor a failed one, is timed
+	}, env)
+	return cmd
 }
 
 func (b *bench) cacheDir(tool string) string { return filepath.Join(b.scratch, "cache", tool) }

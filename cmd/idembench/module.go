@@ -126,24 +126,34 @@ func (b *bench) chooseEditFile(ctx context.Context) error {
 	return cmp.Or(err, b.editOneLine())
 }
 
-// editOneLine adds a statement that no cache has seen to the file's last function.
+// editOneLine makes the next edit on disk.
 func (b *bench) editOneLine() error {
 	path := filepath.Join(b.dir, b.editFile)
-	text, err := os.ReadFile(path)
+	text, err := b.nextEdit()
 	if err != nil {
 		return err
 	}
+	// Removing first leaves the original alone if this is a link to it.
+	return errors.Join(os.Remove(path), os.WriteFile(path, text, 0o666))
+}
+
+// nextEdit returns the file with a statement that no cache has seen in its last function.
+func (b *bench) nextEdit() ([]byte, error) {
+	path := filepath.Join(b.dir, b.editFile)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
 	file, err := parser.ParseFile(token.NewFileSet(), path, text, parser.SkipObjectResolution)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, decl := range slices.Backward(file.Decls) {
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
 			b.edits++
 			at := int(fn.Body.Lbrace-file.FileStart) + 1
-			// Removing first leaves the original alone if this is a link to it.
-			return errors.Join(os.Remove(path), os.WriteFile(path, slices.Insert(text, at, fmt.Appendf(nil, "\n\tprintln(%d);", b.edits)...), 0o666))
+			return slices.Insert(text, at, fmt.Appendf(nil, "\n\tprintln(%d);", b.edits)...), nil
 		}
 	}
-	return fmt.Errorf("%s has no function to edit", b.editFile)
+	return nil, fmt.Errorf("%s has no function to edit", b.editFile)
 }

@@ -28,10 +28,14 @@ var rows = []row{
 	{"ssa", "Build cache filled", "5× faster, 5× less memory", (*bench).againstSSA, fasterAndSmaller(5), noPeers},
 	{"edit", "After a one-line edit", "3× faster", (*bench).afterEdit, faster(3), onlyStaticcheck},
 	{"unchanged", "Nothing changed", "no slower", (*bench).unchanged, faster(1), onlyStaticcheck},
+	{"gopls", "From an unsaved edit to diagnostics", "no slower", (*bench).againstGopls, faster(1), func(o *options) []*string { return []*string{&o.gopls} }},
+	{"typing", "The language server's memory after many edits", "at most 1.1× the memory", (*bench).whileTyping, flatMemory, noPeers},
 	{"vettool", "As a vettool", "at most 1.15× the time", (*bench).asVettool, atMost(1.15), noPeers},
 	{"golangci", "Added to golangci-lint", "at most 1.1× the time", (*bench).inGolangci, atMost(1.1), func(o *options) []*string { return []*string{&o.golangci} }},
 	{"memory", "Peak memory, cache empty", "under 1 GB", (*bench).alone, underOneGB, noPeers},
 }
+
+var rowsThatEdit = []string{"edit", "gopls", "typing"}
 
 func rowNames() (names []string) {
 	for _, r := range rows {
@@ -62,6 +66,11 @@ func atMost(times float64) func(own, peer result) (string, bool) {
 	}
 }
 
+func flatMemory(long, short result) (string, bool) {
+	ratio := float64(long.memory) / float64(short.memory)
+	return fmt.Sprintf("%.2f× the memory", ratio), ratio <= 1.1
+}
+
 func underOneGB(own, _ result) (string, bool) {
 	return fmt.Sprintf("%.2f GB", float64(own.memory)/1e9), 0 < own.memory && own.memory < 1e9
 }
@@ -90,7 +99,7 @@ func (b *bench) measureModule(ctx context.Context, module string) error {
 	if err := b.copyModule(ctx, module); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(chosen, func(r row) bool { return r.name == "edit" }) {
+	if slices.ContainsFunc(chosen, func(r row) bool { return slices.Contains(rowsThatEdit, r.name) }) {
 		if err := b.chooseEditFile(ctx); err != nil {
 			return err
 		}

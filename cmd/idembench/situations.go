@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 func (b *bench) standalone(prepare func() error) contender {
@@ -135,4 +137,41 @@ func (b *bench) alone(ctx context.Context) ([]result, error) {
 	own := b.standalone(b.emptying("idemlint"))
 	own.worstExit = 2
 	return b.measure(ctx, own)
+}
+
+func (b *bench) ownServer(name string) languageServer {
+	return languageServer{name: name, args: []string{b.idemlint, "lsp"}, settings: "{}"}
+}
+
+// againstGopls times gopls twice. By default it first sends the edited package's
+// type errors, and after a second's pause does the rest: the importers and the analyzers.
+func (b *bench) againstGopls(ctx context.Context) (results []result, err error) {
+	gopls := []string{b.gopls, "serve"}
+	for _, server := range []languageServer{
+		b.ownServer("idemlint"),
+		{name: "gopls, all diagnostics", args: gopls, settings: `{"diagnosticsDelay": "0s"}`, lingers: time.Second},
+		{name: "gopls, one package's type errors", args: gopls, settings: "{}", lingers: 4 * time.Second},
+	} {
+		r, err := b.editWith(ctx, server, b.runs)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, r)
+	}
+	return results, nil
+}
+
+// whileTyping sets a long session against one with a tenth of its edits. Each starts with an empty cache.
+func (b *bench) whileTyping(ctx context.Context) (results []result, err error) {
+	for _, edits := range []int{b.typedEdits, max(b.typedEdits/10, 1)} {
+		if err := b.emptying("idemlint")(); err != nil {
+			return nil, err
+		}
+		r, err := b.editWith(ctx, b.ownServer(fmt.Sprintf("idemlint after %d edits", edits)), edits)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, r)
+	}
+	return results, nil
 }

@@ -69,7 +69,7 @@ type Finding struct {
 	Trace   Trace
 	// Repair is set only when the analysis is certain of the right key.
 	Repair *Repair
-	// OnlyDropsError means that returning the error of the call at Position is the whole remedy.
+	// OnlyDropsError means that returning the error of a call in Flow is the whole remedy.
 	OnlyDropsError bool
 }
 

@@ -51,15 +51,11 @@ func Mends(pkg *ir.Source, text []byte, f finding.Finding) (choices []Choice) {
 	}
 	file := pkg.Files[i]
 	s := &typedSource{&source{pkg.Fset, file, inspector.New([]*ast.File{file}).Root(), pkg.Info.Scopes[file]}, pkg.Types, pkg.Info}
-	call, ok := s.callAt(f.Position)
-	if !ok {
-		return nil
-	}
 	propose := s.proposeKeys
 	if f.OnlyDropsError {
-		propose = s.proposeReturn
+		propose = s.proposeReturns
 	}
-	for _, p := range propose(call, f) {
+	for _, p := range propose(f) {
 		if after, err := apply(text, pkg.Fset, p.edits); err == nil {
 			choices = append(choices, Choice{p.title, after, p.isCertain})
 		}

@@ -24,8 +24,18 @@ type failure struct {
 	imports []analysis.TextEdit
 }
 
+// proposeReturns tries each call on the way to the work, since the error may be dropped below the finding's line.
+func (s *typedSource) proposeReturns(f finding.Finding) (proposals []proposal) {
+	for _, step := range f.Flow {
+		if call, ok := s.callAt(step.Position); ok {
+			proposals = append(proposals, s.proposeReturn(call)...)
+		}
+	}
+	return proposals
+}
+
 // proposeReturn makes the function fail when a call whose error it drops does.
-func (s *typedSource) proposeReturn(call inspector.Cursor, _ finding.Finding) []proposal {
+func (s *typedSource) proposeReturn(call inspector.Cursor) []proposal {
 	_, signature := s.enclosingFunction(call)
 	if signature == nil || !endsInError(s.info.TypeOf(call.Node().(ast.Expr))) {
 		return nil

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/idemlint/idemlint/internal/finding"
 )
@@ -16,7 +15,11 @@ import (
 const mostKeys = 6
 
 // proposeKeys keys a call on each value in scope that suits its endpoint.
-func (s *typedSource) proposeKeys(call inspector.Cursor, f finding.Finding) (proposals []proposal) {
+func (s *typedSource) proposeKeys(f finding.Finding) (proposals []proposal) {
+	call, ok := s.callAt(f.Position)
+	if !ok {
+		return nil
+	}
 	if edits := Edits(s.fset, s.file, f); len(edits) > 0 {
 		proposals = append(proposals, proposal{title: certainTitle(f.Repair.Kind), edits: edits, isCertain: true})
 	}

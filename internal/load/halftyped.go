@@ -22,14 +22,14 @@ const mostBrokenLines = 3
 
 // withoutBrokenDeclarations returns a file whose text parses, provided that it has a package clause.
 func withoutBrokenDeclarations(path string, text []byte) sourceFile {
-	file := sourceFile{path: path, text: text, hasPackageClause: true}
+	file := sourceFile{path: path, text: text}
 	if file.syntaxErr = parseError(path, text); file.syntaxErr == nil {
 		return file
 	}
 	file.text = bytes.Clone(text)
 	pieces := cutAtDeclarations(file.text)
-	if file.hasPackageClause = blankBrokenLines("", pieces[0]); !file.hasPackageClause {
-		file.text = text
+	if hasPackageClause := blankBrokenLines("", pieces[0]); !hasPackageClause {
+		file.text, file.isNew = text, len(pieces) == 1
 		return file
 	}
 	for _, piece := range pieces[1:] {

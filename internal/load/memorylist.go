@@ -64,7 +64,7 @@ func (m *Memory) changedHeaders(unsaved Overlay) Overlay {
 		file, _ := m.readFile(path, unsaved) // only reading from disk can fail
 		current := header(file.text)
 		// A file that was only just created has no package clause, and would fail its whole package.
-		if !file.hasPackageClause {
+		if file.isNew {
 			current = []byte(ignoredFile)
 		}
 		if onDisk, err := m.headerOnDisk(path); err != nil || !bytes.Equal(onDisk, current) {

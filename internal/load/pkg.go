@@ -51,8 +51,8 @@ type sourceFile struct {
 	outline *outline.File
 
 	// The rest is set only by a Memory.
-	declarations     []byte // from the outline
-	hasPackageClause bool
+	declarations []byte // from the outline
+	isNew        bool   // it has neither a package clause nor a declaration yet
 	// syntaxErr is the first in the text as it was typed, and lost names the declarations that had one.
 	syntaxErr error
 	lost      []string

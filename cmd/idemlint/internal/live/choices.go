@@ -32,6 +32,9 @@ func (a *Analysis) Choices(ctx context.Context, index int) ([]fix.Choice, error)
 		return nil, err
 	}
 	for _, choice := range candidates {
+		if slices.ContainsFunc(choices, func(other fix.Choice) bool { return other.Title == choice.Title }) {
+			continue // a menu could not tell them apart
+		}
 		trial, err := m.check(ctx, a.editsWith(f.File, choice.After))
 		if errors.Is(err, ErrOutdated) || errors.Is(err, context.Canceled) {
 			return nil, err

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -12,13 +11,13 @@ import (
 )
 
 // codeActions offers the choices for each finding on the selected lines.
-func (s *server) codeActions(ctx context.Context, p *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
+func (s *server) codeActions(r request, p *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
 	actions := []protocol.CodeAction{}
 	// Editors ask for other kinds on each save, and must not wait for an analysis then.
 	if only := p.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return actions, nil
 	}
-	subject, err := s.awaitAnalysis(ctx, p.TextDocument.URI)
+	subject, err := s.awaitAnalysis(r, p.TextDocument.URI)
 	if subject == nil {
 		return actions, err
 	}
@@ -27,7 +26,7 @@ func (s *server) codeActions(ctx context.Context, p *protocol.CodeActionParams) 
 		if !isSelected {
 			continue
 		}
-		choices, err := subject.Choices(ctx, i)
+		choices, err := subject.Choices(r.ctx, i)
 		if err != nil {
 			return nil, err
 		}

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"context"
-
 	"go.lsp.dev/protocol"
 
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/auditview"
@@ -10,8 +8,8 @@ import (
 )
 
 // hover shows the audit's entry for what stands on the line.
-func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (*protocol.Hover, error) {
-	subject, err := s.awaitAnalysis(ctx, p.TextDocument.URI)
+func (s *server) hover(r request, p *protocol.HoverParams) (*protocol.Hover, error) {
+	subject, err := s.awaitAnalysis(r, p.TextDocument.URI)
 	if subject == nil {
 		return nil, err
 	}

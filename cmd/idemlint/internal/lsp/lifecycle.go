@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 
@@ -38,7 +37,7 @@ func (s *server) admit(method string) error {
 	return nil
 }
 
-func (s *server) initialize(_ context.Context, p *protocol.InitializeParams) (*protocol.InitializeResult, error) {
+func (s *server) initialize(_ request, p *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.phase, s.editor = serving, editorOf(p.Capabilities)

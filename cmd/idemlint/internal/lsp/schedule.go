@@ -1,9 +1,6 @@
 package lsp
 
 import (
-	"context"
-
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/live"
@@ -89,7 +86,7 @@ type subject struct {
 
 // awaitAnalysis lets later messages in while it waits. It returns nil if the
 // document is not open, or belongs to no module.
-func (s *server) awaitAnalysis(ctx context.Context, u uri.URI) (*subject, error) {
+func (s *server) awaitAnalysis(r request, u uri.URI) (*subject, error) {
 	path := pathOf(u)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -98,11 +95,11 @@ func (s *server) awaitAnalysis(ctx context.Context, u uri.URI) (*subject, error)
 		return nil, nil
 	}
 	version := doc.version
-	jsonrpc2.Async(ctx)
+	r.letOthersIn()
 	for {
 		switch m := s.modules[doc.moduleDir]; {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
+		case r.ctx.Err() != nil:
+			return nil, r.ctx.Err()
 		case s.documents[path] != doc || doc.version != version:
 			return nil, live.ErrOutdated
 		case m == nil:
@@ -114,7 +111,7 @@ func (s *server) awaitAnalysis(ctx context.Context, u uri.URI) (*subject, error)
 		s.mu.Unlock()
 		select {
 		case <-progress:
-		case <-ctx.Done():
+		case <-r.ctx.Done():
 		}
 		s.mu.Lock()
 	}

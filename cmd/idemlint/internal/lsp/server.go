@@ -54,6 +54,8 @@ type server struct {
 	lastEdited string
 	// published holds the diagnostics that the editor has, by path.
 	published map[string][]protocol.Diagnostic
+	// cancellers holds a function for each request that is being answered.
+	cancellers map[jsonrpc2.ID]context.CancelFunc
 	// progress is closed and replaced whenever an analysis ends or a module goes.
 	progress chan struct{}
 }
@@ -66,10 +68,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
 		Options: o, conn: lspconn.New(in, out), ctx: ctx, exit: exit,
 		wake: make(chan struct{}, 1), progress: make(chan struct{}),
 		documents: map[string]*document{}, folders: map[string][]string{}, modules: map[string]*module{},
-		published: map[string][]protocol.Diagnostic{},
+		published: map[string][]protocol.Diagnostic{}, cancellers: map[jsonrpc2.ID]context.CancelFunc{},
 	}
 	go s.analyseUntilExit()
-	s.conn.Go(ctx, s.survivingErrors(protocol.CancelHandler(s.handle)))
+	s.conn.Go(ctx, s.survivingErrors(s.handle))
 	// Neither the reader nor the rules can be interrupted, so they end with the process.
 	select {
 	case <-ctx.Done():
@@ -97,12 +99,14 @@ func (s *server) handle(ctx context.Context, r *jsonrpc2.Request) (any, error) {
 	}
 	switch r.Method() {
 	case protocol.MethodInitialize:
-		return answer(ctx, r, s.initialize)
+		return answer(ctx, s, r, s.initialize)
 	case protocol.MethodInitialized:
 		return nil, s.initialized()
 	case protocol.MethodShutdown:
 		s.shutDown()
 		return nil, nil
+	case protocol.MethodCancelRequest:
+		return notified(s, r, s.cancelRequest)
 	case protocol.MethodTextDocumentDidOpen:
 		return notified(s, r, s.didOpen)
 	case protocol.MethodTextDocumentDidChange:
@@ -116,66 +120,14 @@ func (s *server) handle(ctx context.Context, r *jsonrpc2.Request) (any, error) {
 	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
 		return notified(s, r, s.didChangeFolders)
 	case protocol.MethodTextDocumentHover:
-		return answer(ctx, r, s.hover)
+		return answer(ctx, s, r, s.hover)
 	case protocol.MethodTextDocumentCodeAction:
-		return answer(ctx, r, s.codeActions)
+		return answer(ctx, s, r, s.codeActions)
 	}
 	if !r.IsCall() {
 		return nil, nil
 	}
 	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "idemlint does not answer %s", r.Method())
-}
-
-// answer decodes a request for its handler.
-func answer[P, R any](ctx context.Context, r *jsonrpc2.Request, handler func(context.Context, *P) (R, error)) (any, error) {
-	params, err := decode[P](r)
-	if err != nil {
-		return nil, err
-	}
-	result, err := handler(ctx, params)
-	switch {
-	case errors.Is(err, context.Canceled):
-		return nil, protocol.ErrRequestCancelled
-	case errors.Is(err, live.ErrOutdated):
-		return nil, protocol.ErrContentModified
-	}
-	return result, err
-}
-
-// notified decodes a notification for its handler, which runs with the lock held.
-func notified[P any](s *server, r *jsonrpc2.Request, handler func(*P) error) (any, error) {
-	params, err := decode[P](r)
-	if err != nil {
-		return nil, err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return nil, handler(params)
-}
-
-func decode[P any](r *jsonrpc2.Request) (*P, error) {
-	params := new(P)
-	if err := protocol.Unmarshal(r.Params(), params); err != nil {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the parameters of %s: %v", r.Method(), err)
-	}
-	return params, nil
-}
-
-// survivingErrors exists because the library ends the connection after a panic,
-// and after an error for a notification, which has no answer to carry it.
-func (s *server) survivingErrors(next jsonrpc2.Handler) jsonrpc2.Handler {
-	return func(ctx context.Context, r *jsonrpc2.Request) (result any, err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				result, err = nil, jsonrpc2.Errorf(jsonrpc2.InternalError, "internal error in %s: %v", r.Method(), cause)
-			}
-			if err != nil && !r.IsCall() {
-				s.log(protocol.MessageTypeError, err.Error())
-				err = nil
-			}
-		}()
-		return next(ctx, r)
-	}
 }
 
 // notify drops its error: a connection that cannot be written to ends Serve.
