@@ -38,20 +38,28 @@ inputs:
 runs:
   using: composite
   steps:
+    # idemlint reads only code that its own Go release knows, so the module's toolchain builds it.
     - name: Build idemlint
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
-        # The job's Go may be older than the one that idemlint is written in.
         GOTOOLCHAIN: auto
-        GOWORK: "off"
-        GOFLAGS: -buildvcs=false
-      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/idemlint-bin/" ./cmd/idemlint
+      run: |
+        versions=$(go env GOVERSION)
+        if [ ! -f "$(go env GOMOD)" ]; then
+          versions+=$'\n'$(find . -name go.mod -not -path '*/testdata/*' -exec sh -c 'go -C "${1%/*}" env GOVERSION' _ {} \;)
+        fi
+        newest=$(grep -Eo '^go[0-9][0-9a-z.]*' <<< "$versions" | sort -V | tail -n 1)
+        # With +auto, a toolchain that is too old for idemlint itself gives way to a later one.
+        GOTOOLCHAIN="$newest+auto" GOWORK=off GOFLAGS=-buildvcs=false \
+          go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/idemlint-bin/" ./cmd/idemlint
 
     # Inputs go through the environment, so that the shell never reads them as code.
     - name: Run idemlint
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        GOTOOLCHAIN: auto
         PACKAGES: ${{ inputs.packages }}
         NEW_FROM_REV: ${{ inputs.new-from-rev }}
         BASELINE: ${{ inputs.baseline }}

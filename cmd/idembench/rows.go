@@ -47,6 +47,9 @@ func rowNames() (names []string) {
 func faster(times float64) func(own, peer result) (string, bool) {
 	return func(own, peer result) (string, bool) {
 		ratio := peer.time.Seconds() / own.time.Seconds()
+		if ratio < 1 {
+			return fmt.Sprintf("%.1f× slower", 1/ratio), false
+		}
 		return fmt.Sprintf("%.1f× faster", ratio), ratio >= times
 	}
 }

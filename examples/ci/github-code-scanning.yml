@@ -17,7 +17,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version-file: go.mod
       - name: Get idemlint
         env:
           IDEMLINT_GIT_URL: ${{ vars.IDEMLINT_GIT_URL }}

@@ -15,7 +15,7 @@ jobs:
           fetch-depth: 0 # the merge base must be in the clone
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version-file: go.mod
       - name: Get idemlint
         env:
           IDEMLINT_GIT_URL: ${{ vars.IDEMLINT_GIT_URL }}

@@ -141,8 +141,11 @@ func (t *tracer) resume(trace *effect.Trace, work func()) {
 }
 
 // Contain turns a fault of ours, or a passed limit, into a failure that names the
-// function, so that the other findings survive it.
+// function, so that the other findings survive it. An abandoned run skips the work.
 func (t *tracer) Contain(fn *ir.Func, doing string, work func()) {
+	if isAbandoned := t.code.IsAbandoned; isAbandoned != nil && isAbandoned() {
+		return
+	}
 	defer func() {
 		cause := recover()
 		if cause == nil {

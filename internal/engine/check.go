@@ -32,7 +32,13 @@ type Scope struct {
 	Partial bool
 	// Reported selects the files that may get findings. Nil selects all.
 	Reported func(file string) bool
+	// IsAbandoned, if set, is asked between one trace and the next, from any
+	// goroutine. Once it says yes, it must go on doing so, and Check returns ErrAbandoned.
+	IsAbandoned func() bool
 }
+
+// ErrAbandoned means that the rules were stopped before they were done.
+var ErrAbandoned = errors.New("the analysis was abandoned")
 
 // Result is what a driver reports.
 type Result struct {
@@ -54,6 +60,9 @@ func (p *Project) Check(pkgs []*ir.Package, s Scope) (_ Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
+		}
+		if s.IsAbandoned != nil && s.IsAbandoned() {
+			err = ErrAbandoned
 		}
 	}()
 	program, err := p.link(pkgs, s)
@@ -96,7 +105,9 @@ func (p *Project) link(pkgs []*ir.Package, s Scope) (*link.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return link.New(link.Input{Packages: pkgs, Catalog: p.catalog, Schema: tables, Open: s.Open, OtherRoots: s.OtherRoots}), nil
+	return link.New(link.Input{
+		Packages: pkgs, Catalog: p.catalog, Schema: tables, Open: s.Open, OtherRoots: s.OtherRoots, IsAbandoned: s.IsAbandoned,
+	}), nil
 }
 
 func (p *Project) unmatchedError(names []string) error {

@@ -32,6 +32,8 @@ type Input struct {
 	// OtherRoots means that code which will never be in view, such as another
 	// command, may hold a webhook, a sweep or a consumer that seems to be missing.
 	OtherRoots bool
+	// IsAbandoned, if set, reports whether nobody waits for the outcome any more.
+	IsAbandoned func() bool
 }
 
 // Program is the linked program. It is safe for concurrent use.

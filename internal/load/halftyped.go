@@ -102,7 +102,12 @@ func blankBrokenLines(prefix string, piece []byte) bool {
 		}
 		// The offset, unlike the line, is not subject to line directives.
 		offset := min(max(problems[0].Pos.Offset-len(prefix), 0), len(piece))
-		blank(lines[bytes.Count(piece[:offset], []byte("\n"))])
+		before := piece[:offset]
+		// An unfinished last line comes to light only at the bracket that closes its group.
+		if offset == len(piece) || piece[offset] == '}' || piece[offset] == ')' {
+			before = bytes.TrimRight(before, " \t\r\n")
+		}
+		blank(lines[bytes.Count(before, []byte("\n"))])
 	}
 }
 

@@ -23,8 +23,9 @@ type run struct {
 	audit func() audit.Report
 }
 
-func newRun(project *engine.Project, loaded *load.Result, inputs string) (*run, error) {
-	result, err := project.Check(loaded.Packages, engine.Scope{Standalone: true, Partial: len(loaded.Skipped) > 0, Reported: loaded.Reported})
+func newRun(project *engine.Project, loaded *load.Result, inputs string, isAbandoned func() bool) (*run, error) {
+	scope := engine.Scope{Standalone: true, Partial: len(loaded.Skipped) > 0, Reported: loaded.Reported, IsAbandoned: isAbandoned}
+	result, err := project.Check(loaded.Packages, scope)
 	if err != nil {
 		return nil, err
 	}

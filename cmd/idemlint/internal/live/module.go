@@ -3,6 +3,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,7 +98,11 @@ func (m *Module) check(ctx context.Context, e Edits) (*run, error) {
 		same.loaded = loaded
 		return &same, nil
 	}
-	return newRun(m.project, loaded, inputs)
+	r, err := newRun(m.project, loaded, inputs, func() bool { return ctx.Err() != nil || e.IsOutdated() })
+	if errors.Is(err, engine.ErrAbandoned) {
+		return nil, cmp.Or(ctx.Err(), ErrOutdated)
+	}
+	return r, err
 }
 
 func (m *Module) openProject() error {

@@ -72,7 +72,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, o Options) error {
 	}
 	go s.analyseUntilExit()
 	s.conn.Go(ctx, s.survivingErrors(s.handle))
-	// Neither the reader nor the rules can be interrupted, so they end with the process.
+	// A read from standard input cannot be interrupted, so the reader ends with the process.
 	select {
 	case <-ctx.Done():
 	case <-s.conn.Done():

@@ -95,6 +95,10 @@ type (
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
+// gitHubFingerprint is the only one by which GitHub follows an alert between
+// commits. Its value is a hash and, after a colon, which occurrence of it this is.
+const gitHubFingerprint = "primaryLocationLineHash"
+
 // In a SARIF message, braces mark a placeholder and brackets a link.
 var sarifMarkup = strings.NewReplacer("{", "{{", "}", "}}", `\`, `\\`, "[", `\[`, "]", `\]`)
 
@@ -127,7 +131,7 @@ func (r *Report) writeSARIF(w io.Writer) error {
 		result := sarifResult{
 			RuleID: f.Rule, Level: f.Level, Message: sarifMessage(f.Message()),
 			Locations:    []sarifLocation{r.sarifLocation(f.Position, src)},
-			Fingerprints: map[string]string{"idemlint/v1": prints[i]},
+			Fingerprints: map[string]string{"idemlint/v1": prints[i], gitHubFingerprint: prints[i] + ":1"},
 		}
 		if i >= len(r.Findings) {
 			result.Suppressions = []sarifSuppression{suppressionOf(r.Ignored[i-len(r.Findings)])}

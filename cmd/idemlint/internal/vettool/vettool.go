@@ -37,10 +37,6 @@ func Invoked(args []string) bool {
 // Main serves one request of the go command. It returns only after an error,
 // or after it has printed the tool's identity.
 func Main() error {
-	// The go command asks for our flags and identity before any package, so this is said once.
-	if goVersion := os.Getenv("GOVERSION"); workspace.IsNewerThanBinary(goVersion) {
-		return fmt.Errorf("the go command is %s, but %s", goVersion, workspace.RebuildAdvice(goVersion))
-	}
 	d := driver.New(suite.Rules(), config.Config{})
 	last := &os.Args[len(os.Args)-1]
 	if *last == identityFlag {
@@ -65,6 +61,10 @@ func Main() error {
 
 // printIdentity gives the go command the ID under which it caches our results.
 func printIdentity(d *driver.Driver) error {
+	// The go command asks for this once, before any package, and shows what goes wrong.
+	if goVersion := os.Getenv("GOVERSION"); workspace.IsNewerThanBinary(goVersion) {
+		return fmt.Errorf("the go command is %s, but %s", goVersion, workspace.RebuildAdvice(goVersion))
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err

@@ -41,3 +41,10 @@ func TestErrorsAsDiagnostics(t *testing.T) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
+
+func TestLaterGoCommandIsToldHowToRebuild(t *testing.T) {
+	t.Setenv("GOVERSION", "go1.999.2")
+	if err := printIdentity(nil); err == nil || !strings.Contains(err.Error(), "GOTOOLCHAIN=go1.999.2 go install") {
+		t.Errorf("got %v", err)
+	}
+}
