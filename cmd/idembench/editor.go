@@ -37,6 +37,8 @@ type editor struct {
 	version int32
 	// diagnosed gives the version of each publication for the file.
 	diagnosed chan int32
+	// complained gives an error that the server showed. One that cannot analyse would seem fast.
+	complained chan string
 }
 
 // editWith opens the file, makes one edit that is not timed, and then so many
@@ -72,7 +74,10 @@ func (b *bench) editWith(ctx context.Context, server languageServer, edits int) 
 // startEditor returns once the file has its first diagnostics.
 func (b *bench) startEditor(ctx context.Context, server languageServer) (*editor, error) {
 	path := filepath.Join(b.dir, b.editFile)
-	e := &editor{cmd: b.command(ctx, server.args, nil), file: protocol.TextDocumentIdentifier{URI: uri.File(path)}, version: 1, diagnosed: make(chan int32, 64)}
+	e := &editor{
+		cmd: b.command(ctx, server.args, nil), file: protocol.TextDocumentIdentifier{URI: uri.File(path)}, version: 1,
+		diagnosed: make(chan int32, 64), complained: make(chan string, 1),
+	}
 	text, readErr := os.ReadFile(path)
 	toServer, inErr := e.cmd.StdinPipe()
 	fromServer, outErr := e.cmd.StdoutPipe()
@@ -100,14 +105,20 @@ func (b *bench) startEditor(ctx context.Context, server languageServer) (*editor
 	return e, e.awaitDiagnostics(ctx)
 }
 
-func (e *editor) receive(_ context.Context, r *jsonrpc2.Request) (any, error) {
-	if r.Method() != protocol.MethodTextDocumentPublishDiagnostics {
-		return nil, nil
-	}
-	var published protocol.PublishDiagnosticsParams
-	err := protocol.Unmarshal(r.Params(), &published)
-	if version, ok := published.Version.Get(); ok && published.URI.FsPath() == e.file.URI.FsPath() {
-		e.diagnosed <- version
+func (e *editor) receive(_ context.Context, r *jsonrpc2.Request) (_ any, err error) {
+	switch r.Method() {
+	case protocol.MethodTextDocumentPublishDiagnostics:
+		var published protocol.PublishDiagnosticsParams
+		err = protocol.Unmarshal(r.Params(), &published)
+		if version, ok := published.Version.Get(); ok && published.URI.FsPath() == e.file.URI.FsPath() {
+			e.diagnosed <- version
+		}
+	case protocol.MethodWindowShowMessage:
+		var shown protocol.ShowMessageParams
+		err = protocol.Unmarshal(r.Clone().Params(), &shown)
+		if shown.Type == protocol.MessageTypeError && len(e.complained) == 0 {
+			e.complained <- shown.Message
+		}
 	}
 	return nil, err
 }
@@ -129,9 +140,11 @@ func (e *editor) awaitDiagnostics(ctx context.Context) error {
 	for timeout := time.After(longestWait); ; {
 		select {
 		case version := <-e.diagnosed:
-			if version == e.version {
+			if version == e.version && len(e.complained) == 0 {
 				return nil
 			}
+		case message := <-e.complained:
+			return fmt.Errorf("the server showed an error: %s", message)
 		case <-e.conn.Done():
 			return errors.Join(errors.New("the server ended before it sent diagnostics"), e.conn.Err())
 		case <-timeout:

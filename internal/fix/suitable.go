@@ -36,19 +36,38 @@ func seenSeveralTimesBy(resource string) []string {
 
 // suitableKeys lists the values, and the pairs of an ID and a counter, that stand for one call to an endpoint.
 func suitableKeys(resource string, values []value) (keys [][]value) {
+	if resource == "customers" || resource == "accounts" {
+		return ownerKeys(values)
+	}
 	for _, id := range values {
-		isParty := slices.Contains(parties, id.noun)
 		switch {
 		case id.isCounter || slices.Contains(commonThings, id.noun):
-		case resource == "customers" || resource == "accounts":
-			if isParty || id.noun == "" || id.noun == "key" {
-				keys = append(keys, []value{id})
-			}
-		case isParty || slices.Contains(seenSeveralTimesBy(resource), id.noun):
+		case slices.Contains(parties, id.noun) || slices.Contains(seenSeveralTimesBy(resource), id.noun):
 			keys = append(keys, withEachCounter(id, values)...)
 		default:
 			keys = append(keys, []value{id})
 		}
+	}
+	return keys
+}
+
+// ownerKeys lists the IDs of those for whom a customer or an account may be created, once each.
+func ownerKeys(values []value) (keys [][]value) {
+	var tenants [][]value
+	for _, id := range values {
+		// The provider's own ID for them is what the call is about to make.
+		isProviders := slices.Contains(wordsOf(id.text), "stripe")
+		switch {
+		case id.isCounter || isProviders:
+		case id.noun == "tenant":
+			tenants = append(tenants, []value{id})
+		case slices.Contains(parties, id.noun) || id.noun == "" || id.noun == "key":
+			keys = append(keys, []value{id})
+		}
+	}
+	// Where a tenant has users or customers of its own, its ID would make one customer of them all.
+	if len(keys) == 0 {
+		return tenants
 	}
 	return keys
 }

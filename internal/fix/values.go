@@ -42,12 +42,24 @@ func (s *typedSource) valuesAt(call inspector.Cursor, at token.Pos) (values []va
 	if signature == nil {
 		return values
 	}
+	values = slices.DeleteFunc(values, func(v value) bool { return s.isAssignedAfter(function, v.text, at) })
 	for i, v := range values {
 		if v.noun == "" {
 			values[i].noun = s.nounOfUse(function, v.text)
 		}
 	}
 	return values
+}
+
+// isAssignedAfter recognises a value that waits for the call's result, and is likely to be empty until then.
+func (s *typedSource) isAssignedAfter(function inspector.Cursor, text string, at token.Pos) bool {
+	for c := range function.Preorder((*ast.AssignStmt)(nil)) {
+		assign := c.Node().(*ast.AssignStmt)
+		if assign.End() > at && slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return s.text(e) == text }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *typedSource) variablesAt(at token.Pos) (variables []*types.Var) {
