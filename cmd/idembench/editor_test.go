@@ -35,7 +35,7 @@ func actAsLanguageServer() {
 }
 
 func TestTypingRow(t *testing.T) {
-	table, _, err := benchStandIns(t, "-rows=typing", "-edits=20", writeShop(t, shopSource))
+	table, _, err := benchStandIns(t, "-rows=typing", "-edits=2", writeShop(t, shopSource))
 	if err != nil || !strings.Contains(table, "idemlint after 2 edits") || !strings.Contains(table, "| 20, 2 |") {
 		t.Errorf("got %v and\n%s", err, table)
 	}

@@ -48,10 +48,10 @@ func run(ctx context.Context, args []string, table, progress io.Writer) (err err
 	flags.StringVar(&o.gosec, "gosec", "gosec", "gosec's `program`")
 	flags.StringVar(&o.golangci, "golangci-lint", "custom-gcl", "a golangci-lint `program` built with the idemlint plugin")
 	flags.StringVar(&o.gopls, "gopls", "gopls", "gopls's `program`")
-	flags.StringVar(&o.rows, "rows", strings.Join(rowNames(), ","), "the `rows` to measure")
+	flags.StringVar(&o.rows, "rows", strings.Join(defaultRows(), ","), "the `rows` to measure; there is also typing")
 	flags.IntVar(&o.runs, "runs", 5, "`count` of runs of a command that takes seconds")
 	flags.IntVar(&o.slowRuns, "slow-runs", 3, "`count` of runs of a command that may take minutes")
-	flags.IntVar(&o.typedEdits, "edits", 1000, "`count` of edits in the typing row")
+	flags.IntVar(&o.typedEdits, "edits", 1000, "`count` of edits in the shorter session of the typing row")
 	flags.StringVar(&o.editFile, "edit", "", "the `file` that the edit, gopls and typing rows change, relative to the module (default: the one that uses a payment SDK most)")
 	flags.IntVar(&o.scale, "scale", 0, "instead of a module, measure generated programs of this `size` and ten times it")
 	if err := flags.Parse(args); err != nil {

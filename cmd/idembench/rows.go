@@ -44,6 +44,11 @@ func rowNames() (names []string) {
 	return names
 }
 
+// defaultRows leaves out the one that would take hours on a large module.
+func defaultRows() []string {
+	return slices.DeleteFunc(rowNames(), func(name string) bool { return name == "typing" })
+}
+
 func faster(times float64) func(own, peer result) (string, bool) {
 	return func(own, peer result) (string, bool) {
 		ratio := peer.time.Seconds() / own.time.Seconds()

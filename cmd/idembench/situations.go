@@ -161,9 +161,9 @@ func (b *bench) againstGopls(ctx context.Context) (results []result, err error) 
 	return results, nil
 }
 
-// whileTyping sets a long session against one with a tenth of its edits. Each starts with an empty cache.
+// whileTyping sets a session against one with ten times its edits. Each starts with an empty cache.
 func (b *bench) whileTyping(ctx context.Context) (results []result, err error) {
-	for _, edits := range []int{b.typedEdits, max(b.typedEdits/10, 1)} {
+	for _, edits := range []int{10 * b.typedEdits, b.typedEdits} {
 		if err := b.emptying("idemlint")(); err != nil {
 			return nil, err
 		}
