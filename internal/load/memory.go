@@ -11,8 +11,10 @@ import (
 // what the edits leave unchanged. It holds only what the latest load used, so
 // it does not grow with the number of edits. It is not safe for concurrent use.
 type Memory struct {
-	env   *goEnv
-	cache *cache.Cache
+	env *goEnv
+	// isEnvCurrent is false until the first load, and after Refresh.
+	isEnvCurrent bool
+	cache        *cache.Cache
 
 	headers      fileMemo[[]byte]
 	files        fileMemo[sourceFile]
@@ -53,19 +55,23 @@ func (m *Memory) TypeCheck(ctx context.Context, r Request, unsaved Overlay, file
 // Refresh makes the next load ask the go command about what Memory cannot
 // watch: its settings, vendored and replaced code, and downloads that failed.
 func (m *Memory) Refresh() {
-	m.env = nil
+	m.isEnvCurrent = false
 	if m.listing != nil && !m.listing.isWatched {
 		m.listing = nil
 	}
 }
 
 func (m *Memory) load(ctx context.Context, r Request, unsaved Overlay, inspectedFile string) (*Result, error) {
-	if m.env == nil {
+	if !m.isEnvCurrent {
 		env, err := readEnv(ctx, r.Dir)
 		if err != nil {
 			return nil, err
 		}
-		m.env = env
+		// A toolchain that was upgraded in place has other files in the same folders.
+		if m.env != nil && m.env.GOVERSION != env.GOVERSION {
+			m.packages = nil
+		}
+		m.env, m.isEnvCurrent = env, true
 	}
 	if m.cache == nil && !r.NoCache {
 		m.cache = cache.Open()
