@@ -17,6 +17,7 @@ import (
 	"github.com/idemlint/idemlint/analyzers/suite"
 	"github.com/idemlint/idemlint/internal/config"
 	"github.com/idemlint/idemlint/internal/driver"
+	"github.com/idemlint/idemlint/internal/workspace"
 )
 
 const (
@@ -60,6 +61,10 @@ func Main() error {
 
 // printIdentity gives the go command the ID under which it caches our results.
 func printIdentity(d *driver.Driver) error {
+	// The go command asks for this once, before any package, and shows what goes wrong.
+	if goVersion := os.Getenv("GOVERSION"); workspace.IsNewerThanBinary(goVersion) {
+		return fmt.Errorf("the go command is %s, but %s", goVersion, workspace.RebuildAdvice(goVersion))
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
