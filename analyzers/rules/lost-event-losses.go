@@ -184,12 +184,13 @@ func (s *lossSearch) doneBesides(except, marker *sym.Op) logic.Lit {
 // isOnlyMark recognises a lock, or a record of the delivery from which nothing could do its work later.
 func (s *lossSearch) isOnlyMark(effect *delivery.Effect) bool {
 	isLock := effect.IsWrite() && effect.Access.KeyValue && effect.Kind != delivery.Increment && effect.Access.Conflict == sqltext.Ignore
-	return isLock || effect.Kind == delivery.Record && !s.holdsBody(effect.Op) || s.isOnlyLog(effect)
+	logsError := effect.Origins()&sym.FromError != 0 && s.isOnlyLog(effect)
+	return isLock || logsError || effect.Kind == delivery.Record && !s.holdsBody(effect.Op)
 }
 
-// isOnlyLog recognises a row of a log that does not hold the event.
+// isOnlyLog recognises a row that nothing acts on, and that does not hold the event.
 func (s *lossSearch) isOnlyLog(effect *delivery.Effect) bool {
-	return effect.IsInsert() && effect.IsBookkeeping() && !slices.ContainsFunc(effect.Data(), s.isWholeBody)
+	return effect.IsUnreadRow() && !slices.ContainsFunc(effect.Data(), s.isWholeBody)
 }
 
 func (s *lossSearch) isDetached(effect *delivery.Effect) bool {

@@ -22,14 +22,12 @@ var racyDedupe = Rule{
 	request: func(_ *discover.Model, e *delivery.Entry) []finding.Finding {
 		lookups, isPayment := e.LookupsOfCallersKey(), e.IsPayment()
 		isJudged := func(effect *delivery.Effect) bool {
-			isSkippedBy := func(lookup *sym.Op) bool {
-				// Off the payment path the row itself stands for the other rows and messages, which have the same fix.
-				if !isPayment && effect.Kind != delivery.Increment && (!effect.IsInsert() || effect.Access.Table != lookup.Access.Table) {
-					return false
-				}
-				return lookup.MayPrecede(effect.Op) && !e.Normally(effect.When, lookup.When, lookup.Exists)
+			// Off the payment path the row itself stands for the other rows and messages, which have the same fix.
+			isOwnFix := func(lookup *sym.Op) bool {
+				return isPayment || effect.Kind == delivery.Increment || effect.IsInsert() && effect.Access.Table == lookup.Access.Table
 			}
-			return effect.Confirmation() != nil || slices.ContainsFunc(lookups, func(lookup *sym.Op) bool { return isSkippedBy(lookup) && e.RunsWith(effect.Op, lookup) })
+			guards := func(lookup *sym.Op) bool { return isOwnFix(lookup) && e.RunsWith(effect.Op, lookup) }
+			return effect.Confirmation() != nil || slices.ContainsFunc(effect.SkippedBy(lookups), guards)
 		}
 		return races(e, "requests", weaklyGuardedAmong(e, guard.Racy, isJudged))
 	},

@@ -44,8 +44,10 @@ type Effect struct {
 	*sym.Op
 	Kind  Kind
 	entry *Entry
-	// isOrdinary is worked out when it is first needed.
-	isOrdinary *bool
+	// isOrdinary and confirmation are worked out when they are first needed.
+	isOrdinary        *bool
+	confirmation      *sym.Op
+	knowsConfirmation bool
 }
 
 // Guard is the strongest one before the effect. It is not looked for where a repeat is safe.

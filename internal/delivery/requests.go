@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -11,6 +12,13 @@ import (
 
 // Confirmation returns the read of a payment that the client named, on whose answer an effect rests; or nil.
 func (e *Effect) Confirmation() *sym.Op {
+	if !e.knowsConfirmation {
+		e.confirmation, e.knowsConfirmation = e.findConfirmation(), true
+	}
+	return e.confirmation
+}
+
+func (e *Effect) findConfirmation() *sym.Op {
 	entry := e.entry
 	isClients := func(v *sym.Value) bool { return v.From(sym.FromDelivery) }
 	for _, read := range entry.OfKind(sym.ProviderCall) {
@@ -26,6 +34,24 @@ func (e *Effect) Confirmation() *sym.Op {
 		}
 	}
 	return nil
+}
+
+// SkippedBy picks the lookups on the way to an effect whose hit plainly ends that way.
+func (e *Effect) SkippedBy(lookups []*sym.Op) []*sym.Op {
+	entry := e.entry
+	lookups = slices.DeleteFunc(slices.Clone(lookups), func(lookup *sym.Op) bool {
+		return !lookup.MayPrecede(e.Op) || entry.Excludes(e.WhenFirst, lookup.When)
+	})
+	if len(lookups) == 0 {
+		return nil
+	}
+	hit := func(lookup *sym.Op) logic.Lit { return entry.InNormalRun(entry.And(lookup.When, lookup.Exists)) }
+	var hits []logic.Lit
+	for _, lookup := range lookups {
+		hits = append(hits, hit(lookup))
+	}
+	ending := entry.PlainlyContradicting(entry.InNormalRun(e.WhenFirst), hits)
+	return slices.DeleteFunc(lookups, func(lookup *sym.Op) bool { return !slices.Contains(ending, hit(lookup)) })
 }
 
 // LookupsOfCallersKey lists the reads of a text from the request that a later insert
