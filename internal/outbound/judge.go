@@ -71,9 +71,13 @@ func isProvisional(op *sym.Op) bool {
 // mayGoToProvider reports whether callers could give a request a provider's address.
 func (j *Judge) mayGoToProvider(op *sym.Op) bool {
 	target := op.Request.Target
+	isURL := func(text string) bool { return strings.Contains(text, "://") && strings.Contains(text, ".") }
 	namesHost := func(part *sym.Value) bool {
 		text, ok := part.Constant()
-		return ok && strings.Contains(text, "://") && strings.Contains(text, ".")
+		return ok && isURL(text)
+	}
+	isWiredToHost := func(part *sym.Value) bool {
+		return part.Kind == sym.Symbol && slices.ContainsFunc(j.Wired(part).Texts, isURL)
 	}
 	usesProvider := func(p *catalog.Provider) bool { return j.Program.PackageUses(op.Place.Frame.Func.Package, p) }
 	mayHoldHost := func(part *sym.Value) bool {
@@ -82,7 +86,11 @@ func (j *Judge) mayGoToProvider(op *sym.Op) bool {
 	if target.Contains(0, namesHost) {
 		return false
 	}
-	return target.Contains(sym.FromParam, mayHoldHost) || slices.ContainsFunc(j.Program.Catalog.Providers(), usesProvider)
+	if target.Contains(sym.FromParam, mayHoldHost) {
+		return true
+	}
+	// A client that the program points at another service stays there, although its package knows a provider.
+	return !target.Contains(sym.FromParam, isWiredToHost) && slices.ContainsFunc(j.Program.Catalog.Providers(), usesProvider)
 }
 
 // Call judges an operation. The result does not keep the trace in memory.
