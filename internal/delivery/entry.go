@@ -51,6 +51,7 @@ type Entry struct {
 	sites, branches map[*sym.Op]sym.Place
 	working         map[*ir.Func]bool
 	ofType          []*eval.Test
+	ofAnswer        map[*sym.Op]map[*eval.Test]bool
 	hasOnlyType     map[*eval.Test]logic.Lit
 }
 

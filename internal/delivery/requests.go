@@ -22,18 +22,35 @@ func (e *Effect) findConfirmation() *sym.Op {
 	entry := e.entry
 	isClients := func(v *sym.Value) bool { return v.From(sym.FromDelivery) }
 	for _, read := range entry.OfKind(sym.ProviderCall) {
-		if !read.ReadsPayment() || !read.MayPrecede(e.Op) || !read.Value.IsPickedBy(isClients) {
+		if !read.ReadsPayment() || !read.MayPrecede(e.Op) || entry.Excludes(e.WhenFirst, read.When) || !read.Value.IsPickedBy(isClients) {
 			continue
 		}
-		isAnswer := func(v *sym.Value) bool { return v.Source != nil && v.Source.Op == read }
-		testsStatus := func(test *eval.Test) bool {
-			return test.Subject.Contains(sym.FromProvider, isAnswer) && entry.Decides(test.Holds, e.Op)
-		}
-		if entry.AnyTestIn(e.When, testsStatus) {
+		ofAnswer := entry.testsOfAnswer(read)
+		testsStatus := func(test *eval.Test) bool { return ofAnswer[test] && entry.Decides(test.Holds, e.Op) }
+		if len(ofAnswer) > 0 && entry.AnyTestIn(e.When, testsStatus) {
 			return read
 		}
 	}
 	return nil
+}
+
+// testsOfAnswer is the set of the tests of what a read returned.
+func (e *Entry) testsOfAnswer(read *sym.Op) map[*eval.Test]bool {
+	if e.ofAnswer == nil {
+		e.ofAnswer = map[*sym.Op]map[*eval.Test]bool{}
+		for _, test := range e.Tests {
+			for part := range test.Subject.Walk(sym.FromProvider) {
+				if part.Source == nil || part.Source.Op == nil {
+					continue
+				}
+				if e.ofAnswer[part.Source.Op] == nil {
+					e.ofAnswer[part.Source.Op] = map[*eval.Test]bool{}
+				}
+				e.ofAnswer[part.Source.Op][test] = true
+			}
+		}
+	}
+	return e.ofAnswer[read]
 }
 
 // SkippedBy picks the lookups on the way to an effect whose hit plainly ends that way.

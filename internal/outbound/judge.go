@@ -89,8 +89,8 @@ func (j *Judge) mayGoToProvider(op *sym.Op) bool {
 	if target.Contains(sym.FromParam, mayHoldHost) {
 		return true
 	}
-	// A client that the program points at another service stays there, although its package knows a provider.
-	return !target.Contains(sym.FromParam, isWiredToHost) && slices.ContainsFunc(j.Program.Catalog.Providers(), usesProvider)
+	// Although its package knows a provider, a request may have a path that is not that provider's, or a client that is pointed elsewhere.
+	return !op.Request.HasPath && !target.Contains(sym.FromParam, isWiredToHost) && slices.ContainsFunc(j.Program.Catalog.Providers(), usesProvider)
 }
 
 // Call judges an operation. The result does not keep the trace in memory.

@@ -116,6 +116,8 @@ func (op *Op) MayPrecede(other *Op) bool { return op.Index < other.Index || op.L
 
 // Request is a request to another service.
 type Request struct {
+	// HasPath means that callers can change at most the host, or single segments of the path.
+	HasPath bool
 	catalog.Endpoint
 	// Target is the verb and URL. While it depends on a parameter, Endpoint is provisional.
 	Target *Value

@@ -127,6 +127,7 @@ func (r request) emit() *sym.Op {
 	default:
 		op.Text, op.Request.Class = strings.ReplaceAll(verb, hole, "request")+" to another service", catalog.Harmless
 	}
+	op.Request.HasPath = path != "/" && !strings.Contains(verb, hole) && !endsInParameter(r.Representative(r.url))
 	if isSettled && !strings.Contains(verb, hole) {
 		op.Request.Target = sym.Nil
 	}
