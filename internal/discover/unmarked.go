@@ -52,6 +52,13 @@ func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 // checksArguments reports whether a function compares one thing that it is handed with a digest of another.
 // Most digests are compared with something stored, and that ends the climb long before a handler.
 func (s *webhookSearch) checksArguments(fn *ir.Func) bool {
+	// A function that does the work as well is costly to evaluate, so it must be handed a raw body or a form.
+	isRaw := func(param ir.Text) bool {
+		return fn.Type(param) == ir.BytesType || s.Underlying(fn.Type(param)).IsMap()
+	}
+	if !slices.ContainsFunc(fn.Params, isRaw) && s.ReachOf(fn).Acts && !slices.Contains(s.Doing(catalog.Signs, catalog.Hash), fn) {
+		return false
+	}
 	evaluated := s.evaluate(s.deliveries, s.rootAt(fn, nil))
 	if evaluated == nil || !evaluated.AnyOp(isKind(sym.Verify)) {
 		return false

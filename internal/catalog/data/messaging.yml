@@ -16,7 +16,6 @@ types:
   - {name: github.com/aws/aws-lambda-go/events.KinesisEvent, is: message, text: Kinesis}
   - {name: github.com/aws/aws-lambda-go/events.DynamoDBEvent, is: message, text: DynamoDB Streams}
   - {name: "github.com/aws/aws-lambda-go/events.{Kinesis,DynamoDB}EventResponse", is: response, text: BatchItemFailures}
-  - {name: github.com/ThreeDotsLabs/watermill/message.Message, is: message, text: watermill}
   - {name: "x-{cloudtasks,appengine}-{queuename,taskname,taskretrycount,taskexecutioncount}", is: queue-header, text: Cloud Tasks}
   - {name: "x-{cloudtasks,appengine}-{taskretrycount,taskexecutioncount}", is: delivery-header}
   - {name: github.com/nats-io/nats.go/jetstream.Msg, is: message, text: JetStream}
@@ -115,7 +114,6 @@ functions:
   - {name: github.com/ThreeDotsLabs/watermill/message.Publisher.Publish, does: publish, text: watermill, value: arg1}
   - {name: "github.com/ThreeDotsLabs/watermill/components/cqrs.{EventBus.Publish,CommandBus.Send}", does: publish, text: watermill}
   - {name: "github.com/ThreeDotsLabs/watermill/message.Router.Add{,Consumer,NoPublisher}Handler", does: register, text: watermill, key: arg2, value: last}
-  - {name: "github.com/ThreeDotsLabs/watermill/components/cqrs.New{Event,GroupEvent,Command}Handler", does: register, text: watermill, value: last}
   - {name: github.com/ThreeDotsLabs/watermill/message.Subscriber.Subscribe, does: consume, text: watermill}
   - {name: github.com/ThreeDotsLabs/watermill/message.Message.Ack, does: respond, value: =200}
   - {name: github.com/ThreeDotsLabs/watermill/message.Message.Nack, does: respond, value: =500}
