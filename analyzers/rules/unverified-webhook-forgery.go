@@ -53,7 +53,7 @@ func forgeryOf(e *delivery.Entry) *forgery {
 		if !isOrdinaryWork(e, effect) || effect.IsBookkeeping() || actsOnFetched(e, effect.Op) || isBehindOpaqueCheck(e, effect.Op) {
 			continue
 		}
-		found := &forgery{effect: effect.Op, check: check, switched: !e.Possible(e.And(reached, byDefault), nil)}
+		found := &forgery{effect: effect.Op, check: nearestCopy(e, check, effect.Op), switched: !e.Possible(e.And(reached, byDefault), nil)}
 		if !found.switched {
 			reached = e.And(reached, byDefault)
 		}
@@ -64,6 +64,16 @@ func forgeryOf(e *delivery.Entry) *forgery {
 		onceSwitched = cmp.Or(onceSwitched, found)
 	}
 	return onceSwitched
+}
+
+// nearestCopy picks the last copy of a check before an effect. Middleware with two ways on runs all that follows twice.
+func nearestCopy(e *delivery.Entry, check, effect *sym.Op) *sym.Op {
+	for _, op := range slices.Backward(e.OfKind(sym.Verify)) {
+		if check != nil && op.Place.Instr == check.Place.Instr && op.Precedes(effect) {
+			return op
+		}
+	}
+	return check
 }
 
 // defaultSettings is the condition that no switch is set. A switch is a setting that can be left

@@ -27,6 +27,9 @@ var webhookDedupe = Rule{
 		}
 		f := onEntry(e, e.Signal, e.Signal.Place.Blamed(), "the event is taken with no guard")
 		f.Subject = "handler"
+		if !e.HasEffects() && len(e.Effects) > 0 {
+			return found // its work is for the other senders that share the route
+		}
 		if !e.HasEffects() {
 			return append(found, warnOnPath.give(f, claimFirst(e), "the handler has no guard and no effect yet, so work added to it will run on every redelivery from %s", e.SenderName()))
 		}
