@@ -119,10 +119,18 @@ func (s *lossSearch) pendingAt(op *sym.Op) logic.Lit {
 		}
 		waitsForIt := w.Op == op || op.MayPrecede(w.Op) || op.Kind == sym.Commit && s.ShareTransaction(w.Op, op)
 		if w.Op == op && isInbox || waitsForIt && w.Kind != delivery.Record && !w.Async {
-			pending = append(pending, w.When)
+			pending = append(pending, s.changesRows(w, op))
 		}
 	}
 	return s.Any(pending...)
+}
+
+// changesRows is the condition that work runs and, if it is done by the time of an operation, has matched a row.
+func (s *lossSearch) changesRows(work *delivery.Effect, at *sym.Op) logic.Lit {
+	if work.Precedes(at) && work.IsUpdate() && s.CanFind(work.Op) {
+		return s.And(work.When, work.Exists)
+	}
+	return work.When
 }
 
 // isRetried reports whether a failure only leads to another attempt in a loop.

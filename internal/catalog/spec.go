@@ -257,6 +257,7 @@ const (
 	Context           Meaning = "context"         // a context under another name
 	PurePackage       Meaning = "pure-package"    // Name and the packages below it compute results from arguments alone
 	DeliveryHeader    Meaning = "delivery-header" // Name is a request header that is new on each delivery
+	StoreURL          Meaning = "store-url"       // Name is the start of the paths of a database that is queried over HTTP
 	TokenURL          Meaning = "token-url"       // Name is the end of a path that issues access tokens
 	StrictDriver      Meaning = "strict-driver"   // Name is a driver's package; a failed statement fails its transaction
 	LenientDriver     Meaning = "lenient-driver"  // the same, where the transaction can still commit

@@ -11,7 +11,7 @@ import (
 const KeyHeader = "Idempotency-Key"
 
 func (t *Type) isText() bool {
-	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, CommonField, CustomerField, PurePackage, DeliveryHeader, MessageURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
+	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, CommonField, CustomerField, PurePackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
 }
 
 func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {
@@ -80,6 +80,11 @@ func (c *Catalog) PackageIs(meaning Meaning, pkgPath string) bool {
 // IssuesTokens reports whether a path, with * for its computed segments, is one at which a service issues access tokens.
 func (c *Catalog) IssuesTokens(path string) bool {
 	return c.anyText(TokenURL, func(end string) bool { return strings.HasSuffix(path, end) })
+}
+
+// QueriesStore reports whether a URL's path is one of a database that is queried over HTTP.
+func (c *Catalog) QueriesStore(path string) bool {
+	return c.anyText(StoreURL, func(start string) bool { return strings.HasPrefix(path, start) })
 }
 
 // MailService returns the kind of message that a request to a URL sends, or "".

@@ -36,7 +36,11 @@ func (m *Model) fetchersOf(provider *catalog.Provider) []*ir.Func {
 func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 	search := &webhookSearch{Model: s.Model, found: s.found, seen: map[*ir.Func]bool{}, served: map[*server.Route]bool{}, expected: sender}
 	search.leading = map[*ir.Func]bool{}
+	served := s.belowRequests(seeds)
 	climb(seeds, s.Callers, func(fn *ir.Func) (goOn bool) {
+		if !served[fn] {
+			return false
+		}
 		search.leading[fn] = true
 		if !s.TakesRequest(fn) {
 			return sender.FetchedBy != "" || !fn.Generated() && (fn.IsLiteral() || search.checksArguments(fn))
@@ -47,6 +51,28 @@ func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 		return false
 	})
 	s.found = search.found
+}
+
+// belowRequests finds the functions on the ways from those that take a request down to some seeds.
+func (m *Model) belowRequests(seeds []*ir.Func) map[*ir.Func]bool {
+	var takers []*ir.Func
+	callees := map[*ir.Func][]*ir.Func{}
+	climb(seeds, m.Callers, func(fn *ir.Func) (goOn bool) {
+		if m.TakesRequest(fn) {
+			takers = append(takers, fn)
+			return false
+		}
+		for _, caller := range m.Callers(fn) {
+			callees[caller] = append(callees[caller], fn)
+		}
+		return true
+	})
+	below := map[*ir.Func]bool{}
+	climb(takers, func(fn *ir.Func) []*ir.Func { return callees[fn] }, func(fn *ir.Func) bool {
+		below[fn] = true
+		return true
+	})
+	return below
 }
 
 // checksArguments reports whether a function compares one thing that it is handed with a digest of another.

@@ -87,14 +87,16 @@ func (d *describer) joinedPointers(all, first *sym.Value) *form {
 }
 
 func (d *describer) joinedMaps(typ ir.Type, alts []sym.Alternative) *form {
+	for _, alt := range alts {
+		if known := d.known[knownKey{alt.Value, d.opens}]; known != nil && known.parts == nil {
+			return known // it holds itself
+		}
+	}
 	f := &form{traits: traits{kind: mapForm, typ: typ}}
 	var rests []sym.Alternative
 	var entries []sym.Entry
 	for _, alt := range alts {
 		c := alt.Value.Cell
-		if known := d.known[knownKey{alt.Value, d.opens}]; known != nil && known.parts == nil {
-			return known // it holds itself
-		}
 		d.remember(alt.Value, f)
 		d.noteFilled(f, c.Container)
 		rests = append(rests, sym.Alternative{When: alt.When, Value: c.Value})

@@ -6,6 +6,8 @@ types:
   - {name: "{/Messages.json,/Calls.json,rest.nexmo.com/sms,rest.messagebird.com/messages}", is: message-url, text: SMS}
   - {name: "{hooks.slack.com/,slack.com/api/chat.,discord.com/api/,discordapp.com/api/,api.telegram.org/,webhook.office.com/,chat.googleapis.com/}", is: message-url, text: chat message}
   - {name: "{/oauth/token,/oauth2/token,/oauth/access_token,/app/installations/*/access_tokens}", is: token-url}
+  # Supabase serves PostgREST here.
+  - {name: /rest/v1/, is: store-url}
   - {name: "github.com/hibiken/asynq.{SkipRetry,RevokeTask}", is: final-error}
   - {name: github.com/aws/aws-lambda-go/events.SQSEventResponse, is: response, text: BatchItemFailures}
   - {name: github.com/riverqueue/river.Job, is: message, text: river}

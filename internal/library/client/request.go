@@ -117,6 +117,10 @@ func (r request) emit() *sym.Op {
 	switch {
 	case r.provider != nil:
 		isSettled = r.describe(op) && !endsInParameter(r.Representative(r.url))
+	case r.Program.Catalog.QueriesStore(path):
+		op.Kind, op.Text, op.Request = sym.Unreadable, "a query over HTTP", nil
+		op.Value = sym.Derive(op.Value, r.url)
+		return op
 	case verb == "POST":
 		op.Text, op.Request.ForToken = "POST to "+cmp.Or(strings.ReplaceAll(host, hole, ""), "another service"), r.asksForToken(path)
 		if mail := r.Program.Catalog.MailService(host + path); mail != "" {
