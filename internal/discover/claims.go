@@ -20,10 +20,10 @@ func (m *Model) claimants() []*ir.Func {
 		setsIfAbsent := f.Does == catalog.Query && f.Has(catalog.Runs) && f.Has(catalog.Ignores) && f.Key != ""
 		return f.Does == catalog.Claim || setsIfAbsent && !f.Has(catalog.Memory)
 	}
-	mayClaim := func(text string) bool {
-		return sqltext.MayClaim(text) || m.Catalog.IsConflictCode(text) || m.insertsUniqueColumn(text)
-	}
-	return append(m.Users(claims), m.Mentioning(mayClaim)...)
+	mayClaim := func(text string) bool { return sqltext.MayClaim(text) || m.insertsUniqueColumn(text) }
+	// "duplicate" and "unique" are ordinary words too, so they count only where there is an error to test.
+	testConflicts := slices.DeleteFunc(m.Mentioning(m.Catalog.IsConflictCode), func(fn *ir.Func) bool { return !fn.ReceivesError() })
+	return slices.Concat(m.Users(claims), m.Mentioning(mayClaim), testConflicts)
 }
 
 func (s *callSearch) laneFor(root *ir.Func) lane {

@@ -167,6 +167,11 @@ func (f *Func) ReturnsError() bool {
 	return len(f.Results) > 0 && f.Type(f.Results[len(f.Results)-1]) == ErrorType
 }
 
+// ReceivesError reports whether the function gets an error from a call.
+func (f *Func) ReceivesError() bool {
+	return slices.ContainsFunc(f.Code, func(in Instr) bool { return (in.IsCall() || in.Op == Extract) && f.Type(in.Type) == ErrorType })
+}
+
 // ReturnsData reports whether the function has a result that is not an error.
 func (f *Func) ReturnsData() bool {
 	return slices.ContainsFunc(f.Results, func(result Text) bool { return f.Type(result) != ErrorType })
