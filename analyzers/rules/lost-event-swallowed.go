@@ -12,7 +12,7 @@ import (
 // This file finds the failures that are answered with success.
 
 func (s *lossSearch) findSwallowed(op *sym.Op) {
-	if !s.canLose(op) || s.PlainlyFails(op) {
+	if !s.canLose(op) || s.PlainlyFails(op) || !s.Normally(op.WhenFirst) {
 		return
 	}
 	line, effect := s.DroppedAt(op), s.workOf[op]

@@ -51,12 +51,10 @@ func grantsOf(e *delivery.Entry) (grants []grant) {
 		return nil
 	}
 	addsValue := func(effect *delivery.Effect) bool {
-		return effect.IsOrdinary() && e.IsGuarded(effect.Op) && effect.Stake() == delivery.Value
+		isAmount := effect.Kind != delivery.Insert || effect.StoresAmount()
+		return isAmount && effect.IsOrdinary() && e.IsGuarded(effect.Op) && effect.Stake() == delivery.Value
 	}
 	for _, effect := range effectsThat(e, func(k delivery.Kind) bool { return k == delivery.Increment || k == delivery.Insert }, addsValue) {
-		if effect.Kind == delivery.Insert && !effect.StoresAmount() {
-			continue
-		}
 		types, _ := e.EventTypes(effect.When, nil)
 		for _, event := range types {
 			if mayOverlap(event) {

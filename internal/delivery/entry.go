@@ -51,7 +51,7 @@ type Entry struct {
 	sites, branches map[*sym.Op]sym.Place
 	working         map[*ir.Func]bool
 	ofType          []*eval.Test
-	ofAnswer        map[*sym.Op]map[*eval.Test]bool
+	ofAnswer        map[*sym.Op][]*eval.Test
 	hasOnlyType     map[*eval.Test]logic.Lit
 }
 

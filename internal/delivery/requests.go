@@ -25,28 +25,24 @@ func (e *Effect) findConfirmation() *sym.Op {
 		if !read.ReadsPayment() || !read.MayPrecede(e.Op) || entry.Excludes(e.WhenFirst, read.When) || !read.Value.IsPickedBy(isClients) {
 			continue
 		}
-		ofAnswer := entry.testsOfAnswer(read)
-		testsStatus := func(test *eval.Test) bool { return ofAnswer[test] && entry.Decides(test.Holds, e.Op) }
-		if len(ofAnswer) > 0 && entry.AnyTestIn(e.When, testsStatus) {
+		// A test that the way does not mention cannot decide it, and that is quicker to see.
+		decides := func(test *eval.Test) bool { return entry.MentionsTest(e.When, test) && entry.Decides(test.Holds, e.Op) }
+		if slices.ContainsFunc(entry.testsOfAnswer(read), decides) {
 			return read
 		}
 	}
 	return nil
 }
 
-// testsOfAnswer is the set of the tests of what a read returned.
-func (e *Entry) testsOfAnswer(read *sym.Op) map[*eval.Test]bool {
+// testsOfAnswer lists the tests of what a read returned.
+func (e *Entry) testsOfAnswer(read *sym.Op) []*eval.Test {
 	if e.ofAnswer == nil {
-		e.ofAnswer = map[*sym.Op]map[*eval.Test]bool{}
+		e.ofAnswer = map[*sym.Op][]*eval.Test{}
 		for _, test := range e.Tests {
 			for part := range test.Subject.Walk(sym.FromProvider) {
-				if part.Source == nil || part.Source.Op == nil {
-					continue
+				if part.Source != nil && part.Source.Op != nil && part.Source.Op.ReadsPayment() && !slices.Contains(e.ofAnswer[part.Source.Op], test) {
+					e.ofAnswer[part.Source.Op] = append(e.ofAnswer[part.Source.Op], test)
 				}
-				if e.ofAnswer[part.Source.Op] == nil {
-					e.ofAnswer[part.Source.Op] = map[*eval.Test]bool{}
-				}
-				e.ofAnswer[part.Source.Op][test] = true
 			}
 		}
 	}

@@ -92,16 +92,16 @@ func (m *Model) mayName(table string) []*ir.Func {
 type readUse struct {
 	*effect.Trace
 	isRead func(*sym.Op) bool
-	// outcomes holds the conditions that rest on the reads, and atoms their atoms.
-	outcomes []logic.Lit
-	atoms    map[logic.Lit]bool
-	normal   func(logic.Lit) logic.Lit
+	// outcomes holds the conditions that rest on the reads.
+	outcomes     []logic.Lit
+	restsOnReads func(logic.Lit) bool
+	normal       func(logic.Lit) logic.Lit
 	// mails means that a message rests on the reads.
 	mails bool
 }
 
 func newReadUse(t *effect.Trace, isRead func(*sym.Op) bool) *readUse {
-	u := &readUse{Trace: t, isRead: isRead, atoms: map[logic.Lit]bool{}, normal: t.Assuming(t.Normal)}
+	u := &readUse{Trace: t, isRead: isRead, normal: t.Assuming(t.Normal)}
 	tests := guard.TestsByOp(t, func(op *sym.Op) bool { return op != nil && isRead(op) })
 	for _, op := range t.Ops {
 		if isRead(op) {
@@ -111,11 +111,13 @@ func newReadUse(t *effect.Trace, isRead func(*sym.Op) bool) *readUse {
 			}
 		}
 	}
+	atoms := map[logic.Lit]bool{}
 	for _, outcome := range u.outcomes {
 		for _, atom := range t.Atoms(outcome) {
-			u.atoms[atom] = true
+			atoms[atom] = true
 		}
 	}
+	u.restsOnReads = t.Mentioning(func(atom logic.Lit) bool { return atoms[atom] })
 	return u
 }
 
@@ -143,10 +145,6 @@ func (u *readUse) decides(op *sym.Op) bool {
 	rulesOut := func(outcome logic.Lit) bool { return !u.Possible(u.And(reached, u.normal(outcome)), nil) }
 	isDecided := func(outcome logic.Lit) bool { return rulesOut(outcome) != rulesOut(outcome.Not()) }
 	return sym.Derive(op.Data()...).Contains(sym.FromStore, u.isData) || u.restsOnReads(reached) && slices.ContainsFunc(u.outcomes, isDecided)
-}
-
-func (u *readUse) restsOnReads(condition logic.Lit) bool {
-	return slices.ContainsFunc(u.Atoms(condition), func(atom logic.Lit) bool { return u.atoms[atom] })
 }
 
 func (u *readUse) isReturned() bool {

@@ -66,7 +66,7 @@ func (d *describer) answer(q question) (*form, fingerprint) {
 	case eval.AskField:
 		f = d.field(v, q.member, q.typ)
 	case eval.AskAmbient:
-		f = d.describe(v)
+		f = d.ambient(v)
 	case eval.AskOpen:
 		d.opens = true
 		f = d.text(v)
@@ -85,7 +85,11 @@ func (d *describer) newSlot(v *sym.Value) int32 {
 }
 
 // remember keeps a form before its parts are described, so that a value which holds itself ends.
+// Every nil is one value, so no form may stand for it.
 func (d *describer) remember(v *sym.Value, f *form) *form {
+	if v == sym.Nil {
+		return f
+	}
 	if d.known == nil {
 		d.known = map[knownKey]*form{}
 	}
@@ -142,7 +146,7 @@ func (d *describer) isComposite(v *sym.Value) bool {
 	case sym.Box, sym.Function, sym.Collection, sym.Tuple:
 		return true
 	case sym.Concat:
-		return d.opens && v.ConstantLength() > 0
+		return d.opens && v.ConstantLength() > 0 && (d.isForResults() || !isMintedID(v))
 	}
 	return v.Wraps
 }

@@ -2,11 +2,13 @@ package effect
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -66,9 +68,12 @@ func isUnwritten(v *sym.Value) bool {
 
 // contextValue describes what a context holds. Data there is a placeholder, whichever middleware put it in.
 func (d *describer) contextValue(v *sym.Value) *form {
+	mayHoldCode := func(field ir.Field) bool {
+		return !d.m.Program.Underlying(field.Type).IsBasic() && !d.isLibraryValue(field.Type)
+	}
 	isData := func(v *sym.Value) bool {
 		inner := d.m.Concrete(v)
-		holdsCode := inner.Kind == sym.Function || v.Kind == sym.Box && d.m.Program.Fields(v.Type) != nil && d.m.Program.Own(v.Type)
+		holdsCode := inner.Kind == sym.Function || v.Kind == sym.Box && d.m.Program.Own(v.Type) && slices.ContainsFunc(d.m.Program.Fields(v.Type), mayHoldCode)
 		return v.Tx == nil && inner.Builder == nil && !holdsCode || v.From(sym.FromStore)
 	}
 	if !d.allLeaves(v, isData) {
@@ -89,9 +94,19 @@ func (d *describer) text(v *sym.Value) *form {
 		return d.describe(v)
 	}
 	f := d.data(v, "")
-	f.flags, f.text = opened, d.m.Spell(v)
+	if f.flags, f.text = opened, d.m.Spell(v); !d.allLeaves(v.Unboxed(), func(v *sym.Value) bool { return !isMintedID(v) }) {
+		f.text = sqltext.Hole
+	}
 	return f
 }
+
+// isMintedID recognises a word and a fresh part, as in "inv_01HZ". Its text says no
+// more than that of the same ID read back from a row.
+func isMintedID(v *sym.Value) bool {
+	return v.Kind == sym.Concat && len(v.Args) == 2 && v.Args[1].IsFresh() && idPrefix.MatchString(v.Args[0].Text)
+}
+
+var idPrefix = regexp.MustCompile(`^\w+$`)
 
 // field describes a field that a callee asked for. One of the program's own is a
 // placeholder even where it is constant, or each row would need a summary of its
@@ -109,7 +124,7 @@ func (d *describer) field(v *sym.Value, member ir.Member, typ ir.Type) *form {
 		}
 	case d.holdsOnlyData(typ) && !d.allLeaves(v, isWithoutContents) && !d.carriesKey(v):
 		f = d.data(d.m.Snapshot(v), typ)
-	case d.holdsOnlyData(typ) && !underlying.IsMap():
+	case d.holdsOnlyData(typ) && (!underlying.IsMap() || isLoadedMap(v)):
 		f = d.data(v, typ)
 	default:
 		return d.argument(v, typ)
@@ -139,6 +154,11 @@ func (d *describer) holdsOnlyData(typ ir.Type) bool {
 		return held.IsBasic() || underlying.IsMap() && held == ir.AnyType || held.IsList() && program.Underlying(held.Elem()).IsBasic() || d.m.HoldsRows(typ)
 	}
 	return typ.IsPointer() && (program.Underlying(typ.Deref()).IsBasic() || d.isLibraryValue(typ.Deref()) && (program.Catalog.IsPure(typ.Package()) || typ.Deref() == timeType))
+}
+
+// isLoadedMap recognises a map that came with a row or an event. It is no store of the program's, and holds no request's headers.
+func isLoadedMap(v *sym.Value) bool {
+	return v.From(sym.FromStore|sym.FromPayload) && !v.From(sym.FromParam|sym.FromGlobal|sym.FromRequest|sym.FromHeader)
 }
 
 func isWithoutContents(v *sym.Value) bool { return v.Kind != sym.Pointer && !v.IsChanged() }

@@ -45,13 +45,25 @@ func (d *describer) pointer(v *sym.Value) *form {
 	case d.m.IsContainer(c):
 		d.list(f, c.Type, c.Value, c.Container)
 	case !d.isForResults() && slices.ContainsFunc(c.Fields, func(field *sym.Cell) bool { return field.Dirty }):
-		content := d.placeholder(v)
-		content.flags, content.typ, content.tx = object|pointedTo, c.Type, d.transaction(c.Value)
-		content.origins = d.m.Representative(d.baseOf(c.Value)).Origins
-		f.parts = []*form{content}
+		f.parts = []*form{d.objectAt(v)}
 	default:
 		f.parts = []*form{d.argument(d.m.Read(c), c.Type)}
 	}
+	return f
+}
+
+// objectAt describes what a pointer leads to as a struct whose fields the callee asks for.
+func (d *describer) objectAt(pointer *sym.Value) *form {
+	c, content := pointer.Cell, d.placeholder(pointer)
+	content.flags, content.typ, content.tx = object|pointedTo, c.Type, d.transaction(c.Value)
+	content.origins = d.m.Representative(d.baseOf(c.Value)).Origins
+	return content
+}
+
+// ambient describes the state of the whole run alike, whether or not any of it is set.
+func (d *describer) ambient(v *sym.Value) *form {
+	f := d.remember(v, &form{traits: traits{kind: variableForm, typ: v.Cell.Type}, slot: d.newSlot(v)})
+	f.parts = []*form{d.objectAt(v)}
 	return f
 }
 

@@ -63,11 +63,13 @@ func (s *stack) push(r *running) *running {
 	return r
 }
 
-// popTo ends a call, and any above it that a panic left open.
+// popTo ends a call, and any above it that a panic left open. Delete clears the
+// places that they had, which would otherwise keep each one's machine alive.
 func (s *stack) popTo(r *running) {
 	for len(s.calls) > r.depth {
 		top := s.calls[len(s.calls)-1]
-		s.calls, s.byFunc[top.fn] = s.calls[:top.depth], s.byFunc[top.fn][:len(s.byFunc[top.fn])-1]
+		same := s.byFunc[top.fn]
+		s.calls, s.byFunc[top.fn] = slices.Delete(s.calls, top.depth, len(s.calls)), slices.Delete(same, len(same)-1, len(same))
 	}
 }
 

@@ -35,13 +35,9 @@ type Analysis struct {
 	transactions map[*sym.Op]*transaction
 	columnWrites map[tableColumn][]columnWrite
 	locks        map[*sym.Op][]*sym.Op
-	// mentioned holds the atoms of the last operation that was asked about.
-	mentioned struct {
-		op    *sym.Op
-		atoms []logic.Lit
-	}
-	writes map[string][]*sym.Op
-	byKind map[sym.OpKind][]*sym.Op
+	mentions     map[logic.Lit]func(logic.Lit) bool
+	writes       map[string][]*sym.Op
+	byKind       map[sym.OpKind][]*sym.Op
 }
 
 // New analyses a trace.
@@ -50,7 +46,7 @@ func New(t *effect.Trace, tables *Tables) *Analysis {
 		Trace: t, Tables: tables,
 		checksOn: map[logic.Lit][]*Check{}, blockages: map[logic.Lit]blockage{}, guards: map[*sym.Op]*Guard{}, plain: map[*sym.Op][]Guard{},
 		blocked: map[logic.Lit]bool{}, answers: map[[2]logic.Lit]bool{}, impossible: map[logic.Lit]bool{}, caches: map[string]bool{},
-		locks: map[*sym.Op][]*sym.Op{}, columnWrites: map[tableColumn][]columnWrite{}, transactions: map[*sym.Op]*transaction{}, committed: map[*sym.Op]logic.Lit{}, writes: map[string][]*sym.Op{}, byKind: map[sym.OpKind][]*sym.Op{},
+		mentions: map[logic.Lit]func(logic.Lit) bool{}, locks: map[*sym.Op][]*sym.Op{}, columnWrites: map[tableColumn][]columnWrite{}, transactions: map[*sym.Op]*transaction{}, committed: map[*sym.Op]logic.Lit{}, writes: map[string][]*sym.Op{}, byKind: map[sym.OpKind][]*sym.Op{},
 	}
 	for _, op := range t.Ops {
 		a.index(op)
@@ -175,15 +171,30 @@ func (a *Analysis) AnyTestIn(condition logic.Lit, wanted func(*eval.Test) bool) 
 	if a.testsOn == nil {
 		a.testsOn = map[logic.Lit]*eval.Test{}
 		for _, test := range a.Tests {
-			// A test's own atom is the last that it mentions. The others are those of earlier tests of its subject.
-			own := test.Holds.Positive()
-			if context, more := a.Circuit.Inputs(own); context != logic.False {
-				own = more.Positive()
-			}
-			a.testsOn[own] = test
+			a.testsOn[a.atomOf(test)] = test
 		}
 	}
 	return slices.ContainsFunc(a.Atoms(a.InNormalRun(condition)), func(atom logic.Lit) bool {
 		return a.testsOn[atom] != nil && wanted(a.testsOn[atom])
 	})
+}
+
+// MentionsTest reports whether a condition, in a normal run, mentions one test. Questions about that test share their work.
+func (a *Analysis) MentionsTest(condition logic.Lit, test *eval.Test) bool {
+	return a.mentioning(a.atomOf(test))(a.InNormalRun(condition))
+}
+
+func (a *Analysis) mentioning(atom logic.Lit) func(logic.Lit) bool {
+	if a.mentions[atom] == nil {
+		a.mentions[atom] = a.Mentioning(func(other logic.Lit) bool { return other == atom })
+	}
+	return a.mentions[atom]
+}
+
+// atomOf is the last atom that a test mentions. The others are those of earlier tests of its subject.
+func (a *Analysis) atomOf(test *eval.Test) logic.Lit {
+	if context, more := a.Circuit.Inputs(test.Holds); context != logic.False {
+		return more.Positive()
+	}
+	return test.Holds.Positive()
 }

@@ -117,19 +117,9 @@ func (a *Analysis) excludesOthers(op, read *sym.Op) bool {
 		if lapses := op.Lifetime > 0 && op.Lifetime <= shortestLock; lapses || op == read || !a.CanFind(op) {
 			return false
 		}
-		return a.ShareTransaction(op, read) && op.Access.Table == read.Access.Table || a.mentions(read, op.Exists) && !a.Normally(read.WhenFirst, op.Exists)
+		return a.ShareTransaction(op, read) && op.Access.Table == read.Access.Table || a.mentioning(op.Exists)(a.InNormalRun(read.WhenFirst)) && !a.Normally(read.WhenFirst, op.Exists)
 	}
 	return op.IsWrite() && a.ShareTransaction(op, read)
-}
-
-// mentions reports whether the way to an operation tests an atom in a normal run.
-func (a *Analysis) mentions(op *sym.Op, atom logic.Lit) bool {
-	if a.mentioned.op != op {
-		a.mentioned.op, a.mentioned.atoms = op, a.Atoms(a.InNormalRun(op.WhenFirst))
-		slices.Sort(a.mentioned.atoms)
-	}
-	_, found := slices.BinarySearch(a.mentioned.atoms, atom)
-	return found
 }
 
 // followsUnseen reports whether code that is not in view runs first, and so may have begun a transaction.

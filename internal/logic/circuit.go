@@ -229,6 +229,33 @@ func (c *Circuit) Atoms(l Lit) (atoms []Lit) {
 	return atoms
 }
 
+// Mentioning returns a function that reports whether a condition mentions an atom that
+// is wanted. All its questions together look at each gate once.
+func (c *Circuit) Mentioning(wanted func(atom Lit) bool) func(Lit) bool {
+	var isKnown, mentions bitSet
+	var visit func(l Lit) bool
+	visit = func(l Lit) bool {
+		node := l.Node()
+		if node != 0 && !isKnown.has(node) {
+			isKnown.add(node)
+			if g := c.gates[node]; g.left == False && wanted(l.Positive()) || g.left != False && (visit(g.right) || visit(g.left)) {
+				mentions.add(node)
+			}
+		}
+		return mentions.has(node)
+	}
+	return visit
+}
+
+type bitSet []uint64
+
+func (s bitSet) has(i int) bool { return i/64 < len(s) && s[i/64]&(1<<(i%64)) != 0 }
+
+func (s *bitSet) add(i int) {
+	*s = append(*s, make(bitSet, max(0, i/64+1-len(*s)))...)
+	(*s)[i/64] |= 1 << (i % 64)
+}
+
 // Any is the disjunction of conditions. Neighbours are joined first, and from
 // the last, since the branches of one statement share most with the next.
 func (c *Circuit) Any(conditions ...Lit) Lit {

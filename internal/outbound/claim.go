@@ -83,15 +83,18 @@ func (j *Judge) namesNewRow(key *sym.Value, claim *sym.Op) bool {
 
 // SkipsWork reports whether finding the key there ends the run quietly, short of an effect.
 func (j *Judge) SkipsWork(claim *sym.Op) bool {
-	normal := j.Assuming(j.Normal)
-	isSkipped := func(op *sym.Op) bool {
-		if !claim.MayPrecede(op) || !isWorkBeside(op, claim) {
-			return false
-		}
-		reached := normal(op.WhenFirst)
-		return slices.Contains(j.Atoms(reached), claim.Exists) && !j.Possible(j.And(reached, claim.Exists), nil) && j.Possible(reached, nil)
+	if !j.Possible(j.inNormalRun(j.All(claim.WhenFirst, claim.Exists, j.Succeeds, j.answersWithError().Not())), nil) {
+		return false
 	}
-	return j.Possible(normal(j.All(claim.WhenFirst, claim.Exists, j.Succeeds, j.answersWithError().Not())), nil) && j.First(isSkipped) != nil
+	restsOnClaim := j.mentionsOutcome(claim)
+	var work []logic.Lit
+	for _, op := range j.Ops {
+		if claim.MayPrecede(op) && isWorkBeside(op, claim) && restsOnClaim(j.inNormalRun(op.WhenFirst)) {
+			work = append(work, j.inNormalRun(op.WhenFirst))
+		}
+	}
+	isSkipped := func(reached logic.Lit) bool { return !j.PossibleWith(claim.Exists, reached) && j.canHold(reached) }
+	return slices.ContainsFunc(work, isSkipped)
 }
 
 func (j *Judge) answersWithError() (when logic.Lit) {
@@ -117,10 +120,14 @@ func isWorkBeside(op, claim *sym.Op) bool {
 
 // returnsOutcome reports whether the root's callers can tell that the claim found its key.
 func (j *Judge) returnsOutcome(claim *sym.Op) bool {
-	normal := j.Assuming(j.Normal)
+	restsOnClaim := j.mentionsOutcome(claim)
 	dependsOnIt := func(v *sym.Value) bool {
 		isCondition := v.Kind == sym.Choice || v.Kind == sym.Bool
-		return isCondition && slices.Contains(j.Atoms(normal(v.Cond)), claim.Exists.Positive())
+		return isCondition && restsOnClaim(j.inNormalRun(v.Cond))
 	}
 	return sym.Derive(j.Results...).Contains(0, dependsOnIt)
+}
+
+func (j *Judge) mentionsOutcome(claim *sym.Op) func(logic.Lit) bool {
+	return j.Mentioning(func(atom logic.Lit) bool { return atom == claim.Exists.Positive() })
 }

@@ -26,6 +26,26 @@ type Judge struct {
 	ClaimsSkipWork bool
 	Survey
 	analysis *guard.Analysis
+	// normal and possible keep their answers from one call to the next.
+	normal   func(logic.Lit) logic.Lit
+	possible map[logic.Lit]bool
+}
+
+func (j *Judge) inNormalRun(condition logic.Lit) logic.Lit {
+	if j.normal == nil {
+		j.normal = j.Assuming(j.Normal)
+	}
+	return j.normal(condition)
+}
+
+func (j *Judge) canHold(condition logic.Lit) bool {
+	if j.possible == nil {
+		j.possible = map[logic.Lit]bool{}
+	}
+	if _, ok := j.possible[condition]; !ok {
+		j.possible[condition] = j.Possible(condition, nil)
+	}
+	return j.possible[condition]
 }
 
 func (j *Judge) guards() *guard.Analysis {

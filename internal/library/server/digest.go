@@ -16,18 +16,21 @@ import (
 // Expect has a run read its request as a provider's webhook, although nothing has marked it as one.
 func Expect(m *eval.Machine, provider *catalog.Provider) {
 	m.SetAmbient(providerField, sym.NewText(provider.Name))
+	// Hashes are made all over a program. A field of its own spares that code a summary for each provider.
+	if provider.Proof == catalog.ByHash {
+		m.SetAmbient(signsByHashField, sym.NewText(provider.Name))
+	}
 }
 
 // ExpectsHash reports whether this is a webhook whose signature may be a plain hash.
 func ExpectsHash(m *eval.Machine) bool {
-	if !m.Mode.Delivers() {
-		return false
-	}
-	provider := Received(m)
-	return provider != nil && provider.Proof == catalog.ByHash
+	return m.Mode.Delivers() && m.Representative(m.FieldPath(m.Ambient(), signsByHashField)).Kind != sym.Zero
 }
 
-const plainHash = "a plain hash"
+const (
+	plainHash        = "a plain hash"
+	signsByHashField = "signs by hash"
+)
 
 // PlainHash marks a hash that has no key of its own as one that may be a signature.
 func PlainHash(m *eval.Machine) *sym.Value {

@@ -17,7 +17,7 @@ import (
 // Receive records a sign that the code is a provider's webhook.
 func Receive(m *eval.Machine, provider *catalog.Provider) *sym.Op {
 	if Received(m) == nil {
-		m.SetAmbient(providerField, sym.NewText(provider.Name))
+		Expect(m, provider)
 	}
 	return m.Emit(&sym.Op{Kind: sym.Receive, Provider: provider})
 }
