@@ -157,8 +157,12 @@ func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
 	}
 	judge = s.judgeOf(t)
 	judge.ClaimsSkipWork = skipsWork
-	found = s.judgeAll(judge, judge.Concerns)
-	return found, true
+	again := map[*ir.Instr]bool{}
+	for _, j := range unsettled {
+		again[j.Place.Instr] = true
+	}
+	found = slices.DeleteFunc(found, func(j *judgement) bool { return again[j.Place.Instr] })
+	return append(found, s.judgeAll(judge, func(op *sym.Op) bool { return again[op.Place.Instr] && judge.Concerns(op) })...), true
 }
 
 func (s *callSearch) judgeOf(t *effect.Trace) *outbound.Judge {

@@ -80,7 +80,7 @@ func (d *describer) contextValue(v *sym.Value) *form {
 		return d.describe(v)
 	}
 	f := d.data(d.m.Snapshot(v), "")
-	f.origins = d.blurred(0) | sym.FromContext
+	f.origins, f.flags, f.text = d.blurred(0)|sym.FromContext, opened, sqltext.Hole
 	return f
 }
 
@@ -124,12 +124,12 @@ func (d *describer) field(v *sym.Value, member ir.Member, typ ir.Type) *form {
 		}
 	case d.holdsOnlyData(typ) && !d.allLeaves(v, isWithoutContents) && !d.carriesKey(v):
 		f = d.data(d.m.Snapshot(v), typ)
-	case d.holdsOnlyData(typ) && (!underlying.IsMap() || isLoadedMap(v)):
+	case d.holdsOnlyData(typ) && (!underlying.IsMap() || d.allLeaves(v, isPlainMap)):
 		f = d.data(v, typ)
 	default:
 		return d.argument(v, typ)
 	}
-	if f.origins &^= sym.FromRequest; underlying.IsMap() && !d.allLeaves(v, isWithoutContents) {
+	if f.origins &^= sym.FromRequest; underlying.IsMap() && (v.Kind == sym.Zero || !d.allLeaves(v, isWithoutContents)) {
 		f.origins &^= sym.FromParam // no caller can add the header that carries a key
 	}
 	return f
@@ -156,9 +156,10 @@ func (d *describer) holdsOnlyData(typ ir.Type) bool {
 	return typ.IsPointer() && (program.Underlying(typ.Deref()).IsBasic() || d.isLibraryValue(typ.Deref()) && (program.Catalog.IsPure(typ.Package()) || typ.Deref() == timeType))
 }
 
-// isLoadedMap recognises a map that came with a row or an event. It is no store of the program's, and holds no request's headers.
-func isLoadedMap(v *sym.Value) bool {
-	return v.From(sym.FromStore|sym.FromPayload) && !v.From(sym.FromParam|sym.FromGlobal|sym.FromRequest|sym.FromHeader)
+// isPlainMap recognises a map that is nil, computed or loaded. It is no store of the program's, and holds no request's headers.
+func isPlainMap(v *sym.Value) bool {
+	isMade := v.Kind == sym.Zero || v.IsDerived() || v.From(sym.FromStore|sym.FromPayload)
+	return isMade && isWithoutContents(v) && !isLasting(v) && !v.From(sym.FromRequest|sym.FromHeader)
 }
 
 func isWithoutContents(v *sym.Value) bool { return v.Kind != sym.Pointer && !v.IsChanged() }

@@ -75,7 +75,8 @@ func union(a, b []*sym.Value) []*sym.Value {
 func (a *activation) flat(v *sym.Value) *sym.Value {
 	isData := v.Kind == sym.Choice || v.Kind == sym.Sum || v.Kind == sym.Derived
 	needsItsReads := a.summary.acts() && (!a.isBlurred || a.focus.MarksChanges)
-	if !isData || v.From(tracked) || needsItsReads {
+	needsItsPaths := v.From(tracked&^sym.FromContext) || v.From(sym.FromContext) && !a.isBlurred
+	if !isData || needsItsPaths || needsItsReads {
 		return nil
 	}
 	made := a.makeupOf(a.summary, v)

@@ -14,9 +14,19 @@ func (c *Circuit) Possible(goal Lit, given Given) bool {
 		return goal == True
 	}
 	s := c.start(given)
-	defer s.finish()
-	return s.assume(goal) && s.search(True)
+	possible := s.assume(goal) && s.search(True)
+	isHard := s.isHard()
+	if s.finish(); isHard {
+		return c.Possible(c.Assuming(given)(goal), nil)
+	}
+	return possible
 }
+
+// isHard reports whether a search with given atoms has gone on for so long that it pays to cut
+// the branches which they rule out, and start again. That costs a walk over the whole question.
+func (s *solver) isHard() bool { return s.given != nil && len(s.learned) > hardConflicts }
+
+const hardConflicts = 400
 
 // PossibleWith is Possible for two conditions. It keeps the run that it finds, so
 // that a series of questions about one context pays for that context once.
@@ -281,7 +291,7 @@ func (s *solver) checkGate(id int32) bool {
 func (s *solver) search(wanted Lit) bool {
 	for retreats := 0; ; {
 		if !s.propagate() {
-			if !s.backtrack() {
+			if !s.backtrack() || s.isHard() {
 				s.finish()
 				return false
 			}

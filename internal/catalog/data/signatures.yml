@@ -9,7 +9,6 @@ functions:
   # The key is the signature that the request brings.
   - {name: "crypto/{rsa.VerifyPKCS1v15,rsa.VerifyPSS}", does: signature, key: arg4}
   - {name: "crypto/{ecdsa.VerifyASN1,ecdsa.Verify,ed25519.Verify,x509.Certificate.CheckSignature}", does: signature, key: arg3}
-  - {name: crypto/cipher.AEAD.Open, does: signature}
   # The value is a token. One from a header logs a user in, and says nothing about the body.
   - {name: "github.com/{golang-jwt/jwt,dgrijalva/jwt-go}{,.Parser}.Parse", does: signature, value: arg1}
   - {name: "github.com/{golang-jwt/jwt,dgrijalva/jwt-go}{,.Parser}.ParseWithClaims", does: signature, value: arg1, into: arg2}

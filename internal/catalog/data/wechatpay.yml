@@ -59,6 +59,7 @@ functions:
   - {name: "github.com/go-pay/gopay/wechat.{V3ParseNotify,V3ParseNotifyToBodyMap,ParseNotify,ParseNotifyToBodyMap}", does: decode, provider: WeChat Pay, value: arg1, into: result}
   - {name: "github.com/go-pay/gopay/wechat.{VerifySign,V3NotifyReq.VerifySignByPK,V3NotifyReq.VerifySignByPKMap}", does: verify, provider: WeChat Pay}
   # The cipher is authenticated, so only a holder of the merchant's key can make what decrypts.
+  - {name: crypto/cipher.AEAD.Open, does: signature, provider: WeChat Pay}
   - {name: "github.com/go-pay/gopay/wechat.V3NotifyReq.Decrypt{Pay,Refund}CipherText", does: verify, provider: WeChat Pay}
   - {name: "github.com/go-pay/gopay/wechat.V3Decrypt{Pay,Refund}NotifyCipherText", does: verify, provider: WeChat Pay}
   - {name: "github.com/go-pay/gopay/wechat.{V3NotifyReq.DecryptCipherTextToStruct,V3DecryptNotifyCipherTextToStruct}", does: verify, provider: WeChat Pay, into: last}

@@ -8,6 +8,7 @@ import (
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/outcome"
 	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -16,15 +17,22 @@ import (
 // Expect has a run read its request as a provider's webhook, although nothing has marked it as one.
 func Expect(m *eval.Machine, provider *catalog.Provider) {
 	m.SetAmbient(providerField, sym.NewText(provider.Name))
-	// Hashes are made all over a program. A field of its own spares that code a summary for each provider.
+	// Code all over a program hashes and decrypts. Fields of their own spare it a summary for each provider.
+	m.SetAmbient(sentBy(provider.Name), sym.NewBool(logic.True))
 	if provider.Proof == catalog.ByHash {
-		m.SetAmbient(signsByHashField, sym.NewText(provider.Name))
+		m.SetAmbient(signsByHashField, sym.NewBool(logic.True))
 	}
+}
+
+func sentBy(provider string) (field string) { return "sent by " + provider }
+
+func mayBeSet(m *eval.Machine, field string) bool {
+	return m.Truth(m.FieldPath(m.Ambient(), field)) != logic.False
 }
 
 // ExpectsHash reports whether this is a webhook whose signature may be a plain hash.
 func ExpectsHash(m *eval.Machine) bool {
-	return m.Mode.Delivers() && m.Representative(m.FieldPath(m.Ambient(), signsByHashField)).Kind != sym.Zero
+	return m.Mode.Delivers() && mayBeSet(m, signsByHashField)
 }
 
 const (
@@ -47,9 +55,10 @@ func cookie(c *eval.Call) *sym.Value {
 	return c.Returning(c.Symbol(sym.FromHeader, c.Results.First()))
 }
 
-// checkSignature is a library's check that names no sender. It returns nil outside a webhook.
+// checkSignature is a library's check that names no sender. It returns nil outside
+// a webhook or, if only one provider signs in that way, outside that provider's.
 func checkSignature(c *eval.Call) *sym.Value {
-	if !c.Mode.Delivers() || Received(c.Machine) == nil {
+	if only := c.Entry.Provider; !c.Mode.Delivers() || only != "" && !mayBeSet(c.Machine, sentBy(only)) || Received(c.Machine) == nil {
 		return nil
 	}
 	provider, data := Received(c.Machine), sym.Derive(c.Data()...)
