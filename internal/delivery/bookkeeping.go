@@ -29,7 +29,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 	case Post:
 		verdict = effect.Request != nil && effect.Request.ForToken
 	case Increment:
-		verdict = b.countsOwnRuns(effect.Op) || !b.IsWebhook() && countsAttempts(effect.Op)
+		verdict = b.countsOwnRuns(effect.Op) || b.countsAttempts(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
 			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.useOf(effect.Access.Table) == OnlyShown
@@ -58,14 +58,17 @@ func (b *bookkeeper) keepsTrail(op *sym.Op) bool {
 	return !carriesAmount && b.useOf(a.Table) == OnlyShown
 }
 
-// countsAttempts recognises a fixed step that is stored together with an error or the time of the next try.
-func countsAttempts(op *sym.Op) bool {
+// countsAttempts recognises a fixed step that is stored together with an error or the time of the
+// next try, or when a claim is taken over. In a webhook, the next try may be that of a payment.
+func (b *bookkeeper) countsAttempts(op *sym.Op) bool {
 	isLater := func(v *sym.Value) bool { return v.Kind == sym.Sum && v.Args[0].Origins == sym.FromFresh }
 	explains := func(set sym.Assignment) bool {
-		return !set.Additive && (set.Value.From(sym.FromError) || set.Value.Contains(sym.FromFresh, isLater))
+		return !set.Additive && (set.Value.From(sym.FromError) || !b.IsWebhook() && set.Value.Contains(sym.FromFresh, isLater))
 	}
+	isAboutAge := func(c sym.Condition) bool { return slices.ContainsFunc(c.Values, (*sym.Value).IsFresh) }
+	takesOverClaim := slices.ContainsFunc(op.Access.ConflictWhere, isAboutAge) && !slices.ContainsFunc(op.Data(), b.isAmount)
 	all := slices.Concat(op.Access.Set, op.Access.ConflictSet)
-	return !slices.ContainsFunc(all, addsAmount) && slices.ContainsFunc(all, explains) && !op.Access.KeyValue
+	return !slices.ContainsFunc(all, addsAmount) && (slices.ContainsFunc(all, explains) || takesOverClaim) && !op.Access.KeyValue
 }
 
 func addsAmount(set sym.Assignment) bool { return set.Additive && !set.Value.OnlyFrom(sym.FromUnknown) }

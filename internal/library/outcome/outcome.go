@@ -3,6 +3,8 @@
 package outcome
 
 import (
+	"slices"
+
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -135,7 +137,8 @@ func found(op *sym.Op) logic.Lit {
 }
 
 func aggregates(op *sym.Op) bool {
-	return op.Access != nil && len(op.Access.Outputs) > 0 && op.Access.Outputs[0].Kind >= sqltext.Count
+	alwaysHasValue := func(output sqltext.Output) bool { return output.Kind >= sqltext.Count }
+	return op.Access != nil && slices.ContainsFunc(op.Access.Outputs, alwaysHasValue)
 }
 
 // Row is data that an operation returned.

@@ -90,6 +90,9 @@ func answerByResult(t *effect.Trace, isRequest bool) (accepted, refused logic.Li
 	case acknowledgesByCall || len(fn.Results) > 0 && response == nil:
 		accepted = logic.False // the answer cannot be read
 	}
+	if status := statusInReply(t); status != nil {
+		return t.And(accepted, statusIs(t, status, true)), t.Or(refused, statusIs(t, status, false))
+	}
 	if response == nil {
 		return accepted, refused
 	}
@@ -99,4 +102,23 @@ func answerByResult(t *effect.Trace, isRequest bool) (accepted, refused logic.Li
 		status = sym.Choose(t.Empty(status), sym.NewNumber(http.StatusOK), sym.NewNumber(http.StatusInternalServerError))
 	}
 	return t.And(accepted, statusIs(t, status, true)), t.Or(refused, statusIs(t, status, false))
+}
+
+// statusInReply finds the field in which an RPC method tells its gateway how to answer: one that may hold an HTTP error status.
+func statusInReply(t *effect.Trace) *sym.Value {
+	if !IsRPCMethod(t.Program.Program, t.Root) {
+		return nil
+	}
+	isError := func(v *sym.Value) bool {
+		n, _ := v.Integer()
+		return http.StatusBadRequest <= n && n <= http.StatusNetworkAuthenticationRequired
+	}
+	for _, reply := range t.Leaves(t.Results[0]) {
+		for _, name := range reply.FieldNames() {
+			if slices.ContainsFunc(t.Leaves(reply.Fields[name]), isError) {
+				return t.FieldPath(t.Results[0], name)
+			}
+		}
+	}
+	return nil
 }

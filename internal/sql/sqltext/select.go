@@ -86,12 +86,35 @@ func (p *parser) compound(first tokens, others []tokens) query {
 	for _, l := range others {
 		l.Skip("all", "distinct")
 		other := p.query(l)
-		if other.After != q.After {
+		if other.After != q.After && (len(others) > 1 || !q.flagsItsRows(other)) {
 			q.After = 0
 		}
 	}
 	q.NotExists = nil
 	return q
+}
+
+// flagsItsRows recognises "insert or select": the rows of a WITH part, or else those of another
+// query, with a constant that tells which. That column then says whether the part returned a row.
+func (q *query) flagsItsRows(other query) bool {
+	if q.After == 0 || other.After != 0 {
+		return false
+	}
+	for i := range min(len(q.list), len(q.Outputs), len(other.list)) {
+		own, others := q.list[i], other.list[i]
+		switch {
+		case len(own) != 1 || len(others) != 1:
+			continue
+		case own[0].Is("true") && others[0].Is("false"):
+			q.Outputs[i].Kind = Exists
+		case own[0].Is("false") && others[0].Is("true"):
+			q.Outputs[i].Kind = NotExists
+		default:
+			continue
+		}
+		return true
+	}
+	return false
 }
 
 // output classes one returned expression. In a SELECT without FROM, the first
