@@ -264,11 +264,16 @@ func (a *Analysis) repeatOf(parts []Guard) logic.Lit {
 // each implementation has its own. It is as strong as its weakest part.
 func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 	reached := a.Lasting(op)
-	if len(parts) < 2 || a.Normally(reached, a.repeatOf(parts)) || !a.Normally(a.repeatOf(parts)) {
+	if len(parts) < 2 || a.Normally(reached, a.repeatOf(parts)) {
 		return nil
 	}
 	byStrength := func(x, y Guard) int { return int(x.Strength - y.Strength) }
 	slices.SortStableFunc(parts, byStrength)
+	if !a.Normally(a.repeatOf(parts)) {
+		if parts = a.agreeingParts(parts); a.Normally(reached, a.repeatOf(parts)) {
+			return nil
+		}
+	}
 	parts = a.neededParts(parts, reached)
 	// Where calls share the operation, each part may belong to another of them.
 	isNeverRecorded := func(g Guard) bool { return !a.recordsWith(g.Record, op) && !a.Normally(op.When, g.Record.When) }
@@ -292,6 +297,18 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 		}
 	}
 	return []Guard{weakest}
+}
+
+// agreeingParts drops each part whose outcome cannot hold together with those of the later ones that stay.
+func (a *Analysis) agreeingParts(parts []Guard) (agreeing []Guard) {
+	all := logic.True
+	for _, part := range slices.Backward(parts) {
+		if with := a.And(all, part.Repeat); a.Normally(with) {
+			all, agreeing = with, append(agreeing, part)
+		}
+	}
+	slices.Reverse(agreeing)
+	return agreeing
 }
 
 // neededParts drops the parts without which a condition is still ruled out, earlier ones first.
