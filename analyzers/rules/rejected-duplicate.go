@@ -92,7 +92,7 @@ func secondRunBefore(e *delivery.Entry, last *guard.Check) logic.Lit {
 // becomes of the rows.
 func isLookedUpBefore(e *delivery.Entry, insert *sym.Op) bool {
 	looksUp := func(op *sym.Op) bool {
-		return op.IsRead() && op.Access.Table == insert.Access.Table && op.MayPrecede(insert) &&
+		return op.IsRead() && op.Access.Table == insert.Access.Table && op.MayPrecede(insert) && e.Tables.MayAskForKey(op.Access) &&
 			guard.MayFind(op.Access, insert.Access) && e.Normally(insert.When, op.When)
 	}
 	return insert.IsInsert() && insert.Access.Conflict == sqltext.Fail && e.First(looksUp) != nil

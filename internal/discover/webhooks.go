@@ -44,9 +44,19 @@ func (m *Model) findWebhooks() []*delivery.Entry {
 	s.addForwarded()
 	// A function that a handler calls is part of that handler, however it was found.
 	return slices.DeleteFunc(slices.Clone(s.found), func(e *delivery.Entry) bool {
-		return (e.Route == nil || e.Route.Implied) && slices.ContainsFunc(s.found, func(outer *delivery.Entry) bool {
+		return s.isSimulator(e) || (e.Route == nil || e.Route.Implied) && slices.ContainsFunc(s.found, func(outer *delivery.Entry) bool {
 			return outer.Root != e.Root && outer.Provider == e.Provider && outer.Entered(e.Root) && !e.Entered(outer.Root)
 		})
+	})
+}
+
+// isSimulator recognises a second route to a handler, which hands it an event of the program's own making. No sender retries there.
+func (s *webhookSearch) isSimulator(e *delivery.Entry) bool {
+	actsOnEvent := func(e *delivery.Entry) bool {
+		return slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool { return effect.Origins()&sym.FromEvent != 0 })
+	}
+	return e.Route != nil && !actsOnEvent(e) && slices.ContainsFunc(s.found, func(other *delivery.Entry) bool {
+		return other.Root == e.Root && other.Provider == e.Provider && actsOnEvent(other)
 	})
 }
 

@@ -18,6 +18,7 @@ const (
 	Iterates                  // a loop has a first iteration
 	Chosen                    // one of the implementations behind an interface is the one in use
 	Empty                     // Value is empty or nil
+	Typed                     // Value has the type that the code asserts
 )
 
 // Atom describes an atom.

@@ -201,7 +201,7 @@ func (m *Machine) undecided(r relation, a, b *sym.Value, kind AtomKind) logic.Li
 			}
 			return m.NewAtom(Atom{Kind: kind, Test: test, Operands: []*sym.Value{a, b}})
 		}
-		holds := m.NewAtom(Atom{Kind: kind})
+		holds := m.NewAtom(Atom{Kind: kind, Value: a})
 		if r == isEqual && b.IsConstant() && a.Origins != 0 {
 			holds = m.exclusively(a, holds)
 		}

@@ -24,7 +24,7 @@ func (r *Record) Printer() *sym.Printer {
 			return fmt.Sprintf("finds%d", numbers[described.Op])
 		default:
 			branches[atom] = cmp.Or(branches[atom], len(branches)+1)
-			return fmt.Sprintf("%s%d", map[AtomKind]string{Branch: "if", Chosen: "uses", BadInput: "bad", ErrorTest: "is", Iterates: "loops", Empty: "empty"}[described.Kind], branches[atom])
+			return fmt.Sprintf("%s%d", map[AtomKind]string{Branch: "if", Typed: "if", Chosen: "uses", BadInput: "bad", ErrorTest: "is", Iterates: "loops", Empty: "empty"}[described.Kind], branches[atom])
 		}
 	}
 	return &sym.Printer{Condition: func(l logic.Lit) string { return r.Format(l, name) }}

@@ -117,7 +117,7 @@ func (m *Machine) ifOpaque(err, against *sym.Value) logic.Lit {
 // unseenType is the condition that a value of which nothing is known has a type or a meaning.
 func (m *Machine) unseenType(v, against *sym.Value) logic.Lit {
 	if m.seesAll() {
-		return m.undecided(hasType, v, against, Branch)
+		return m.undecided(hasType, v, against, Typed)
 	}
 	return m.once(keyFor(hasType, v, against), func() logic.Lit {
 		return m.NewAtom(Atom{Operands: []*sym.Value{v, against}, Test: func(m *Machine, operands []*sym.Value) logic.Lit {

@@ -144,6 +144,13 @@ func (t *Tables) KeyOf(op *sym.Op) (values []*sym.Value) {
 	return values
 }
 
+// MayAskForKey reports whether a read may pick its rows by a column of one of the table's unique keys.
+func (t *Tables) MayAskForKey(read *sym.Access) bool {
+	keyColumns := slices.Concat(t.Table(read.Table).Unique...)
+	isOnKey := func(c sym.Condition) bool { return slices.Contains(keyColumns, c.Column) }
+	return len(keyColumns) == 0 || len(read.Where) == 0 || read.WhereMore || slices.ContainsFunc(read.Where, isOnKey)
+}
+
 // IsSecondKey reports whether a column is part of a unique key other than the table's primary one.
 func (t *Tables) IsSecondKey(table, column string) bool {
 	known := t.Table(table)

@@ -49,12 +49,19 @@ func (j *Judge) isLoopWide(c *Call, sent logic.Lit) bool {
 	}
 	for loop := c.Loop; loop != nil; loop = loop.Outer {
 		// The rounds of an unrolled loop are separate operations, unless another loop filled its list.
-		keepsKey := !c.Key.VariesIn(loop) && (!loop.Unrolled && onlyParamsVary(loop) || onlyParamsVary(loop.Filled))
+		keepsKey := !c.Key.VariesIn(loop) && (!loop.Unrolled && onlyParamsVary(loop) || onlyParamsVary(loop.Filled) || onlyParamsComeFromLoops(c, loop))
 		if keepsKey && j.sendsAgain(c, sent, loop) {
 			return true
 		}
 	}
 	return false
+}
+
+// onlyParamsComeFromLoops follows a list through any number of filters, each of which fills a new one.
+func onlyParamsComeFromLoops(c *Call, loop *sym.Loop) bool {
+	isMadeInLoop := func(v *sym.Value) bool { return v.Loop != nil && !v.Loop.Unrolled && !c.Loop.Within(v.Loop) }
+	goesOverAnyNumber := loop.Filled != nil && !loop.Filled.Unrolled
+	return goesOverAnyNumber && c.Value.Contains(0, isMadeInLoop) && !c.Key.Contains(0, isMadeInLoop)
 }
 
 func (j *Judge) sendsAgain(c *Call, sent logic.Lit, loop *sym.Loop) bool {

@@ -252,6 +252,9 @@ func (j *Judge) findMissing(c *Call) {
 	mayBeAbsent := func(headers bool) bool {
 		return j.Possible(j.All(c.When, c.NoKey, j.unneeded(c.Op).Not()), func(atom logic.Lit) logic.Lit {
 			described := j.Describe(atom)
+			if described.Kind == eval.Typed && material[described.Value] {
+				return logic.True
+			}
 			if described.Kind != eval.Empty || !material[described.Value] {
 				return j.Normal(atom)
 			}
