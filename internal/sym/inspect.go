@@ -1,6 +1,7 @@
 package sym
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -101,7 +102,13 @@ func (v *Value) Stored() *Source {
 
 // Summands finds the stored columns that values are sums of. It remembers its
 // answers, since the amounts of one trace are built from each other.
-type Summands map[summand][]string
+type Summands map[summand][]StoredColumn
+
+// StoredColumn is a column that was read. Its table is "" if that is not known.
+type StoredColumn struct {
+	Table, Name string
+	KeyValue    bool
+}
 
 type summand struct {
 	*Value
@@ -109,13 +116,14 @@ type summand struct {
 }
 
 // Of lists the stored columns that a value is the sum of, among other things.
-func (s Summands) Of(v *Value) []string { return s.of(v, false) }
+func (s Summands) Of(v *Value) []StoredColumn { return s.of(v, false) }
 
-func (s Summands) of(v *Value, inSum bool) (columns []string) {
+func (s Summands) of(v *Value, inSum bool) (columns []StoredColumn) {
 	switch v = v.Unboxed(); {
 	case !v.From(FromStore):
 	case v.Kind == Symbol && inSum && v.Stored() != nil && v.Source.Column != "":
-		return []string{v.Source.Column}
+		read := cmp.Or(v.Source.Op.Access, &Access{})
+		return []StoredColumn{{Table: read.Table, Name: v.Source.Column, KeyValue: read.KeyValue}}
 	case v.Kind == Symbol && inSum && v.Source.Parent != nil:
 		return s.of(v.Source.Parent, true) // the number in a nullable column
 	case v.Kind == Sum || v.Kind == Choice || v.Kind == Derived || v.Kind == Record:

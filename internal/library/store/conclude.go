@@ -33,8 +33,8 @@ func Conclude(t *effect.Trace) {
 		if op.IsInsert() && a.Keyed && a.HidesTarget {
 			settleItemKey(t.Machine, a)
 		}
-		markAdditive(a.Set, op.InMemory, summands)
-		markAdditive(a.ConflictSet, op.InMemory, summands)
+		markAdditive(op, a.Set, summands)
+		markAdditive(op, a.ConflictSet, summands)
 		if op.Lifetime = max(op.Lifetime, window(a.Where)); op.IsInsert() && a.Keyed {
 			keys[a.Table] = append(keys[a.Table], op)
 		}
@@ -46,13 +46,21 @@ func alwaysFollows(t *effect.Trace, op, earlier *sym.Op) bool {
 	return !t.Possible(t.And(op.When, earlier.When.Not()), t.Normal)
 }
 
-func markAdditive(set []sym.Assignment, inMemory bool, summands sym.Summands) {
+func markAdditive(write *sym.Op, set []sym.Assignment, summands sym.Summands) {
 	for i, a := range set {
-		buildsOn := func(column string) bool { return orm.SameColumn(column, a.Column) || column == sym.ValueColumn }
+		buildsOn := func(read sym.StoredColumn) bool { return isReplacedBy(read, write.Access, a.Column) }
 		// In memory a step of one keeps a statistic, not a balance.
-		isTally := inMemory && a.Value.Kind == sym.Sum && a.Value.Args[len(a.Value.Args)-1].Text == "1"
+		isTally := write.InMemory && a.Value.Kind == sym.Sum && a.Value.Args[len(a.Value.Args)-1].Text == "1"
 		set[i].Additive = a.Additive || !isTally && slices.ContainsFunc(summands.Of(a.Value), buildsOn)
 	}
+}
+
+// isReplacedBy reports whether a write to a column may overwrite what was read. A row may have been read from a cache of its table.
+func isReplacedBy(read sym.StoredColumn, write *sym.Access, column string) bool {
+	if write.KeyValue {
+		return read.KeyValue && read.Table == write.Table && column != sym.KeyColumn
+	}
+	return orm.SameColumn(read.Name, column) || read.KeyValue && read.Name == sym.ValueColumn
 }
 
 // window is how far back a lookup sees, when its cut-off is the clock less a constant.
