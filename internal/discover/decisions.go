@@ -33,7 +33,7 @@ func (m *Model) useOf(table string) delivery.TableUse {
 	readsTable := func(op *sym.Op) bool { return op.IsRead() && op.Access.Table == table }
 	returnsRows, mails := map[*ir.Func]bool{}, false
 	climb(m.mayName(table), m.takersOfResults, func(fn *ir.Func) bool {
-		if decided == delivery.DecidedOn || m.ORM.IsEntInternal(fn) {
+		if decided == delivery.DecidedOn || m.ORM.IsEntInternal(fn) || m.IsTestSupport(fn) {
 			return false
 		}
 		evaluated := m.evaluate(m.decisions.lane, rootAt(fn, nil))

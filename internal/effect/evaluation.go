@@ -179,7 +179,7 @@ func (e *evaluation) summarise(fn *ir.Func, args []*sym.Value, code fingerprint,
 	} else if r.calledBack {
 		e.series.withdrawFrom(earlier)
 	}
-	if o.isRecursive = callee.summary.isRecursive; o.isRecursive {
+	if o.isRecursive, o.shapes = callee.summary.isRecursive, d.shapes; o.isRecursive {
 		e.series.made = append(e.series.made, o)
 		return e.series.summaries.add(fn, callee.exchanges, o)
 	}

@@ -17,6 +17,8 @@ type expansion struct {
 	focus   *Focus
 	inFocus map[*Summary]bool
 	makeups map[*sym.Value]*makeup
+	// steeredBy keeps alive the values whose addresses are part of a key of shared.
+	steeredBy []*sym.Value
 	// running counts the activations of each summary that are being expanded.
 	running map[*Summary]int
 	// unsettled holds the work that must wait until all the calls are known.

@@ -109,6 +109,9 @@ var seed = maphash.MakeSeed()
 type printer struct {
 	count int
 	sum   fingerprint
+	// shapes holds those that went in by their address. They must live as long as
+	// the fingerprint does, or another shape could get that address and match it.
+	shapes []*sym.Shape
 }
 
 func (p *printer) mix(n uint64) {
@@ -125,7 +128,9 @@ func (p *printer) print(f *form) {
 		return
 	}
 	p.count++
-	f.printed = p.count
+	if f.printed = p.count; f.shape != nil {
+		p.shapes = append(p.shapes, f.shape)
+	}
 	p.mix(maphash.Comparable(seed, f.traits) + uint64(len(f.parts)))
 	for _, name := range f.names {
 		p.mix(maphash.String(seed, name))

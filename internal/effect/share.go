@@ -85,7 +85,7 @@ func (a *activation) steeringOf(c *call, path logic.Lit) fingerprint {
 			if v := a.valueOn(path, actual); v.Kind == sym.Bool {
 				s.truth = a.m.OnPath(path, v.Cond)
 			} else if v.Kind == sym.Choice && v.From(sym.FromError) {
-				s.value = v
+				s.value, a.steeredBy = v, append(a.steeredBy, v)
 			}
 		}
 		p.mix(maphash.Comparable(seed, s))

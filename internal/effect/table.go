@@ -5,6 +5,7 @@ import (
 
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/sym"
 )
 
 // table finds the summary that fits a call. A summary depends on its caller only
@@ -45,6 +46,8 @@ type exchange struct {
 // outcome is a summary; or, with none, that the function must be evaluated inside its caller.
 type outcome struct {
 	summary *Summary
+	// shapes keeps those of its fingerprints alive; see printer.
+	shapes []*sym.Shape
 	// Only one that leads to recursion may be withdrawn; see Series.
 	isRecursive, withdrawn bool
 }

@@ -162,9 +162,9 @@ func (a *Analysis) isReleased(claim *sym.Op) bool {
 
 // addLookups finds the writes after which a lookup finds its row, or no longer does.
 func (a *Analysis) addLookups(c *Check) {
-	read := c.Op.Access
+	read, found := c.Op.Access, a.And(c.Op.Exists, a.hasItsIDs(c.Op))
 	for _, write := range a.writes[read.Table] {
-		guard := Guard{Test: c.Op, Record: write, Strength: Racy, Repeat: c.Op.Exists}
+		guard := Guard{Test: c.Op, Record: write, Strength: Racy, Repeat: found}
 		switch {
 		case write.Precedes(c.Op) && a.Entails(c.Op.When, write.When):
 			continue // it reads what this same run wrote

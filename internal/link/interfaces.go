@@ -31,6 +31,11 @@ func (p *Program) Implementations(iface ir.Type) []ir.Type {
 	})
 }
 
+// IsTestSupport reports whether a function lies in a package that imports testing, and that no command links.
+func (p *Program) IsTestSupport(fn *ir.Func) bool {
+	return slices.Contains(fn.Package.Imports, "testing") && !p.linked()[fn.Package.Path]
+}
+
 // findLinked returns the packages that some command imports.
 func (p *Program) findLinked() map[string]bool {
 	linked := map[string]bool{}

@@ -3,6 +3,7 @@ package server
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
@@ -37,6 +38,11 @@ type Route struct {
 	on       *router
 	// outer is the route that mounts its router, if one does.
 	outer *Route
+	// joined holds the answer of whole, so that each run of the route can share summaries.
+	joined struct {
+		sync.Once
+		chain *sym.Shape
+	}
 }
 
 // Nested lists the route after those that mount it, outermost first.
@@ -60,6 +66,11 @@ func (r *Route) Path() (path string) {
 
 // whole is the chain that a request for the route passes, from the server in.
 func (r *Route) whole() *sym.Shape {
+	r.joined.Do(func() { r.joined.chain = r.joinChains() })
+	return r.joined.chain
+}
+
+func (r *Route) joinChains() *sym.Shape {
 	var whole *sym.Shape
 	var inner *Route
 	for _, route := range slices.Backward(r.Nested()) {
