@@ -66,10 +66,14 @@ func Build(p *link.Program, limits budget.Limits, visit Visitor) *Model {
 	m.Webhooks, m.enqueued = sync.OnceValue(m.findWebhooks), sync.OnceValue(m.findEnqueued)
 	m.Jobs = sync.OnceValue(func() []*Job { return m.findJobs(visit) })
 	calls := newCallSearch(m)
-	inParallel([]func(){
-		func() { m.Webhooks() },
-		calls.run,
-	})
+	inParallel([]func(){func() { m.visitWebhooks(visit) }, calls.run})
+	calls.finish()
+	m.findReturns(calls.returnURLs)
+	m.visitRequests(visit)
+	return m
+}
+
+func (m *Model) visitWebhooks(visit Visitor) {
 	var visits []func()
 	for _, sharing := range byTrace(m.Webhooks()) {
 		visits = append(visits, func() {
@@ -79,10 +83,6 @@ func Build(p *link.Program, limits budget.Limits, visit Visitor) *Model {
 		})
 	}
 	inParallel(visits)
-	calls.finish()
-	m.findReturns(calls.returnURLs)
-	m.visitRequests(visit)
-	return m
 }
 
 // byTrace groups the entries that share a trace, as those of a handler for two providers do.

@@ -25,7 +25,7 @@ func MayClaim(text string) bool {
 }
 
 func hasPair(text string, pairs ...[2]string) bool {
-	return anyWord(text, func(previous, current string) bool {
+	return strings.ContainsAny(text, " \t\n") && anyWord(text, func(previous, current string) bool {
 		return slices.ContainsFunc(pairs, func(pair [2]string) bool {
 			return len(current) == len(pair[1]) && strings.EqualFold(current, pair[1]) && strings.EqualFold(previous, pair[0])
 		})
