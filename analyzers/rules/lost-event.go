@@ -34,8 +34,11 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 	case markedFirst:
 		f := onEntry(e, l.work, l.at, work+" may fail", step(l.at, "%s marks the delivery done", named(l.marker)))
 		f.Subject = subjectOf(l.marker)
-		failing := called(e.SiteOf(l.work, l.work.Place), l.work)
-		return rated.give(f, releaseOf(l), "once %s is stored a retry is skipped as a duplicate, so when %s fails after it, that work is never done", called(l.at, l.marker), failing)
+		mark, failing := called(l.at, l.marker), called(e.SiteOf(l.work, l.work.Place), l.work)
+		if failing == mark {
+			failing = "another like it"
+		}
+		return rated.give(f, releaseOf(l), "once %s is stored a retry is skipped as a duplicate, so when %s fails after it, that work is never done", mark, failing)
 	case markedAnyway:
 		f := onEntry(e, l.work, l.at, work+" may fail", step(l.at, "%s marks the delivery done all the same", named(l.marker)))
 		f.Subject = subjectOf(l.marker)

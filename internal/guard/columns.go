@@ -5,6 +5,7 @@ import (
 
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -16,7 +17,7 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 		// Writes of one value differ only in their record.
 		outcomes := map[*sym.Value][]Guard{}
 		for _, write := range a.writesOf(read.Access.Table, column) {
-			if !read.MayPrecede(write.op) {
+			if !read.MayPrecede(write.op) || addsOtherRow(write.op, read) {
 				continue
 			}
 			value := write.value
@@ -39,6 +40,15 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 			a.addCheck(c)
 		}
 	}
+}
+
+// addsOtherRow recognises an insert whose row a read's conditions rule out.
+func addsOtherRow(write, read *sym.Op) bool {
+	rulesOut := func(c sym.Condition) bool {
+		set := assigned(write.Access.Set, c.Column)
+		return set != nil && c.Operator == sqltext.Equal && !c.Loose && len(c.Values) == 1 && equalValues(set.Value, c.Values[0]) == fails
+	}
+	return write.IsInsert() && len(write.Access.ConflictSet) == 0 && slices.ContainsFunc(read.Access.Where, rulesOut)
 }
 
 // anything stands for the written values of which the tests can tell only that they are not empty.
