@@ -252,6 +252,7 @@ const (
 	CommonField       Meaning = "common-field"    // Name is the path to a value that unrelated events share
 	CustomerField     Meaning = "customer-field"  // Name is the path to the customer of an event's object
 	Connection        Meaning = "connection"      // one connection, whose statements run in the transaction that is open on it
+	Pool              Meaning = "pool"            // a database's pool of connections, without which no program runs
 	ModelBase         Meaning = "model-base"      // an embedded struct that supplies a generated key
 	TransactionHandle Meaning = "transaction"     // a value that stands for an open transaction
 	Context           Meaning = "context"         // a context under another name

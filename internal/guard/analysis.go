@@ -28,6 +28,8 @@ type Analysis struct {
 	guards    map[*sym.Op]*Guard
 	plain     map[*sym.Op][]Guard
 	answers   map[[2]logic.Lit]bool
+	// hasDatabase is the condition that no pool is nil. A lookup that only that would skip is still a guard.
+	hasDatabase logic.Lit
 	// impossible holds the atoms of conflicts and hits that cannot happen.
 	impossible   map[logic.Lit]bool
 	caches       map[string]bool

@@ -78,6 +78,12 @@ func (a *Analysis) addCheck(c *Check) {
 }
 
 func (a *Analysis) findChecks() {
+	a.hasDatabase = logic.True
+	for _, test := range a.Tests {
+		if test.Against == nil && a.Program.Means(test.Subject.Type, catalog.Pool) {
+			a.hasDatabase = a.And(a.hasDatabase, test.Holds.Not())
+		}
+	}
 	tests := TestsByOp(a.Trace, func(op *sym.Op) bool {
 		return op == nil || op.Kind != sym.StoreAccess || len(a.writes[op.Access.Table]) > 0
 	})
@@ -162,7 +168,7 @@ func (a *Analysis) isReleased(claim *sym.Op) bool {
 
 // addLookups finds the writes after which a lookup finds its row, or no longer does.
 func (a *Analysis) addLookups(c *Check) {
-	read, found := c.Op.Access, a.And(c.Op.Exists, a.hasItsIDs(c.Op))
+	read, found := c.Op.Access, a.All(c.Op.Exists, a.hasItsIDs(c.Op), a.hasDatabase)
 	for _, write := range a.writes[read.Table] {
 		guard := Guard{Test: c.Op, Record: write, Strength: Racy, Repeat: found}
 		switch {

@@ -17,6 +17,7 @@ types:
   - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,github.com/uptrace/bun}.Tx", is: transaction}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB", is: transaction}
   - {name: "{database/sql,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool}.Conn", is: connection}
+  - {name: "{database/sql.DB,github.com/jmoiron/sqlx.DB,github.com/jackc/pgx/pgxpool.Pool}", is: pool}
   # database/sql's LevelSerializable and LevelLinearizable, and pgx's Serializable.
   - {name: Isolation, is: isolation, text: "6"}
   - {name: Isolation, is: isolation, text: "7"}
