@@ -34,14 +34,17 @@ func (e *Effect) findConfirmation() *sym.Op {
 	return nil
 }
 
-// testsOfAnswer lists the tests of what a read returned.
+// testsOfAnswer lists the tests of what a read of a payment returned.
 func (e *Entry) testsOfAnswer(read *sym.Op) []*eval.Test {
 	if e.ofAnswer == nil {
 		e.ofAnswer = map[*sym.Op][]*eval.Test{}
 		for _, test := range e.Tests {
 			for part := range test.Subject.Walk(sym.FromProvider) {
-				if part.Source != nil && part.Source.Op != nil && part.Source.Op.ReadsPayment() && !slices.Contains(e.ofAnswer[part.Source.Op], test) {
-					e.ofAnswer[part.Source.Op] = append(e.ofAnswer[part.Source.Op], test)
+				if part.Source == nil || part.Source.Op == nil || !part.Source.Op.ReadsPayment() {
+					continue
+				}
+				if known := e.ofAnswer[part.Source.Op]; len(known) == 0 || known[len(known)-1] != test {
+					e.ofAnswer[part.Source.Op] = append(known, test)
 				}
 			}
 		}

@@ -94,7 +94,7 @@ func (d *describer) text(v *sym.Value) *form {
 		return d.describe(v)
 	}
 	f := d.data(v, "")
-	if f.flags, f.text = opened, d.m.Spell(v); !d.allLeaves(v.Unboxed(), func(v *sym.Value) bool { return !isMintedID(v) }) {
+	if f.flags, f.text = opened, d.m.Spell(v); slices.ContainsFunc(d.m.Leaves(v.Unboxed()), isMintedID) {
 		f.text = sqltext.Hole
 	}
 	return f

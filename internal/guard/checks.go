@@ -78,12 +78,7 @@ func (a *Analysis) addCheck(c *Check) {
 }
 
 func (a *Analysis) findChecks() {
-	a.hasDatabase = logic.True
-	for _, test := range a.Tests {
-		if test.Against == nil && a.Program.Means(test.Subject.Type, catalog.Pool) {
-			a.hasDatabase = a.And(a.hasDatabase, test.Holds.Not())
-		}
-	}
+	a.hasDatabase = a.hasItsPools()
 	tests := TestsByOp(a.Trace, func(op *sym.Op) bool {
 		return op == nil || op.Kind != sym.StoreAccess || len(a.writes[op.Access.Table]) > 0
 	})
@@ -95,6 +90,17 @@ func (a *Analysis) findChecks() {
 	unseen := &Check{}
 	a.addEitherWay(unseen, Guard{Strength: Unreadable}, tests[nil].Tests)
 	a.addCheck(unseen)
+}
+
+// hasItsPools is the condition that no pool which the code tests is nil.
+func (a *Analysis) hasItsPools() logic.Lit {
+	present := logic.True
+	for _, test := range a.Tests {
+		if test.Against == nil && a.Program.Means(test.Subject.Type, catalog.Pool) {
+			present = a.And(present, test.Holds.Not())
+		}
+	}
+	return present
 }
 
 func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {

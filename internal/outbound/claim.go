@@ -87,14 +87,13 @@ func (j *Judge) SkipsWork(claim *sym.Op) bool {
 		return false
 	}
 	restsOnClaim := j.mentionsOutcome(claim)
-	var work []logic.Lit
-	for _, op := range j.Ops {
-		if claim.MayPrecede(op) && isWorkBeside(op, claim) && restsOnClaim(j.inNormalRun(op.WhenFirst)) {
-			work = append(work, j.inNormalRun(op.WhenFirst))
+	return slices.ContainsFunc(j.Ops, func(op *sym.Op) bool {
+		if !claim.MayPrecede(op) || !isWorkBeside(op, claim) {
+			return false
 		}
-	}
-	isSkipped := func(reached logic.Lit) bool { return !j.PossibleWith(claim.Exists, reached) && j.canHold(reached) }
-	return slices.ContainsFunc(work, isSkipped)
+		reached := j.inNormalRun(op.WhenFirst)
+		return restsOnClaim(reached) && !j.PossibleWith(claim.Exists, reached) && j.canHold(reached)
+	})
 }
 
 func (j *Judge) answersWithError() (when logic.Lit) {
