@@ -13,13 +13,19 @@ func (c *Circuit) Possible(goal Lit, given Given) bool {
 	if goal.node() == 0 {
 		return goal == True
 	}
-	s := c.start(given)
-	possible := s.assume(goal) && s.search(True)
-	isHard := s.isHard()
-	if s.finish(); isHard {
+	possible, isHard := c.attempt(goal, given)
+	if isHard {
 		return c.Possible(c.Assuming(given)(goal), nil)
 	}
 	return possible
+}
+
+// attempt leaves the solver clean, also when Work ends the search with a panic.
+func (c *Circuit) attempt(goal Lit, given Given) (possible, isHard bool) {
+	s := c.start(given)
+	defer s.finish()
+	possible = s.assume(goal) && s.search(True)
+	return possible, s.isHard()
 }
 
 // isHard reports whether a search with given atoms has gone on for so long that it pays to cut
