@@ -137,8 +137,13 @@ func found(op *sym.Op) logic.Lit {
 }
 
 func aggregates(op *sym.Op) bool {
-	alwaysHasValue := func(output sqltext.Output) bool { return output.Kind >= sqltext.Count }
-	return op.Access != nil && slices.ContainsFunc(op.Access.Outputs, alwaysHasValue)
+	if op.Access == nil || len(op.Access.Outputs) == 0 {
+		return false
+	}
+	isFlag := func(output sqltext.Output) bool {
+		return output.Kind == sqltext.Exists || output.Kind == sqltext.NotExists
+	}
+	return op.Access.Outputs[0].Kind >= sqltext.Count || slices.ContainsFunc(op.Access.Outputs, isFlag)
 }
 
 // Row is data that an operation returned.

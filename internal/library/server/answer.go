@@ -104,7 +104,8 @@ func answerByResult(t *effect.Trace, isRequest bool) (accepted, refused logic.Li
 	return t.And(accepted, statusIs(t, status, true)), t.Or(refused, statusIs(t, status, false))
 }
 
-// statusInReply finds the field in which an RPC method tells its gateway how to answer: one that may hold an HTTP error status.
+// statusInReply finds the field in which an RPC method tells its gateway how to answer: one
+// that may hold an HTTP error status, and may hold 200. An amount of 500 alone is no status.
 func statusInReply(t *effect.Trace) *sym.Value {
 	if !IsRPCMethod(t.Program.Program, t.Root) {
 		return nil
@@ -113,10 +114,17 @@ func statusInReply(t *effect.Trace) *sym.Value {
 		n, _ := v.Integer()
 		return http.StatusBadRequest <= n && n <= http.StatusNetworkAuthenticationRequired
 	}
+	isOK := func(v *sym.Value) bool {
+		n, _ := v.Integer()
+		return n == http.StatusOK
+	}
 	for _, reply := range t.Leaves(t.Results[0]) {
 		for _, name := range reply.FieldNames() {
-			if slices.ContainsFunc(t.Leaves(reply.Fields[name]), isError) {
-				return t.FieldPath(t.Results[0], name)
+			if !slices.ContainsFunc(t.Leaves(reply.Fields[name]), isError) {
+				continue
+			}
+			if field := t.FieldPath(t.Results[0], name); slices.ContainsFunc(t.Leaves(field), isOK) {
+				return field
 			}
 		}
 	}
