@@ -260,6 +260,7 @@ const (
 	TransactionHandle Meaning = "transaction"     // a value that stands for an open transaction
 	Context           Meaning = "context"         // a context under another name
 	PurePackage       Meaning = "pure-package"    // Name and the packages below it compute results from arguments alone
+	TestPackage       Meaning = "test-package"    // Name and the packages below it are for writing tests
 	DeliveryHeader    Meaning = "delivery-header" // Name is a request header that is new on each delivery
 	StoreURL          Meaning = "store-url"       // Name is the start of the paths of a database that is queried over HTTP
 	TokenURL          Meaning = "token-url"       // Name is the end of a path that issues access tokens

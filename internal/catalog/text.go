@@ -11,7 +11,7 @@ import (
 const KeyHeader = "Idempotency-Key"
 
 func (t *Type) isText() bool {
-	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, CommonField, CustomerField, PayingKinds, PurePackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
+	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, CommonField, CustomerField, PayingKinds, PurePackage, TestPackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
 }
 
 func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {

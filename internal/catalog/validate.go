@@ -14,7 +14,7 @@ var (
 	meanings   = []Meaning{
 		Request, Response, Event, Message, ConflictError, MissingError, FinalError, GoneError, CallError, Controller, Clock, QueueHeader, DriverError,
 		ConflictText, MissingText, RowLock, OnConflict, Negation, Isolation, EventID, EventObject, CommonField, CustomerField, PayingKinds, Connection, Pool, ModelBase, TransactionHandle,
-		Context, PurePackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver,
+		Context, PurePackage, TestPackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver,
 	}
 )
 

@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
 )
 
@@ -31,9 +32,17 @@ func (p *Program) Implementations(iface ir.Type) []ir.Type {
 	})
 }
 
-// IsTestSupport reports whether a function lies in a package that imports testing, and that no command links.
-func (p *Program) IsTestSupport(fn *ir.Func) bool {
-	return slices.Contains(fn.Package.Imports, "testing") && !p.linked()[fn.Package.Path]
+// IsTestSupport reports whether a function lies in a package that imports a test library, and that no command links.
+func (p *Program) IsTestSupport(fn *ir.Func) bool { return p.supportsTests(fn.Package) }
+
+func (p *Program) supportsTests(pkg *ir.Package) bool {
+	isForTests := func(path string) bool { return p.Catalog.PackageIs(catalog.TestPackage, path) }
+	return pkg != nil && !p.linked()[pkg.Path] && slices.ContainsFunc(pkg.Imports, isForTests)
+}
+
+// isTestDouble recognises a type that only a package of test helpers puts behind one of a command's interfaces.
+func (p *Program) isTestDouble(t, iface ir.Type) bool {
+	return p.supportsTests(p.packages[t.Package()]) && p.linked()[iface.Package()]
 }
 
 // findLinked returns the packages that some command imports.
@@ -88,7 +97,7 @@ func (p *Program) Behind(n Node, iface ir.Type) (types []ir.Type, wired bool) {
 func (q *inquiry) behind(n Node, iface ir.Type) (types []ir.Type, wired bool) {
 	if n != (Node{}) {
 		for _, t := range q.ask(question{n, forBehaviour}).Types {
-			if (q.Decl(t) != nil || t.Package() != "") && q.Implements(t, iface) {
+			if (q.Decl(t) != nil || t.Package() != "") && q.Implements(t, iface) && !q.isTestDouble(t, iface) {
 				types = append(types, t)
 			}
 		}
