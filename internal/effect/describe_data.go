@@ -52,11 +52,17 @@ func (d *describer) passedRow(v *sym.Value, typ ir.Type) *form {
 		f.tx = d.transaction(base)
 	}
 	f.flags = when(d.m.Mode == eval.Caller && isLasting(base), lasting)
-	switch isUnwritten := d.allLeaves(v, isUnwritten); {
-	case !isUnwritten:
-		f.flags, f.origins = f.flags|object, sym.FromParam
-	case v.OnlyFrom(sym.FromParam | sym.FromGlobal | sym.FromUnknown | sym.FromContext):
-		f.origins = sym.FromParam
+	if d.allLeaves(v, isUnwritten) {
+		if v.OnlyFrom(sym.FromParam | sym.FromGlobal | sym.FromUnknown | sym.FromContext) {
+			f.origins = sym.FromParam
+		}
+		return f
+	}
+	f.origins = sym.FromParam
+	if service := d.asAssembly(v, typ); service != nil {
+		f.flags = when(d.m.Mode == eval.Caller && service.lasts, lasting)
+	} else {
+		f.flags |= object
 	}
 	return f
 }
