@@ -144,6 +144,11 @@ func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
 	judge := s.judgeOf(t)
 	judge.Partial = true
 	found = s.judgeAll(judge, judge.Concerns)
+	for _, j := range found {
+		if j.onlyFailsOnRepeat() {
+			j.Open, j.NeedsWholeTrace = true, false
+		}
+	}
 	unsettled := slices.DeleteFunc(slices.Clone(found), func(j *judgement) bool { return !j.NeedsWholeTrace })
 	if len(unsettled) == 0 {
 		return found, true

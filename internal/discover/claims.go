@@ -73,10 +73,16 @@ func (m *Model) mayMakeKey(fn *ir.Func) bool {
 	return !reach.Acts && (reach.Mints || slices.ContainsFunc(fn.Results, mayHoldKey))
 }
 
+// onlyFailsOnRepeat reports whether each function so far passes a claim's conflict on as an error.
+// None of them then skips work quietly, so the question is left to their callers.
+func (j *judgement) onlyFailsOnRepeat() bool {
+	return j.FailsOnRepeat && (j.inner == nil || j.inner.onlyFailsOnRepeat())
+}
+
 // skipsWorkIn reports whether a claim is seen to turn a repeat away in the function
 // that left it open. The innermost functions are asked first, since their traces are small.
 func (s *callSearch) skipsWorkIn(j *judgement) bool {
-	if j == nil || j.Kind != sym.StoreAccess {
+	if j == nil || j.Kind != sym.StoreAccess || j.onlyFailsOnRepeat() {
 		return false
 	}
 	skips, ok := s.skipping[j.way]

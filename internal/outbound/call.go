@@ -98,6 +98,8 @@ type Call struct {
 	Open, Provisional bool
 	// NeedsWholeTrace means that a partial trace could not settle the verdict.
 	NeedsWholeTrace bool
+	// FailsOnRepeat means that a partial trace shows Root to return an error when a claim finds its key.
+	FailsOnRepeat bool
 	// ReturnsByParam means that a caller supplies a return URL.
 	ReturnsByParam bool
 	// NeedsMiddleware means that a route's middleware may change the verdict.

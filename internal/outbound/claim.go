@@ -28,6 +28,7 @@ func (j *Judge) judgeClaim(c *Call, leftOpen bool) {
 		// A caller's key is followed first. What the claim skips is asked once the key is fresh.
 		c.Open = leftOpen || j.returnsOutcome(c.Op)
 		c.NeedsWholeTrace = slices.ContainsFunc(keys, func(key *sym.Value) bool { return j.isAlwaysFresh(key, c.Op) }) || !c.Open
+		c.FailsOnRepeat = j.Root.ReturnsError() && !j.succeedsOnRepeat(c.Op)
 		return
 	}
 	if !j.ClaimsSkipWork && !j.SkipsWork(c.Op) {
@@ -93,7 +94,7 @@ func (j *Judge) namesNewRow(key *sym.Value, claim *sym.Op) bool {
 
 // SkipsWork reports whether finding the key there ends the run quietly, short of an effect.
 func (j *Judge) SkipsWork(claim *sym.Op) bool {
-	if !j.Possible(j.inNormalRun(j.All(claim.WhenFirst, claim.Exists, j.Succeeds, j.answersWithError().Not())), nil) {
+	if !j.succeedsOnRepeat(claim) {
 		return false
 	}
 	restsOnClaim := j.mentionsOutcome(claim)
@@ -104,6 +105,10 @@ func (j *Judge) SkipsWork(claim *sym.Op) bool {
 		reached := j.inNormalRun(op.WhenFirst)
 		return restsOnClaim(reached) && !j.PossibleWith(claim.Exists, reached) && j.canHold(reached)
 	})
+}
+
+func (j *Judge) succeedsOnRepeat(claim *sym.Op) bool {
+	return j.Possible(j.inNormalRun(j.All(claim.WhenFirst, claim.Exists, j.Succeeds, j.answersWithError().Not())), nil)
 }
 
 func (j *Judge) answersWithError() (when logic.Lit) {
