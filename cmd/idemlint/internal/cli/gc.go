@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -15,9 +16,16 @@ const (
 	heapGrowthPercent = 50
 )
 
-// tuneCollector applies to the rest of the process, unless the user set GOGC.
+// The collector also keeps the process within a small runner's memory. It stops
+// trying when the live heap leaves too little room, since it would then never rest.
+const (
+	memoryGoal      = 940 << 20
+	largestKeptHeap = memoryGoal * 7 / 8
+)
+
+// tuneCollector applies to the rest of the process, unless the user set GOGC or GOMEMLIMIT.
 func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		paceCollector()
 	}
 }
@@ -29,5 +37,10 @@ func paceCollector() {
 	const smallestHeap = 4 << 20 // the runtime scales from this size at least
 	live := max(sample[0].Value.Uint64(), smallestHeap)
 	debug.SetGCPercent(heapGrowthPercent + int(100*heapHeadroom/live))
+	if live <= largestKeptHeap {
+		debug.SetMemoryLimit(memoryGoal)
+	} else {
+		debug.SetMemoryLimit(math.MaxInt64)
+	}
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
 }
