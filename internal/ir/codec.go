@@ -14,9 +14,21 @@ var errDamaged = errors.New("damaged package summary")
 
 // Encode serialises the summary. Equal summaries give equal bytes.
 func (p *Package) Encode() []byte {
-	c := &codec{}
+	c := &codec{data: make([]byte, 0, p.likelySize())}
 	c.pkg(p)
 	return binary.LittleEndian.AppendUint32(c.data, crc32.ChecksumIEEE(c.data))
+}
+
+// likelySize saves Encode from regrowing its buffer.
+func (p *Package) likelySize() (size int) {
+	const bytesPerInstr = 24
+	for _, fn := range p.Funcs {
+		size += bytesPerInstr * len(fn.Code)
+	}
+	for _, text := range p.Strings {
+		size += len(text) + 1
+	}
+	return size
 }
 
 // Decode reverses Encode.

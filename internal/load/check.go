@@ -66,6 +66,9 @@ func (l *loader) typeCheck(p *pkg, files []*ast.File, size int) (ir.Source, []ty
 		Error:       func(err error) { errs = append(errs, err.(types.Error)) },
 	}
 	info := newInfo(size)
+	if l.inspects(p) {
+		info.Scopes = map[ast.Node]*types.Scope{} // only an editor's fixes ask what is in scope
+	}
 	checked, _ := config.Check(p.ImportPath, l.fset, files, info) // config.Error has seen it
 	return ir.Source{Fset: l.fset, Files: files, Types: checked, Info: info}, errs
 }
@@ -78,7 +81,6 @@ func newInfo(size int) *types.Info {
 		Uses:         make(map[*ast.Ident]types.Object, size/30),
 		Implicits:    map[ast.Node]types.Object{},
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
-		Scopes:       map[ast.Node]*types.Scope{},
 		Instances:    map[*ast.Ident]types.Instance{},
 		FileVersions: map[*ast.File]string{},
 	}

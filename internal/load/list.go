@@ -99,6 +99,10 @@ func (ws *workspace) runList(ctx context.Context, queries, tags []string, overla
 	if !ws.hasBuilt() {
 		env = append(env, "GODEBUG="+strings.TrimPrefix(os.Getenv("GODEBUG")+",goindex=0", ","))
 	}
+	// Its heap is small, and collecting it at the default pace takes a fifth of its time.
+	if os.Getenv("GOGC") == "" {
+		env = append(env, "GOGC=400")
+	}
 	// Left to itself, the go command drops cgo files when it finds no C compiler.
 	if os.Getenv("CGO_ENABLED") == "" {
 		env = append(env, "CGO_ENABLED=1")

@@ -20,7 +20,7 @@ const (
 // trying when the live heap leaves too little room, since it would then never rest.
 const (
 	memoryGoal      = 940 << 20
-	largestKeptHeap = memoryGoal * 7 / 8
+	largestKeptHeap = memoryGoal * 3 / 4
 )
 
 // tuneCollector applies to the rest of the process, unless the user set GOGC or GOMEMLIMIT.
