@@ -44,7 +44,9 @@ var racyDedupe = Rule{
 
 func races(e *delivery.Entry, runs string, effects []*delivery.Effect) (found []finding.Finding) {
 	for _, effect := range effects {
-		found = append(found, race(e, runs, effect, effect.Guard()))
+		if effect.Kind != delivery.Insert || !e.Tables.RefusesRace(effect.Op) {
+			found = append(found, race(e, runs, effect, effect.Guard()))
+		}
 	}
 	return found
 }

@@ -29,7 +29,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 	case Post:
 		verdict = effect.Request != nil && effect.Request.ForToken
 	case Increment:
-		verdict = b.countsOwnRuns(effect.Op) || b.countsAttempts(effect.Op) || b.stepsCountOfAttempts(effect.Op)
+		verdict = b.countsOwnRuns(effect.Op) || b.countsAttempts(effect.Op) || b.stepsCountOfAttempts(effect.Op) || b.spendsAllowance(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
 			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.useOf(effect.Access.Table) == OnlyShown
@@ -80,6 +80,15 @@ func (b *bookkeeper) stepsCountOfAttempts(op *sym.Op) bool {
 		}))
 	}
 	return op.IsUpdate() && !slices.ContainsFunc(op.Access.Set, isOtherStep)
+}
+
+// spendsAllowance recognises a rate limiter's bucket: a number in memory that the clock fills up again.
+func (b *bookkeeper) spendsAllowance(op *sym.Op) bool {
+	return op.InMemory && len(op.Access.Set) == 1 && slices.ContainsFunc(b.WritesTo(op.Access.Table), func(write *sym.Op) bool {
+		return slices.ContainsFunc(write.Access.Set, func(set sym.Assignment) bool {
+			return set.Column == op.Access.Set[0].Column && set.Value.Kind == sym.Sum && set.Value.From(sym.FromFresh)
+		})
+	})
 }
 
 func (b *bookkeeper) countsOwnRuns(op *sym.Op) bool {

@@ -15,6 +15,8 @@ import (
 type newRow struct {
 	insert *sym.Access
 	table  *schema.Table
+	// isConcurrent means that the repeat runs at the same time, and so on the same day.
+	isConcurrent bool
 }
 
 // conflictsOnTarget judges an insert that names its key. A database refuses a
@@ -78,12 +80,17 @@ func (r newRow) repeats(columns []string) (supplied bool) {
 	for _, column := range columns {
 		set := assigned(r.insert.Set, column)
 		isLeftToStore := (set == nil || set.Value.IsEmpty()) && (r.table.Generated[column] || column == r.insert.Generated)
-		if isLeftToStore || set != nil && set.Value.IsFresh() {
+		if isLeftToStore || set != nil && r.differsOnRepeat(set.Value) {
 			return false
 		}
 		supplied = supplied || set != nil && (set.NeverNull || !set.Value.IsNull()) || set == nil && r.insert.SetsMore
 	}
 	return supplied
+}
+
+func (r newRow) differsOnRepeat(v *sym.Value) bool {
+	isFinerThanDay := func(part *sym.Value) bool { return part.Kind == sym.Symbol && part.IsFresh() && !part.Source.Coarse }
+	return v.IsFresh() && (!r.isConcurrent || v.Contains(sym.FromFresh, isFinerThanDay))
 }
 
 func (r newRow) leavesNull(column string) bool {

@@ -51,9 +51,8 @@ var uniqueness = [...]Uniqueness{holds: Conflicts, fails: NeverConflicts, cannot
 
 // UniquenessOf judges an insert.
 func (t *Tables) UniquenessOf(op *sym.Op) Uniqueness {
-	a := op.Access
-	table := t.Table(strings.TrimPrefix(a.Namespace+"."+a.Table, "."))
-	row := newRow{a, table}
+	a, table := op.Access, t.tableOf(op)
+	row := newRow{insert: a, table: table}
 	variesByDelivery := func(set sym.Assignment) bool { return !set.Value.IsFresh() && set.Value.Origins != 0 }
 	switch {
 	case a.Replaces:
@@ -74,6 +73,16 @@ func (t *Tables) UniquenessOf(op *sym.Op) Uniqueness {
 		return NeverConflicts
 	}
 	return ExpectsConflict
+}
+
+func (t *Tables) tableOf(op *sym.Op) *schema.Table {
+	return t.Table(strings.TrimPrefix(op.Access.Namespace+"."+op.Access.Table, "."))
+}
+
+// RefusesRace reports whether a unique key admits only one of two concurrent inserts, as one that holds today's date does.
+func (t *Tables) RefusesRace(insert *sym.Op) bool {
+	row := newRow{insert: insert.Access, table: t.tableOf(insert), isConcurrent: true}
+	return row.conflictsOnAny(row.table.Keys) == holds
 }
 
 // AssumesKey reports whether an operation is an insert whose unique key no schema shows for certain.

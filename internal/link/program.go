@@ -154,6 +154,12 @@ func (p *Program) Method(t ir.Type, name string) *ir.Method {
 	return nil
 }
 
+// IsError reports whether a type in view has the method of an error. A logger's Error takes a message.
+func (p *Program) IsError(t ir.Type) bool {
+	method := p.Method(t, "Error")
+	return method != nil && method.Params == "" && method.Results == ir.StringType
+}
+
 // Fields lists the fields of a struct whose declaration is in view.
 func (p *Program) Fields(t ir.Type) []ir.Field {
 	if decl := p.Decl(t); decl != nil {

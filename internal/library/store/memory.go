@@ -21,17 +21,15 @@ func memoryTable(m *eval.Machine, use eval.MapUse) string {
 	switch container := m.Representative(use.Map); {
 	case container.Kind == sym.Pointer && m.MayBeStore(container.Cell) && m.Snapshot(use.Key).From(sym.FromDelivery):
 		return "a local map of " + link.Short(string(m.Program.Underlying(container.Cell.Type).Elem()))
-	case isLasting(container) && m.Snapshot(use.Key).From(sym.FromDelivery|sym.FromProvider|sym.FromStore) && !isRuleTable(m, container, use):
+	case isLasting(container) && m.Snapshot(use.Key).From(sym.FromDelivery|sym.FromProvider|sym.FromStore) && !isFixedTable(m, container, use):
 		return storeName(m, container)
 	}
 	return ""
 }
 
-// isRuleTable recognises a read of a literal map that only says what is allowed, such as the moves between states.
-func isRuleTable(m *eval.Machine, container *sym.Value, use eval.MapUse) bool {
-	entry := m.Program.Underlying(use.Type)
-	saysWhether := entry == ir.BoolType || entry.IsList() || entry.IsMap() || entry.IsUnnamedStruct() && len(m.Program.Fields(entry)) == 0
-	return use.Verb == sqltext.Select && saysWhether && m.Program.HoldsLiteralMap(m.NodeOf(container).Member)
+// isFixedTable recognises a read of a literal map that nothing adds to, such as the moves between states or the status of each error.
+func isFixedTable(m *eval.Machine, container *sym.Value, use eval.MapUse) bool {
+	return use.Verb == sqltext.Select && m.Program.HoldsLiteralMap(m.NodeOf(container).Member)
 }
 
 func isLasting(v *sym.Value) bool {
