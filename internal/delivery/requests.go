@@ -28,7 +28,9 @@ func (e *Effect) findConfirmation() *sym.Op {
 			continue
 		}
 		// A test that the way does not mention cannot decide it, and that is quicker to see.
-		decides := func(test *eval.Test) bool { return entry.MentionsTest(e.When, test) && entry.Decides(test.Holds, e.Op) }
+		decides := func(test *eval.Test) bool {
+			return entry.MentionsTest(e.When, test) && entry.DecidesAfter(read, test.Holds, e.Op)
+		}
 		if slices.ContainsFunc(entry.testsOfAnswer(read), decides) {
 			return read
 		}

@@ -179,6 +179,11 @@ func (a *Analysis) Decides(test logic.Lit, op *sym.Op) bool {
 	return !a.Normally(op.When, test) || !a.Normally(op.When, test.Not())
 }
 
+// DecidesAfter is Decides for the runs that make an earlier operation, as when other runs ask another provider.
+func (a *Analysis) DecidesAfter(earlier *sym.Op, test logic.Lit, op *sym.Op) bool {
+	return a.Normally(op.When, earlier.When, test) != a.Normally(op.When, earlier.When, test.Not())
+}
+
 // AnyTestIn reports whether a condition, in a normal run, mentions a test that is wanted.
 func (a *Analysis) AnyTestIn(condition logic.Lit, wanted func(*eval.Test) bool) bool {
 	if a.testsOn == nil {

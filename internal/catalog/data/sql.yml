@@ -133,16 +133,18 @@ functions:
   - {name: "github.com/uptrace/bun.SelectQuery.{Count,Exists}", does: query, verb: count, traits: [runs]}
   - {name: "github.com/uptrace/bun.{DB,Tx,IDB}.{Exec,Query}Context", does: query, sql: arg2, traits: [runs]}
 
-  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{ID,Cols,AllCols,Desc,Asc,Limit,In,Omit,MustCols,Context}", does: query}
-  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Where,And}", does: query, where: arg1}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Cols,AllCols,Desc,Asc,Limit,In,Omit,MustCols,Context}", does: query}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Where,And,ID}", does: query, where: arg1}
   - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Table", does: query, table: arg1}
   - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.ForUpdate", does: query, traits: [locks]}
   - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Incr,Decr}", does: query, verb: increment, column: arg1}
-  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Get,Find}", does: query, verb: read, model: arg1, into: arg1, traits: [runs]}
-  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Count,Exist}", does: query, verb: count, model: arg1, traits: [runs]}
+  # The fields that are set in an example row are conditions.
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Get", does: query, verb: read, model: arg1, into: arg1, where: arg1, traits: [runs]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Find", does: query, verb: read, model: arg1, into: arg1, where: arg2, traits: [runs]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Count,Exist}", does: query, verb: count, model: arg1, where: arg1, traits: [runs]}
   - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Insert,InsertOne}", does: query, verb: insert, model: arg1, set: arg1, traits: [runs]}
-  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Update", does: query, verb: update, model: arg1, set: arg1, traits: [runs]}
-  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Delete", does: query, verb: delete, model: arg1, traits: [runs]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Update", does: query, verb: update, model: arg1, set: arg1, where: arg2, traits: [runs]}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Delete", does: query, verb: delete, model: arg1, where: arg1, traits: [runs]}
 
   - {name: "{github.com/Masterminds/squirrel,github.com/Masterminds/squirrel.StatementBuilderType}.Select", does: query, verb: read}
   - {name: "{github.com/Masterminds/squirrel,github.com/Masterminds/squirrel.*,github.com/doug-martin/goqu,github.com/doug-martin/goqu.*}.From", does: query, verb: read, table: arg1}
