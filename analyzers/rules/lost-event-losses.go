@@ -62,7 +62,7 @@ func lossesOf(e *delivery.Entry) []loss {
 	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: newDefects(e), tried: newDefects(e)}
 	s.accepted = e.OnEveryAttempt(e.Accepted)
 	for _, effect := range e.Effects {
-		if isStoredWork(effect) {
+		if isStoredWork(effect) && !e.SeedsDefaults(effect.Op) {
 			s.work, s.workOf[effect.Op] = append(s.work, effect), effect
 		}
 	}

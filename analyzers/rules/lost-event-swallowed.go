@@ -46,7 +46,7 @@ func (s *lossSearch) canLose(op *sym.Op) bool {
 		return false
 	}
 	isCache := s.InCache(op) || guard.MayBeCache(op) && (op.IsWrite() || !s.IsChecked(op))
-	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.settlesClaim(op)
+	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.settlesClaim(op) && !s.SeedsDefaults(op)
 }
 
 // settlesClaim recognises the delete of a row that the same run inserted to claim the delivery, or a note on it.
@@ -100,10 +100,21 @@ func (s *lossSearch) swallows(op *sym.Op) bool {
 		return false
 	}
 	if op.IsRead() {
-		undone = s.And(undone, pending.Not())
+		undone = s.All(undone, pending.Not(), s.foundInstead(op).Not())
 	}
 	// The failure must be the cause: the same delivery would otherwise have done the work.
 	return s.Possible(s.And(s.InFailingRun(op, undone), s.InNormalRun(s.And(op.WhenFirst, pending))), nil)
+}
+
+// foundInstead is the condition under which another lookup finds the row that a read did not.
+func (s *lossSearch) foundInstead(read *sym.Op) (found logic.Lit) {
+	for _, other := range s.OfKind(sym.StoreAccess) {
+		isLaterLookup := other.IsRead() && other.Access.Table == read.Access.Table && read.Precedes(other)
+		if isLaterLookup && !s.Normally(read.WhenFirst, read.Exists, other.When) {
+			found = s.Or(found, s.And(other.When, other.Exists))
+		}
+	}
+	return found
 }
 
 // startsJob recognises a publish that asks for one job, as against telling whoever listens.

@@ -44,7 +44,7 @@ var racyDedupe = Rule{
 
 func races(e *delivery.Entry, runs string, effects []*delivery.Effect) (found []finding.Finding) {
 	for _, effect := range effects {
-		if effect.Kind != delivery.Insert || !e.Tables.RefusesRace(effect.Op) {
+		if effect.Kind != delivery.Insert || !e.Tables.ConflictsOnSameDay(effect.Op) {
 			found = append(found, race(e, runs, effect, effect.Guard()))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/library/orm"
 	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -155,6 +156,8 @@ func (e *Entry) classifyAccess(op *sym.Op) (kind Kind, isEffect bool) {
 		return Increment, true
 	}
 	switch uniqueness := e.Tables.UniquenessOf(op); {
+	case a.Conflict == sqltext.Overwrite && e.Tables.ConflictsOnSameDay(op):
+		return Safe, true // a later day's row is another one, and not a copy
 	case uniqueness == guard.NeverConflicts && !op.InMemory && !a.Keyed:
 		return Insert, true
 	case uniqueness == guard.UnknownKeys:

@@ -46,7 +46,7 @@ func (e *Entry) findSite(op *sym.Op, way sym.Place) sym.Place {
 	case sends(op):
 		blamed := way.Blamed()
 		decides = func(p sym.Place) bool {
-			return p.Frame.Depth <= blamed.Frame.Depth || isDispatched(p.Frame) || e.doesMoreThanSend(p.Frame.Func)
+			return p.Frame.Depth <= blamed.Frame.Depth || e.isPickedHandler(p.Frame) || e.doesMoreThanSend(p.Frame.Func)
 		}
 	}
 	for _, p := range slices.Backward(path) {
@@ -55,26 +55,6 @@ func (e *Entry) findSite(op *sym.Op, way sym.Place) sym.Place {
 		}
 	}
 	return path[len(path)-1]
-}
-
-// isDispatched recognises a declared function that was picked from a table. Its caller does not know what it sends.
-func isDispatched(frame *sym.Frame) bool {
-	return frame.Caller.Instr.Op == ir.CallValue && !frame.Func.IsLiteral()
-}
-
-// TypesTakenOn lists the program's structs that the last handler on a way was picked to take.
-func (e *Entry) TypesTakenOn(way sym.Place) (types []string) {
-	for frame := way.Frame; frame != nil && frame.Caller.Frame != nil && len(types) == 0; frame = frame.Caller.Frame {
-		if !isDispatched(frame) {
-			continue
-		}
-		for _, param := range frame.Func.Params {
-			if typ := frame.Func.Type(param).Deref(); e.Program.Own(typ) && e.Program.Fields(typ) != nil && typ != ir.SplitMethod(frame.Func.ID).Owner {
-				types = append(types, string(typ))
-			}
-		}
-	}
-	return types
 }
 
 func sends(op *sym.Op) bool {

@@ -145,11 +145,26 @@ func (m *Model) keep(j *Job, e *delivery.Entry) {
 		return effect.Op.Kind != sym.Mail && effect.Kind != delivery.Safe && effect.Kind != delivery.Record && effect.Stake() == delivery.Value
 	}
 	j.onlySends = len(e.OfKind(sym.Mail)) > 0 && !slices.ContainsFunc(e.Effects, doesMore)
+	j.isPayment, j.tasks, j.payload = e.IsPayment(), m.tasksIn(e.Trace), m.payloadOf(e)
+}
+
+// payloadOf lists the program's structs that a job's work takes from a message.
+func (m *Model) payloadOf(e *delivery.Entry) []ir.Type {
 	var data []*sym.Value
 	for _, effect := range e.Effects {
 		data = append(data, effect.Data()...)
 	}
-	j.isPayment, j.tasks, j.payload = e.IsPayment(), m.tasksIn(e.Trace), m.structsIn(sym.Derive(data...), sym.FromEvent)
+	payload := m.structsIn(sym.Derive(data...), sym.FromEvent)
+	if len(payload) == 0 {
+		return nil
+	}
+	// A trace does not keep what a mail holds, so its handler is asked.
+	for _, mail := range e.OfKind(sym.Mail) {
+		for _, typ := range e.TypesTakenOn(mail.Place) {
+			payload = append(payload, ir.Type(typ))
+		}
+	}
+	return payload
 }
 
 // consumerSearch climbs from a queue's client to the loop that works on its messages.

@@ -160,7 +160,9 @@ func (s *webhookSearch) isConfirmed(e *delivery.Entry) bool {
 		isWork := op.IsWrite() && !op.InMemory && !op.Place.Frame.Middleware
 		return isWork && e.Normally(op.When) && !e.Normally(op.When, e.Received)
 	}
-	return e.First(isForOthers) == nil && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
+	// Nor is one that opens a payment. It is the program's own API, whose signed caller waits for the payment's page.
+	opensPayment := func(op *sym.Op) bool { return op.WritesProvider() && op.Request.Starts }
+	return e.First(isForOthers) == nil && e.First(opensPayment) == nil && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
 		return e.Normally(effect.When, e.Signal.When) && !e.IfFails(e.Signal, effect.When, e.Signal.When)
 	})
 }

@@ -57,6 +57,14 @@ func seedsDefaults(write, read *sym.Op) bool {
 		sym.Derive(write.Data()...).OnlyFrom(sym.FromGlobal|sym.FromFresh)
 }
 
+// SeedsDefaults reports whether a write only supplies the fixed row that an earlier read did not find.
+func (a *Analysis) SeedsDefaults(write *sym.Op) bool {
+	return write.IsInsert() && slices.ContainsFunc(a.byKind[sym.StoreAccess], func(read *sym.Op) bool {
+		isEarlierRead := read.IsRead() && read.Access.Table == write.Access.Table && read.MayPrecede(write)
+		return isEarlierRead && seedsDefaults(write, read) && a.Needs(write.When, read) && !a.Normally(write.When, read.Exists)
+	})
+}
+
 // anything stands for the written values of which the tests can tell only that they are not empty.
 var anything = &sym.Value{Kind: sym.Symbol, Source: &sym.Source{}}
 

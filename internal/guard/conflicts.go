@@ -15,8 +15,8 @@ import (
 type newRow struct {
 	insert *sym.Access
 	table  *schema.Table
-	// isConcurrent means that the repeat runs at the same time, and so on the same day.
-	isConcurrent bool
+	// isSameDay means that the repeat runs on the same day, as a concurrent one does.
+	isSameDay bool
 }
 
 // conflictsOnTarget judges an insert that names its key. A database refuses a
@@ -90,7 +90,7 @@ func (r newRow) repeats(columns []string) (supplied bool) {
 
 func (r newRow) differsOnRepeat(v *sym.Value) bool {
 	isFinerThanDay := func(part *sym.Value) bool { return part.Kind == sym.Symbol && part.IsFresh() && !part.Source.Coarse }
-	return v.IsFresh() && (!r.isConcurrent || v.Contains(sym.FromFresh, isFinerThanDay))
+	return v.IsFresh() && (!r.isSameDay || v.Contains(sym.FromFresh, isFinerThanDay))
 }
 
 func (r newRow) leavesNull(column string) bool {

@@ -79,9 +79,12 @@ func (t *Tables) tableOf(op *sym.Op) *schema.Table {
 	return t.Table(strings.TrimPrefix(op.Access.Namespace+"."+op.Access.Table, "."))
 }
 
-// RefusesRace reports whether a unique key admits only one of two concurrent inserts, as one that holds today's date does.
-func (t *Tables) RefusesRace(insert *sym.Op) bool {
-	row := newRow{insert: insert.Access, table: t.tableOf(insert), isConcurrent: true}
+// ConflictsOnSameDay reports whether a unique key admits only one of two inserts on one day, as one that holds today's date does.
+func (t *Tables) ConflictsOnSameDay(insert *sym.Op) bool {
+	row := newRow{insert: insert.Access, table: t.tableOf(insert), isSameDay: true}
+	if len(insert.Access.ConflictColumns) > 0 {
+		return row.conflictsOnTarget() == holds
+	}
 	return row.conflictsOnAny(row.table.Keys) == holds
 }
 
