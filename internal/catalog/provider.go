@@ -64,6 +64,7 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		RetryHours:      cmp.Or(more.RetryHours, p.RetryHours),
 		EventShapes:     slices.Concat(more.EventShapes, p.EventShapes),
 		PerDelivery:     slices.Concat(more.PerDelivery, p.PerDelivery),
+		TypeHeader:      cmp.Or(more.TypeHeader, p.TypeHeader),
 		Envelope:        envelope,
 		EventTypes:      slices.Concat(more.EventTypes, p.EventTypes),
 		Endpoints:       slices.Concat(more.Endpoints, p.Endpoints),

@@ -63,6 +63,8 @@ type Provider struct {
 	// names that must all be there. PerDelivery are the fields and headers that change on replay.
 	EventShapes [][]string `yaml:"event_shapes,omitempty" json:"event_shapes,omitempty"`
 	PerDelivery []string   `yaml:"per_delivery,omitempty" json:"per_delivery,omitempty"`
+	// TypeHeader is a request header that repeats the event's type.
+	TypeHeader string `yaml:"type_header,omitempty" json:"type_header,omitempty"`
 	// Envelope lists the JSON names that even the smallest such struct has, the event's type
 	// first. Other senders use them too, so that field must be compared with one of EventTypes.
 	Envelope   []string `yaml:"envelope,omitempty" json:"envelope,omitempty"`

@@ -73,7 +73,7 @@ func (e *Entry) typeTests() []*eval.Test {
 	if e.ofType == nil {
 		e.ofType, e.hasOnlyType = []*eval.Test{}, map[*eval.Test]logic.Lit{}
 		for _, test := range e.Tests {
-			if test.Against != nil && !test.OfType && test.Against.Unboxed().Kind == sym.Text && isInEnvelope(test.Subject) {
+			if test.Against != nil && !test.OfType && test.Against.Unboxed().Kind == sym.Text && (isInEnvelope(test.Subject) || e.isTypeHeader(test.Subject)) {
 				e.ofType = append(e.ofType, test)
 			}
 		}
@@ -83,6 +83,11 @@ func (e *Entry) typeTests() []*eval.Test {
 
 func isInEnvelope(v *sym.Value) bool {
 	return v.Kind == sym.Symbol && v.From(sym.FromEvent) && !v.From(sym.FromPayload) && v.Source.Level == sym.EnvelopeField
+}
+
+func (e *Entry) isTypeHeader(v *sym.Value) bool {
+	isHeader := v.Kind == sym.Symbol && v.Origins == sym.FromHeader
+	return isHeader && e.IsWebhook() && e.Provider.TypeHeader != "" && strings.EqualFold(v.Source.Text, e.Provider.TypeHeader)
 }
 
 // NamedTypes lists the types of event that the handler names.

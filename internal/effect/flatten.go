@@ -18,8 +18,10 @@ const tracked = sym.FromFresh | sym.FromContext | sym.FromHeader | sym.FromError
 type makeup struct {
 	// inputs lists the function's inputs, or parts of them, and terms those that are only added or subtracted.
 	inputs, terms []*sym.Value
-	// isComputed means that on some path it is a new value, and isSum that it is a sum.
-	isComputed, isSum bool
+	// summed lists the terms that are part of a sum, and not only passed on as they are.
+	summed []*sym.Value
+	// isComputed means that on some path it is a new value.
+	isComputed bool
 	// isNested means that other functions help to make it.
 	isNested bool
 }
@@ -28,7 +30,7 @@ func (x *expansion) makeupOf(s *Summary, v *sym.Value) *makeup {
 	if known := x.makeups[v]; known != nil {
 		return known
 	}
-	made := keep(&x.makeups, v, &makeup{isComputed: v.IsComputed(), isSum: v.Kind == sym.Sum})
+	made := keep(&x.makeups, v, &makeup{isComputed: v.IsComputed()})
 	switch foreign := v.Foreign(); {
 	case v.Owner().IsInput():
 		made.inputs, made.terms = []*sym.Value{v}, []*sym.Value{v}
@@ -37,22 +39,26 @@ func (x *expansion) makeupOf(s *Summary, v *sym.Value) *makeup {
 		inner := x.makeupOf(c.callee, c.callee.outputs[foreign.Slot])
 		for _, input := range inner.inputs {
 			isTerm := input.IsInput() && slices.Contains(inner.terms, input)
-			made.add(x.makeupOf(s, c.actuals[input.Owner().Source.Foreign.Slot]), isTerm)
+			made.add(x.makeupOf(s, c.actuals[input.Owner().Source.Foreign.Slot]), isTerm, slices.Contains(inner.summed, input))
 		}
-		made.isComputed, made.isSum, made.isNested = inner.isComputed, made.isSum || inner.isSum, true
+		made.isComputed, made.isNested = inner.isComputed, true
 	default:
 		for part := range v.Operands {
-			made.add(x.makeupOf(s, part), v.Kind == sym.Sum || v.Kind == sym.Choice)
+			made.add(x.makeupOf(s, part), v.Kind == sym.Sum || v.Kind == sym.Choice, v.Kind == sym.Sum)
 		}
 	}
 	x.m.Work(1 + len(made.inputs))
 	return made
 }
 
-func (m *makeup) add(part *makeup, isTerm bool) {
+func (m *makeup) add(part *makeup, isTerm, isSummed bool) {
 	m.inputs, m.isNested = union(m.inputs, part.inputs), m.isNested || part.isNested
-	if isTerm {
-		m.terms, m.isComputed, m.isSum = union(m.terms, part.terms), m.isComputed || part.isComputed, m.isSum || part.isSum
+	if !isTerm {
+		return
+	}
+	m.terms, m.summed, m.isComputed = union(m.terms, part.terms), union(m.summed, part.summed), m.isComputed || part.isComputed
+	if isSummed {
+		m.summed = union(m.summed, part.terms)
 	}
 }
 
@@ -100,8 +106,8 @@ func (a *activation) flat(v *sym.Value) *sym.Value {
 	if a.summary.acts() {
 		out.Loop = a.caller.loop(a.call.loop)
 	}
-	if len(made.terms) == 0 || !made.isSum {
+	if len(made.summed) == 0 {
 		return out
 	}
-	return sym.Compose(sym.Sum, append(a.all(made.terms), out)...)
+	return sym.Compose(sym.Sum, append(a.all(made.summed), out)...)
 }

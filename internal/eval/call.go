@@ -95,6 +95,8 @@ func (m *Machine) CallValue(callee *sym.Value, args []*sym.Value, sig sym.Signat
 			return m.callNamed(sym.Step{ID: f.Member.Name, Args: args, Signature: sig}, f.Args)
 		case m.isAbsentDecorator(f, args, sig):
 			return args[0]
+		case m.isLibraryAlias(f):
+			return m.callNamed(sym.Step{ID: f.Source.Shared, Args: args, Signature: sig}, nil)
 		case m.isUnsetHook(f):
 			return m.Unknown(sig, sym.FromUnknown, nil)
 		case f.Kind == sym.Symbol && f.Shape() == nil && !f.IsDerived() && f.From(sym.FromParam|sym.FromGlobal|sym.FromOpaque):
@@ -112,6 +114,12 @@ func (m *Machine) isAbsentDecorator(decorator *sym.Value, args []*sym.Value, sig
 	wrapsHandler := len(args) == 1 && returnsCode
 	// In an open program an importer may still add one.
 	return wrapsHandler && !m.Program.Open && m.Program.IsNeverFilled(m.NodeOf(decorator).Member)
+}
+
+// isLibraryAlias recognises a library's package-level variable that stands for one of its functions.
+func (m *Machine) isLibraryAlias(f *sym.Value) bool {
+	isVariable := f.IsSentinel() && f.Source.Node.Name == f.Source.Shared
+	return isVariable && !m.Program.InView(ir.PackageOf(f.Source.Shared))
 }
 
 // isUnsetHook recognises a package-level function that is called only if it is set, and that the whole program never sets.

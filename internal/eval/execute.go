@@ -157,6 +157,8 @@ func (m *Machine) builtin(name string, typ ir.Type, args []*sym.Value) *sym.Valu
 		m.Store(args[0], m.Snapshot(args[1]))
 	case "delete":
 		m.useMap(MapUse{Verb: sqltext.Delete, Map: args[0], Key: args[1]})
+	case "clear":
+		m.forgetSize(args[0])
 	case "recover":
 		return sym.Nil
 	case "ssa:wrapnilchk":

@@ -316,11 +316,11 @@ func (m *Machine) LengthOf(v *sym.Value) *sym.Value {
 			return n
 		}
 		list, n := v.Cell, m.Symbol(sym.FromUnknown, ir.IntType)
-		if len(list.Items) == 0 || list.Items[0].Spare {
-			return n
-		}
 		some := m.Symbol(sym.FromUnknown, ir.IntType)
-		if some.NonEmpty = true; list.Present == nil {
+		switch some.NonEmpty = true; {
+		case len(list.Items) == 0 || list.Items[0].Spare:
+			return sym.Choose(m.hasEntries(list), some, n)
+		case list.Present == nil:
 			return some
 		}
 		if list.IsKnown() {

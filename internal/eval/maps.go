@@ -26,8 +26,30 @@ func (m *Machine) useMap(use MapUse) *sym.Value {
 		return m.LookUp(use.Map, use.Key)
 	case sqltext.Insert:
 		m.SetEntry(use.Map, use.Key, use.Value)
+	case sqltext.Delete:
+		m.forgetSize(use.Map)
 	}
 	return sym.Nil
+}
+
+// forgetSize notes that entries may have left a map. Which ones is not followed.
+func (m *Machine) forgetSize(of *sym.Value) {
+	for _, leaf := range m.Leaves(of) {
+		if leaf.Kind == sym.Pointer && len(leaf.Cell.Entries) > 0 {
+			m.Disturb(leaf, m.Symbol(sym.FromUnknown, ""))
+		}
+	}
+}
+
+// hasEntries is the condition under which a map, whose entries are all in view, surely holds some.
+func (m *Machine) hasEntries(c *sym.Cell) (some logic.Lit) {
+	if c.Value != sym.Nil || !m.Program.Underlying(c.Type).IsMap() {
+		return logic.False
+	}
+	for _, e := range c.Entries {
+		some = m.Or(some, e.When)
+	}
+	return some
 }
 
 // SetEntry writes to a map.

@@ -5,6 +5,7 @@ providers:
     hosts: [api.lemonsqueezy.com]
     payments: [GET /v1/orders/*]
     event_shapes: [[meta.event_name, data.attributes]]
+    type_header: X-Event-Name
     envelope: [meta.event_name, data]
     event_types: [order_created, order_refunded, subscription_created, subscription_updated, subscription_cancelled, subscription_expired, subscription_payment_success]
     subscriptions:

@@ -63,7 +63,7 @@ func (q *query) whereDocument(filter *sym.Value, loose bool) bool {
 			tests = []eval.Pair{{Name: "$eq", Value: p.Value}}
 		}
 		for _, test := range tests {
-			c := sym.Condition{Column: p.Name, Operator: documentOperators[test.Name], Values: operands(q.Machine, test.Value), Loose: loose}
+			c := sym.Condition{Column: tableName(p.Name), Operator: documentOperators[test.Name], Values: operands(q.Machine, test.Value), Loose: loose}
 			if c.Inclusive = test.Name == "$lte" || test.Name == "$gte"; test.Name == "$exists" {
 				if c.Operator, c.Values = sqltext.NotEqual, []*sym.Value{sym.NewText(sym.Null)}; test.Value.IsEmpty() {
 					c.Operator = sqltext.Equal
