@@ -27,7 +27,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 	}
 	switch effect.Kind {
 	case Post:
-		verdict = effect.Request != nil && effect.Request.ForToken
+		verdict = effect.Request != nil && effect.Request.ForToken || b.IsWebhook() && effect.IsOrdinary() && b.onlyReportsRefusal(effect.Op)
 	case Increment:
 		verdict = b.countsOwnRuns(effect.Op) || b.countsAttempts(effect.Op) || b.stepsCountOfAttempts(effect.Op) || b.spendsAllowance(effect.Op)
 	case Insert, MaybeInsert:
@@ -132,7 +132,7 @@ func (b *bookkeeper) isLogger(op *sym.Op) bool {
 	})
 }
 
-// onlyReportsRefusal recognises a row that is written only after a failure, or when the delivery is turned away.
+// onlyReportsRefusal recognises a row that is written, or a request that is sent, only after a failure, or when the delivery is turned away.
 func (b *bookkeeper) onlyReportsRefusal(op *sym.Op) bool {
 	return !b.Normally(op.When, b.Refused.Not())
 }

@@ -23,6 +23,10 @@ func (s *webhookSearch) addUnmarked() {
 	s.searchFor(s.Catalog.Provider(catalog.AnySender), s.DigestCheckers())
 }
 
+func (s *webhookSearch) seeksAnySender() bool {
+	return s.expected != nil && s.expected.FetchedBy == ""
+}
+
 // fetchersOf lists the functions that may fetch one of a provider's payments.
 func (m *Model) fetchersOf(provider *catalog.Provider) []*ir.Func {
 	readers := m.Users(func(f *catalog.Function) bool {
@@ -152,7 +156,7 @@ func fetchesNamedPayment(t *effect.Trace, provider *catalog.Provider) bool {
 
 // isConfirmed reports whether a handler that only checks a digest works for signed requests alone.
 func (s *webhookSearch) isConfirmed(e *delivery.Entry) bool {
-	if s.expected == nil || s.expected.FetchedBy != "" {
+	if !s.seeksAnySender() {
 		return true
 	}
 	// A route that also works for unsigned requests, such as a login with many methods, is no webhook.

@@ -112,7 +112,7 @@ func (m *Model) eventDecoders() (decoders []*ir.Func) {
 }
 
 func (s *webhookSearch) climb(fn *ir.Func) {
-	if s.seen[fn] {
+	if s.seen[fn] || s.seeksAnySender() && s.guardsAPI(fn) {
 		return
 	}
 	if s.seen[fn] = true; s.TakesRequest(fn) && s.serveRoutesOf(fn) {

@@ -38,12 +38,17 @@ func (m *Machine) Adopted() []*sym.Value { return m.adopted }
 // Child returns the cell of a field.
 func (m *Machine) Child(c *sym.Cell, field ir.Member, typ ir.Type) *sym.Cell {
 	for _, child := range c.Fields {
-		if child.Field.Name == field.Name {
-			return child
+		if child.Field.Name != field.Name {
+			continue
 		}
+		if child.Value == nil {
+			child.Value = m.Symbol(sym.FromUnknown, typ) // two cells hold each other, so it is part of its own value
+		}
+		return child
 	}
-	child := &sym.Cell{Value: m.fieldOfCell(c, c.Value, field, typ), Type: typ, Born: c.Born, BornAt: c.BornAt, Parent: c, Field: field}
+	child := &sym.Cell{Type: typ, Born: c.Born, BornAt: c.BornAt, Parent: c, Field: field}
 	c.Fields = append(c.Fields, child)
+	child.Value = m.fieldOfCell(c, c.Value, field, typ)
 	return child
 }
 

@@ -76,6 +76,10 @@ func same(c *eval.Call) *sym.Value {
 			}
 		}
 	}
+	// What is read out of a reader is no reader. Each middleware that puts the body back would otherwise wrap it once more.
+	if c.Results.First() == ir.BytesType {
+		v = c.Transform(v, (*sym.Value).Unboxed)
+	}
 	return c.Returning(recased(c, v))
 }
 
