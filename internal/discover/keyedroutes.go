@@ -35,7 +35,7 @@ func (m *Model) handlersOfKeyField() (handlers []*ir.Func) {
 		usesCallersValue := func(op *sym.Op) bool {
 			return (op.IsRead() || op.IsInsert()) && op.Access.Table == table && slices.ContainsFunc(op.Data(), isCallersOwn)
 		}
-		handlers = append(handlers, m.handlersThat(usesCallersValue, m.storesWhatItLooksUp, lookups[table], inserters)...)
+		handlers = append(handlers, m.handlersThat(handlerSearch{wanted: usesCallersValue, test: m.storesWhatItLooksUp}, lookups[table], inserters)...)
 	}
 	return handlers
 }

@@ -64,7 +64,13 @@ func (m *Model) confirmingHandlers() (handlers []*ir.Func) {
 		}
 		return op.Request != nil && !op.Request.SDK && op.Request.Target.From(sym.FromParam) && op.Request.Target.IsPickedBy(isCallers)
 	}
-	return m.handlersThat(mayBeCallersPayment, func(t *effect.Trace) bool { return t.First((*sym.Op).ReadsPayment) != nil }, m.paymentReaders())
+	readsPayment := func(t *effect.Trace) bool { return t.First((*sym.Op).ReadsPayment) != nil }
+	return m.handlersThat(handlerSearch{wanted: mayBeCallersPayment, test: readsPayment, followsFactories: true}, m.paymentReaders())
+}
+
+// isFactory recognises a function that picks what stands behind one of the program's interfaces.
+func (m *Model) isFactory(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Results, func(result ir.Text) bool { return m.Own(fn.Type(result)) && m.IsInterface(fn.Type(result)) })
 }
 
 // isCallers recognises what a request or a function's caller supplies, as against a service's own fields.
@@ -72,9 +78,16 @@ func isCallers(v *sym.Value) bool {
 	return v.From(sym.FromDelivery) || v.From(sym.FromParam) && !v.From(sym.FromContext) && !v.Source.Lasting
 }
 
-// handlersThat follows the wanted operations of some groups of functions up to the ordinary
-// handlers that reach each group, and lists those whose partial trace passes a test.
-func (m *Model) handlersThat(wanted func(*sym.Op) bool, test func(*effect.Trace) bool, groups ...[]*ir.Func) (handlers []*ir.Func) {
+// handlerSearch asks for the handlers whose partial trace, of the wanted operations, passes a test.
+type handlerSearch struct {
+	wanted func(*sym.Op) bool
+	test   func(*effect.Trace) bool
+	// followsFactories means that an operation may lie behind an interface value that is made on the way.
+	followsFactories bool
+}
+
+// handlersThat follows operations from some groups of functions up to the ordinary handlers that reach each group.
+func (m *Model) handlersThat(search handlerSearch, groups ...[]*ir.Func) (handlers []*ir.Func) {
 	serving := m.servingFuncs(groups)
 	onlyServing := func(funcs []*ir.Func) []*ir.Func {
 		return slices.DeleteFunc(slices.Clone(funcs), func(fn *ir.Func) bool { return !serving[fn] })
@@ -82,7 +95,7 @@ func (m *Model) handlersThat(wanted func(*sym.Op) bool, test func(*effect.Trace)
 	callers := func(fn *ir.Func) []*ir.Func { return onlyServing(m.takersOfResults(fn)) }
 	// The other work of those functions cannot change what they pass down.
 	l := newLane(&effect.Analyser{Code: m.code, Library: m.models, Mode: eval.Caller, Treat: func(fn *ir.Func) effect.Treatment {
-		if serving[fn] || fn.IsLiteral() || m.TakesFunc(fn) || m.mayMakeKey(fn) {
+		if serving[fn] || fn.IsLiteral() || m.TakesFunc(fn) || m.mayMakeKey(fn) || search.followsFactories && m.isFactory(fn) {
 			return effect.Summarise
 		}
 		return effect.Outline
@@ -91,8 +104,8 @@ func (m *Model) handlersThat(wanted func(*sym.Op) bool, test func(*effect.Trace)
 	for _, group := range groups {
 		seeds = append(seeds, onlyServing(m.Sorted(group)))
 	}
-	m.climbAlong(l, callers, wanted, func(t *effect.Trace) (isLeftToCallers bool) {
-		if m.isWholeHandler(t.Root) && test(t) {
+	m.climbAlong(l, callers, search.wanted, func(t *effect.Trace) (isLeftToCallers bool) {
+		if m.isWholeHandler(t.Root) && search.test(t) {
 			handlers = append(handlers, t.Root)
 		}
 		return len(t.Ops) > 0 && !m.isWholeHandler(t.Root)

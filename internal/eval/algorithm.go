@@ -40,10 +40,6 @@ func (m *Machine) Compute(fn *ir.Func, args []*sym.Value) *sym.Value {
 		if typ == ir.ErrorType {
 			return m.UnknownError()
 		}
-		// What a factory returns is known from the wiring, so its methods can still be followed.
-		if m.Program.Own(typ) && m.Program.IsInterface(typ) && !m.Program.IsAlgorithm(fn) {
-			return m.Unknown(sym.Signature{Results: typ}, sym.FromUnknown, nil)
-		}
 		return call.Derive(typ, from)
 	})
 }
