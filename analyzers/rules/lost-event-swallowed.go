@@ -46,7 +46,7 @@ func (s *lossSearch) canLose(op *sym.Op) bool {
 		return false
 	}
 	isCache := s.InCache(op) || guard.MayBeCache(op) && (op.IsWrite() || !s.IsChecked(op))
-	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.settlesClaim(op) && !s.SeedsDefaults(op)
+	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.settlesClaim(op) && (s.workOf[op] != nil || !s.SeedsDefaults(op))
 }
 
 // settlesClaim recognises the delete of a row that the same run inserted to claim the delivery, or a note on it.

@@ -25,7 +25,7 @@ func keepsOrder(e *delivery.Entry, w stateWrite, columns []string) bool {
 	}
 	for _, op := range e.OfKind(sym.StoreAccess) {
 		decides := func() bool {
-			return op == w.Op || op.MayPrecede(w.Op) && e.Normally(w.When, op.When) && e.Decides(op.Exists, w.Op)
+			return op == w.Op || op.MayPrecede(w.Op) && e.Normally(w.When, op.When) && e.Decides(op.Exists, w.When)
 		}
 		if slices.ContainsFunc(conditionsOf(op), comparesOrder) && decides() || isOnlyForNew(e, op, w.Op) {
 			return true
@@ -34,7 +34,7 @@ func keepsOrder(e *delivery.Entry, w stateWrite, columns []string) bool {
 	return e.AnyTestIn(w.When, func(test *eval.Test) bool {
 		stored := test.Subject.Stored()
 		testsState := stored != nil && isState(stored.Column) && test.Against != nil && test.Against.IsConstant() && !w.stores(stored.Column, test.Against)
-		return testsState && e.Decides(test.Holds, w.Op) || testsOrder(test)
+		return testsState && e.Decides(test.Holds, w.When) || testsOrder(test)
 	})
 }
 

@@ -210,6 +210,6 @@ func isBehindOpaqueCheck(e *delivery.Entry, effect *sym.Op) bool {
 			return false
 		}
 		handed := source.Op.Value
-		return handed.From(sym.FromHeader|sym.FromRequest) && !handed.From(sym.FromEvent) && e.Decides(test.Holds, effect)
+		return handed.From(sym.FromHeader|sym.FromRequest) && !handed.From(sym.FromEvent) && e.Decides(test.Holds, effect.When)
 	})
 }

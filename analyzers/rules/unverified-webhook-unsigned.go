@@ -27,6 +27,6 @@ func mayCheckCredentials(e *delivery.Entry) bool {
 	return slices.ContainsFunc(e.Tests, func(test *eval.Test) bool {
 		// A constant is a method or a content type, and a secret is a setting.
 		comparesWithSecret := test.Against != nil && !test.Against.IsConstant() && (isCredential(test.Subject) || isCredential(test.Against))
-		return comparesWithSecret && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool { return e.Decides(test.Holds, effect.Op) })
+		return comparesWithSecret && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool { return e.Decides(test.Holds, effect.When) })
 	})
 }

@@ -29,7 +29,7 @@ func (e *Effect) findConfirmation() *sym.Op {
 		}
 		// A test that the way does not mention cannot decide it, and that is quicker to see.
 		decides := func(test *eval.Test) bool {
-			return entry.MentionsTest(e.When, test) && entry.DecidesAfter(read, test.Holds, e.Op)
+			return entry.MentionsTest(e.When, test) && entry.Decides(test.Holds, entry.And(e.When, read.When))
 		}
 		if slices.ContainsFunc(entry.testsOfAnswer(read), decides) {
 			return read

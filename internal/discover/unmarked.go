@@ -140,8 +140,8 @@ func (s *webhookSearch) sendersIn(t *effect.Trace, route *server.Route) []*catal
 	isAnothers := slices.ContainsFunc(marked, func(p *catalog.Provider) bool { return p != s.expected })
 	switch {
 	case isFound:
-	case s.expected.FetchedBy == "" && !isAnothers && t.First(server.ChecksRequest) != nil,
-		s.expected.FetchedBy != "" && (route == nil || !route.GetOnly) && fetchesNamedPayment(t, s.expected):
+	case s.seeksAnySender() && !isAnothers && t.First(server.ChecksRequest) != nil,
+		!s.seeksAnySender() && (route == nil || !route.GetOnly) && fetchesNamedPayment(t, s.expected):
 		return []*catalog.Provider{s.expected}
 	}
 	return nil
@@ -165,7 +165,9 @@ func (s *webhookSearch) isConfirmed(e *delivery.Entry) bool {
 		return isWork && e.Normally(op.When) && !e.Normally(op.When, e.Received)
 	}
 	// Nor is one that opens a payment. It is the program's own API, whose signed caller waits for the payment's page.
-	opensPayment := func(op *sym.Op) bool { return op.WritesProvider() && op.Request.Starts }
+	opensPayment := func(op *sym.Op) bool {
+		return op.WritesProvider() && op.Request.Starts && (op.Request.Needs == "" || !e.Normally(op.When, op.Request.Omits.Not()))
+	}
 	return e.First(isForOthers) == nil && e.First(opensPayment) == nil && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
 		return e.Normally(effect.When, e.Signal.When) && !e.IfFails(e.Signal, effect.When, e.Signal.When)
 	})

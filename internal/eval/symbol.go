@@ -64,7 +64,7 @@ func (m *Machine) Global(id string, typ ir.Type) *sym.Value {
 			return m.FreshFrom(f)
 		}
 		v := Given(sym.FromGlobal, typ, link.Node{Member: ir.Member{Name: id}})
-		isSentinelError := typ == ir.ErrorType || typ.IsPointer() && m.Program.IsError(typ)
+		isSentinelError := (typ == ir.ErrorType || typ.IsPointer() && m.Program.IsError(typ)) && m.Program.IsNeverNil(id)
 		v.NonEmpty, v.Source.Lasting = isSentinelError, true
 		if typ == ir.FuncType || typ == ir.ErrorType || typ.IsPointer() {
 			return v

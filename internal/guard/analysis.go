@@ -174,14 +174,9 @@ func (a *Analysis) Needs(condition logic.Lit, op *sym.Op) bool {
 	return !a.Normally(condition, op.When.Not())
 }
 
-// Decides reports whether a normal run reaches an operation on only one outcome of a test.
-func (a *Analysis) Decides(test logic.Lit, op *sym.Op) bool {
-	return !a.Normally(op.When, test) || !a.Normally(op.When, test.Not())
-}
-
-// DecidesAfter is Decides for the runs that make an earlier operation, as when other runs ask another provider.
-func (a *Analysis) DecidesAfter(earlier *sym.Op, test logic.Lit, op *sym.Op) bool {
-	return a.Normally(op.When, earlier.When, test) != a.Normally(op.When, earlier.When, test.Not())
+// Decides reports whether a normal run that meets a condition does so on only one outcome of a test.
+func (a *Analysis) Decides(test, condition logic.Lit) bool {
+	return a.Normally(condition, test) != a.Normally(condition, test.Not())
 }
 
 // AnyTestIn reports whether a condition, in a normal run, mentions a test that is wanted.

@@ -57,7 +57,7 @@ func (t *Tables) UniquenessOf(op *sym.Op) Uniqueness {
 	switch {
 	case a.Replaces:
 		return Conflicts
-	case a.Keyed || len(a.ConflictColumns) > 0:
+	case namesItsKey(a):
 		return uniqueness[row.conflictsOnTarget()]
 	case setsIdentity(a):
 		return Conflicts
@@ -75,6 +75,8 @@ func (t *Tables) UniquenessOf(op *sym.Op) Uniqueness {
 	return ExpectsConflict
 }
 
+func namesItsKey(insert *sym.Access) bool { return insert.Keyed || len(insert.ConflictColumns) > 0 }
+
 func (t *Tables) tableOf(op *sym.Op) *schema.Table {
 	return t.Table(strings.TrimPrefix(op.Access.Namespace+"."+op.Access.Table, "."))
 }
@@ -82,7 +84,7 @@ func (t *Tables) tableOf(op *sym.Op) *schema.Table {
 // ConflictsOnSameDay reports whether a unique key admits only one of two inserts on one day, as one that holds today's date does.
 func (t *Tables) ConflictsOnSameDay(insert *sym.Op) bool {
 	row := newRow{insert: insert.Access, table: t.tableOf(insert), isSameDay: true}
-	if len(insert.Access.ConflictColumns) > 0 {
+	if namesItsKey(insert.Access) {
 		return row.conflictsOnTarget() == holds
 	}
 	return row.conflictsOnAny(row.table.Keys) == holds

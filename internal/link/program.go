@@ -154,10 +154,10 @@ func (p *Program) Method(t ir.Type, name string) *ir.Method {
 	return nil
 }
 
-// IsError reports whether a type in view has the method of an error. A logger's Error takes a message.
+// IsError recognises error, and a type in view that has its method. A logger's Error takes a message.
 func (p *Program) IsError(t ir.Type) bool {
 	method := p.Method(t, "Error")
-	return method != nil && method.Params == "" && method.Results == ir.StringType
+	return t == ir.ErrorType || method != nil && method.Params == "" && method.Results == ir.StringType
 }
 
 // Fields lists the fields of a struct whose declaration is in view.

@@ -127,14 +127,13 @@ func (p *Program) IsAlgorithm(fn *ir.Func) bool {
 		has := func(types []ir.Text, test func(ir.Type) bool) bool {
 			return slices.ContainsFunc(types, func(t ir.Text) bool { return test(fn.Type(t)) })
 		}
-		isError := func(t ir.Type) bool { return t == ir.ErrorType || p.Method(t, "Error") != nil }
 		isStructure := func(t ir.Type) bool {
 			held := p.Underlying(t.Base()).Elem().Base()
 			return held == ir.AnyType || p.Own(held) && p.Decl(held) != nil && !p.Underlying(held).IsBasic()
 		}
 		isCode := func(t ir.Type) bool { return p.Underlying(t) == ir.FuncType || p.HandlerMethod(t) != nil }
 		isText := func(t ir.Type) bool { return p.Underlying(t) == ir.StringType }
-		if !has(slices.Concat(fn.Params, fn.Captured, fn.Results), isStructure) || has(fn.Params, isError) || has(fn.Results, isCode) {
+		if !has(slices.Concat(fn.Params, fn.Captured, fn.Results), isStructure) || has(fn.Params, p.IsError) || has(fn.Results, isCode) {
 			return false
 		}
 		reach := p.ReachOf(fn)

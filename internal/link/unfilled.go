@@ -20,6 +20,31 @@ func (p *Program) IsNeverAssigned(variable ir.Member) bool {
 	return variable.Owner == "" && p.InView(ir.PackageOf(variable.Name)) && len(p.stores[variable]) == 0
 }
 
+// IsNeverNil reports whether a package-level error is a sentinel: a library's, or one that only ever gets a new error.
+// Any other keeps the outcome of some work, such as a connection that is made once.
+func (p *Program) IsNeverNil(variable string) bool {
+	stored := p.stores[ir.Member{Name: variable}]
+	if len(stored) == 0 {
+		return !p.InView(ir.PackageOf(variable))
+	}
+	return !slices.ContainsFunc(stored, func(value Node) bool { return !p.isNewError(value) })
+}
+
+func (p *Program) isNewError(value Node) bool {
+	def := value.Func.Def(value.Operand)
+	if def == nil || ir.Declared(value.Func.ID) != value.Func.Package.Path+".init" {
+		return false
+	}
+	if def.Op != ir.Call && def.Op != ir.Invoke {
+		return def.Op == ir.Box || def.Op == ir.Alloc || def.Op == ir.Load
+	}
+	callee := Site{value.Func, def}.Member()
+	if f := p.Library(callee); f != nil {
+		return !f.Acts()
+	}
+	return p.Func(callee.ID()) == nil || !p.ReachOf(p.Func(callee.ID())).Acts
+}
+
 // emptiness follows what is put in a list back to where it comes from.
 type emptiness struct {
 	*Program

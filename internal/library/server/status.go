@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/effect"
-	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -36,14 +35,10 @@ func carriedStatus(v *sym.Value) *sym.Value {
 	return statusAmong(slices.Collect(v.Operands))
 }
 
-func isErrorType(t *effect.Trace, typ ir.Type) bool {
-	return typ == ir.ErrorType || t.Program.Method(typ, "Error") != nil
-}
-
 // endsInError reports whether the root's last result is an error, or one of the program's own error types.
 func endsInError(t *effect.Trace) bool {
 	results := t.Root.Results
-	return len(results) > 0 && isErrorType(t, t.Root.Type(results[len(results)-1]))
+	return len(results) > 0 && t.Program.IsError(t.Root.Type(results[len(results)-1]))
 }
 
 // answerByAdapter takes nil for a success, and an error for a failure unless it carries

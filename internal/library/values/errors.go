@@ -29,7 +29,7 @@ func newError(c *eval.Call) *sym.Value {
 
 func isError(m *eval.Machine, v *sym.Value) bool {
 	return slices.ContainsFunc(m.Leaves(v), func(leaf *sym.Value) bool {
-		isOwnError := leaf.Kind == sym.Box && m.Program.Method(m.TypeOf(leaf), "Error") != nil
+		isOwnError := leaf.Kind == sym.Box && m.Program.IsError(m.TypeOf(leaf))
 		return leaf.Type == ir.ErrorType || isOwnError
 	})
 }
