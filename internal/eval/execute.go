@@ -144,7 +144,27 @@ func (a *activation) assign(p, v *sym.Value) {
 			v = a.counted(variable.Cell, v)
 		}
 	}
-	a.Store(p, v)
+	if !a.relinksList(p, v) {
+		a.Store(p, v)
+	}
+}
+
+// relinksList makes a store to the link of a node that another function made, and reports whether it is one. Following
+// where such links lead would multiply the nodes with each change, and one pass of a loop takes none of them.
+func (m *Machine) relinksList(p, v *sym.Value) bool {
+	link := m.Representative(p)
+	if link.Kind != sym.Pointer || link.Cell.Field.Name == "" || link.Cell.Type != ir.PointerTo(link.Cell.Field.Owner) {
+		return false
+	}
+	node := link.Cell.Parent.Owner
+	if node == nil && p.Kind != sym.Choice {
+		return false
+	}
+	// The link of a node that is itself unknown was unknown already.
+	if isHandedOver := p.Kind != sym.Choice && node.IsInput(); isHandedOver && v != sym.Nil {
+		m.Store(p, Given(sym.FromUnknown, link.Cell.Type, m.NodeOf(link.Cell.Value)))
+	}
+	return true
 }
 
 func (m *Machine) builtin(name string, typ ir.Type, args []*sym.Value) *sym.Value {

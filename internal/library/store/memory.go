@@ -1,6 +1,9 @@
 package store
 
 import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/orm"
@@ -54,7 +57,7 @@ func UseMemory(m *eval.Machine, use eval.MapUse) *sym.Value {
 
 func readMemory(m *eval.Machine, use eval.MapUse, table string) *sym.Value {
 	container := m.Representative(use.Map)
-	if holdsHandlers := m.Program.IsInterface(use.Type) || len(m.Behaviour(container).Funcs) > 0; holdsHandlers {
+	if isService(m.Program.Program, use.Type) || len(m.Behaviour(container).Funcs) > 0 {
 		return nil
 	}
 	op := emit(m, keyed(m, table, sqltext.Select, sqltext.Fail, use.Key, nil), &sym.Op{InMemory: true})
@@ -65,6 +68,13 @@ func readMemory(m *eval.Machine, use eval.MapUse, table string) *sym.Value {
 		value.Source.Column = sym.ValueColumn
 	}
 	return sym.Gather(sym.Choose(op.Exists, value, sym.Nil), sym.NewBool(op.Exists))
+}
+
+// isService recognises what does work and is no row: an interface, or a struct that holds a database, as each tenant's may.
+func isService(p *link.Program, typ ir.Type) bool {
+	return p.IsInterface(typ) || slices.ContainsFunc(p.Fields(typ), func(field ir.Field) bool {
+		return p.Means(field.Type, catalog.Pool) || p.Means(field.Type, catalog.TransactionHandle)
+	})
 }
 
 // AssignInMemory records a store to a field of a row that such a map holds.
