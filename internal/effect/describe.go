@@ -113,7 +113,7 @@ func (d *describer) describe(v *sym.Value) *form {
 		f := d.remember(v, &form{})
 		*f = *d.record(d.m.Read(v.Cell), v)
 		return f
-	case !d.isForResults() && !d.opens && v.Kind != sym.Pointer && (v.IsChanged() || v.Touched):
+	case !d.isForResults() && !d.opens && v.Kind != sym.Pointer && (v.IsChanged() || v.Touched) && !isInMemory(v):
 		return d.object(v)
 	}
 	return d.unchanged(v)

@@ -33,6 +33,7 @@ type Analysis struct {
 	// impossible holds the conflicts, hits and outcomes of tests that cannot happen.
 	impossible   map[logic.Lit]bool
 	kindTests    []kindTest
+	grown        []storedList
 	caches       map[string]bool
 	committed    map[*sym.Op]logic.Lit
 	transactions map[*sym.Op]*transaction

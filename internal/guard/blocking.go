@@ -249,7 +249,11 @@ func (a *Analysis) Certain(c *Check) (Guard, bool) {
 
 // recordsWith reports whether a run that reaches an operation can also make a record.
 func (a *Analysis) recordsWith(record, op *sym.Op) bool {
-	return record == nil || record == op || a.RunsWith(op, record)
+	if record == nil || record == op || a.RunsWith(op, record) {
+		return true
+	}
+	// The first of the calls that share the operation may be one that only a failure makes.
+	return op.When != op.WhenFirst && !a.Normally(op.WhenFirst) && a.Needs(op.When, record)
 }
 
 func (a *Analysis) repeatOf(parts []Guard) logic.Lit {
@@ -275,13 +279,15 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 		}
 	}
 	parts = a.neededParts(parts, reached)
-	// Where calls share the operation, each part may belong to another of them.
-	isNeverRecorded := func(g Guard) bool { return !a.recordsWith(g.Record, op) && !a.Normally(op.When, g.Record.When) }
-	if len(parts) == 0 || slices.ContainsFunc(parts, isNeverRecorded) {
+	if len(parts) == 0 {
 		return nil
 	}
-	for i := range parts {
-		parts[i] = a.weigh(parts[i], op)
+	for i, part := range parts {
+		recorded, ok := a.recordedWith(part, op)
+		if !ok {
+			return nil
+		}
+		parts[i] = a.weigh(recorded, op)
 	}
 	slices.SortStableFunc(parts, byStrength)
 	weakest := parts[0]
@@ -297,6 +303,25 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 		}
 	}
 	return []Guard{weakest}
+}
+
+// recordedWith gives a part of a guard a record that is made in the runs of an operation. Each branch may make its own.
+func (a *Analysis) recordedWith(part Guard, op *sym.Op) (Guard, bool) {
+	// Where calls share the operation, each part may belong to another of them.
+	isRecorded := func(g Guard) bool { return a.recordsWith(g.Record, op) || a.Normally(op.When, g.Record.When) }
+	if isRecorded(part) {
+		return part, true
+	}
+	for _, c := range a.checksIn(part.Repeat) {
+		if c.Op != part.Test {
+			continue
+		}
+		isSame := func(g Guard) bool { return g.Repeat == part.Repeat && g.Record.Place.Instr == part.Record.Place.Instr }
+		if same, ok := c.Last(func(g Guard) bool { return g.IsCertain() && isSame(g) && isRecorded(g) }); ok {
+			return same, true
+		}
+	}
+	return part, false
 }
 
 // agreeingParts drops each part whose outcome cannot hold together with those of the later ones that stay.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/library/orm"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -21,7 +23,52 @@ func (a *Analysis) unreadable(op *sym.Op, checks []*Check) []Guard {
 	if isUnseen := op.Kind == sym.Unreadable || op.Kind == sym.Opaque; found != nil || isUnseen {
 		return found
 	}
-	return a.unreadOnEachWay(checks, reached)
+	if found = a.unreadOnEachWay(checks, reached); found != nil {
+		return found
+	}
+	return a.unreadSearch(op, reached)
+}
+
+// unreadSearch finds a search through a stored list to which the run then adds. What it looks for may be what is added.
+func (a *Analysis) unreadSearch(op *sym.Op, reached logic.Lit) []Guard {
+	for _, list := range a.grownLists() {
+		holdsItem := func(v *sym.Value) bool { return v != nil && v.Contains(sym.FromStore, list.hasItem) }
+		searches := func(test *eval.Test) bool {
+			return !test.Ordered && (holdsItem(test.Subject) || holdsItem(test.Against))
+		}
+		if a.RunsWith(op, list.write) && a.AnyTestIn(reached, searches) {
+			return []Guard{{Strength: Unreadable, Repeat: logic.True, Guessed: true}}
+		}
+	}
+	return nil
+}
+
+// storedList is a column that holds a list, with a write that stores it.
+type storedList struct {
+	write  *sym.Op
+	column string
+}
+
+func (l storedList) hasItem(v *sym.Value) bool {
+	read := v.Stored()
+	isItem := read != nil && read.Parent != nil && read.Member.Owner == ""
+	return isItem && read.Op.Access != nil && read.Op.Access.Table == l.write.Access.Table && orm.SameColumn(read.Column, l.column)
+}
+
+// grownLists finds the lists that are stored again with the items that they had, and so with more.
+func (a *Analysis) grownLists() []storedList {
+	if a.grown != nil {
+		return a.grown
+	}
+	a.grown = []storedList{}
+	for _, write := range a.byKind[sym.StoreAccess] {
+		for _, set := range write.Access.Overwrites() {
+			if list := (storedList{write, set.Column}); set.Value.Kind == sym.Collection && set.Value.Contains(sym.FromStore, list.hasItem) {
+				a.grown = append(a.grown, list)
+			}
+		}
+	}
+	return a.grown
 }
 
 // unreadState finds work that runs only while something unreadable is in one of
