@@ -21,7 +21,7 @@ func (s *lossSearch) findDoomed(op *sym.Op) {
 // findSwallowedForward reports a call to another service that is a webhook's only work.
 func (s *lossSearch) findSwallowedForward(effect *delivery.Effect) {
 	op := effect.Op
-	forwards := effect.Kind == delivery.Post || effect.Kind == delivery.Opaque
+	forwards := effect.Kind == delivery.Post || effect.Kind == delivery.Opaque || op.Kind == sym.Unreadable
 	if !forwards || !s.IsWebhook() || op.Fails == logic.False || op.Async || op.Origins()&sym.FromEvent == 0 {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 
 // needsNoSignature recognises a handler that makes sure of its sender in the way that a provider without signatures asks for.
 func needsNoSignature(e *delivery.Entry) bool {
-	if e.Provider.FetchedBy != "" {
+	if e.Provider.FetchedBy != "" && e.Provider.WebhookField == "" {
 		return e.First((*sym.Op).ReadsPayment) != nil
 	}
 	return e.Provider.Proof == catalog.ByCredentials && mayCheckCredentials(e)

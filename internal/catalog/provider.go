@@ -40,6 +40,8 @@ func (p *Provider) extendedBy(more Provider) *Provider {
 		BasePaths:       slices.Concat(more.BasePaths, p.BasePaths),
 		RequestHeader:   cmp.Or(more.RequestHeader, p.RequestHeader),
 		WebhookField:    cmp.Or(more.WebhookField, p.WebhookField),
+		OwnPaths:        slices.Concat(more.OwnPaths, p.OwnPaths),
+		WebhookHint:     cmp.Or(more.WebhookHint, p.WebhookHint),
 		FetchedBy:       cmp.Or(more.FetchedBy, p.FetchedBy),
 		Proof:           cmp.Or(more.Proof, p.Proof),
 		SignsAs:         slices.Concat(more.SignsAs, p.SignsAs),

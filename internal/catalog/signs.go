@@ -11,6 +11,7 @@ import (
 // providerIndex holds the signs of all providers.
 type providerIndex struct {
 	modules, signatureHeaders, webhookFields []sign
+	webhookHints, requestHeaders, ownPaths   []sign
 	keyHeaders                               []string
 	// domains lists the top-level domains of the hosts, such as ".com".
 	domains []string
@@ -33,6 +34,15 @@ func indexProviders(providers []*Provider) (index providerIndex) {
 		}
 		if p.WebhookField != "" {
 			index.webhookFields = append(index.webhookFields, sign{p.WebhookField, p})
+		}
+		if p.WebhookHint != "" {
+			index.webhookHints = append(index.webhookHints, sign{p.WebhookHint, p})
+		}
+		if p.RequestHeader != "" {
+			index.requestHeaders = append(index.requestHeaders, sign{p.RequestHeader, p})
+		}
+		for _, path := range p.OwnPaths {
+			index.ownPaths = append(index.ownPaths, sign{path, p})
 		}
 		index.keyHeaders = appendNew(index.keyHeaders, p.KeyHeader)
 		for _, e := range p.Endpoints {
@@ -74,6 +84,11 @@ func (c *Catalog) ProviderMarking(field string) *Provider {
 	return providerNamed(c.webhookFields, field)
 }
 
+// ProviderHintedAt returns the provider whose webhooks have a field that others may have too, or nil.
+func (c *Catalog) ProviderHintedAt(field string) *Provider {
+	return providerNamed(c.webhookHints, field)
+}
+
 // ProviderOf returns the provider whose SDK holds a package or a name, or nil.
 func (c *Catalog) ProviderOf(name string) *Provider {
 	for _, module := range c.modules {
@@ -105,7 +120,15 @@ func (c *Catalog) IsAnyHostIn(text string) bool {
 		slices.ContainsFunc(c.providers, func(p *Provider) bool { return p.IsHostIn(text) })
 }
 
-// ProviderRequiring returns the provider whose requests alone carry a header, or nil.
-func (c *Catalog) ProviderRequiring(header string) *Provider {
-	return c.findProvider(func(p *Provider) bool { return header != "" && sameName(p.RequestHeader, header) })
+// ProviderAddressed returns the provider whose requests alone have a header, or a path that a text holds; or nil.
+func (c *Catalog) ProviderAddressed(text string) *Provider {
+	if !strings.Contains(text, "/") {
+		return providerNamed(c.requestHeaders, text)
+	}
+	for _, path := range c.ownPaths {
+		if strings.Contains(text, path.text) {
+			return path.provider
+		}
+	}
+	return nil
 }

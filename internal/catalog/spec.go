@@ -21,6 +21,8 @@ type Provider struct {
 	BasePaths []string `yaml:"base_paths,omitempty" json:"base_paths,omitempty"`
 	// RequestHeader is a header that only requests to it carry, which shows it where the host is a setting.
 	RequestHeader string `yaml:"request_header,omitempty" json:"request_header,omitempty"`
+	// OwnPaths are parts of URLs that only its API has, which show it in the same way.
+	OwnPaths []string `yaml:"own_paths,omitempty" json:"own_paths,omitempty"`
 	// KeyHeader carries the idempotency key. A provider without one takes none,
 	// except where an Endpoint or a Function names its own.
 	KeyHeader string `yaml:"key_header,omitempty" json:"key_header,omitempty"`
@@ -45,7 +47,9 @@ type Provider struct {
 	SignatureHeader string   `yaml:"signature_header,omitempty" json:"signature_header,omitempty"`
 	// WebhookField is a field of the body or form that marks its webhooks, beside the other names of one of EventShapes.
 	WebhookField string `yaml:"webhook_field,omitempty" json:"webhook_field,omitempty"`
-	// FetchedBy is the only field of a webhook that has no signature. A handler fetches one of Payments by it.
+	// WebhookHint is such a field that counts only in a program which deals with the provider.
+	WebhookHint string `yaml:"webhook_hint,omitempty" json:"webhook_hint,omitempty"`
+	// FetchedBy is the field of a webhook by which a handler fetches one of Payments, and so needs no signature.
 	FetchedBy string `yaml:"fetched_by,omitempty" json:"fetched_by,omitempty"`
 	// Proof is how its webhooks show who sent them, if not by an HMAC or a public key.
 	Proof Proof `yaml:"proof,omitempty" json:"proof,omitempty"`

@@ -121,7 +121,7 @@ func (m *Model) paymentReaders() []*ir.Func {
 	var byPackage memo.Map[*ir.Package, bool]
 	for _, fn := range m.Doing(catalog.Send) {
 		mayRead := func() bool {
-			return slices.ContainsFunc(fn.Package.Strings, m.NamesAnyHost) && slices.ContainsFunc(fn.Package.Strings, m.spellsPayment)
+			return slices.ContainsFunc(fn.Package.Strings, m.AddressesProvider) && slices.ContainsFunc(fn.Package.Strings, m.spellsPayment)
 		}
 		if byPackage.Get(fn.Package, mayRead) {
 			readers = append(readers, fn)

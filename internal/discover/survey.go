@@ -34,7 +34,7 @@ func (s *survey) mayCall(wanted func(call string) bool, like string) []*ir.Func 
 	return slices.Concat(
 		s.Users(func(f *catalog.Function) bool { return f.Does == catalog.Calls && wanted(f.Call) }),
 		slices.DeleteFunc(s.Mentioning(func(text string) bool { return strings.Contains(text, end) }), func(fn *ir.Func) bool {
-			return !slices.ContainsFunc(fn.Package.Strings, s.NamesAnyHost)
+			return !slices.ContainsFunc(fn.Package.Strings, s.AddressesProvider)
 		}),
 	)
 }

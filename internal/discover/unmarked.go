@@ -2,6 +2,7 @@ package discover
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
@@ -141,17 +142,25 @@ func (s *webhookSearch) sendersIn(t *effect.Trace, route *server.Route) []*catal
 	switch {
 	case isFound:
 	case s.seeksAnySender() && !isAnothers && t.First(server.ChecksRequest) != nil,
-		!s.seeksAnySender() && (route == nil || !route.GetOnly) && fetchesNamedPayment(t, s.expected):
+		!s.seeksAnySender() && (route == nil || !route.GetOnly) && fetchesNamedPayment(t, s.expected) && !asksForLogin(t):
 		return []*catalog.Provider{s.expected}
 	}
 	return nil
 }
 
 func fetchesNamedPayment(t *effect.Trace, provider *catalog.Provider) bool {
-	isID := func(v *sym.Value) bool { return server.IsFormField(t.Machine, v, provider.FetchedBy) }
+	isID := func(v *sym.Value) bool { return server.IsPostedField(t.Machine, v, provider.FetchedBy) }
 	return t.First(func(op *sym.Op) bool {
 		return op.ReadsPayment() && op.Provider == provider && op.Value.IsPickedBy(isID)
 	}) != nil
+}
+
+// asksForLogin recognises a route for the program's own users. No provider that is fetched from sends credentials.
+func asksForLogin(t *effect.Trace) bool {
+	isCredential := func(v *sym.Value) bool {
+		return v.Kind == sym.Symbol && strings.EqualFold(v.Source.Text, "Authorization")
+	}
+	return slices.ContainsFunc(t.Tests, func(test *eval.Test) bool { return test.Subject.Contains(sym.FromHeader, isCredential) })
 }
 
 // isConfirmed reports whether a handler that only checks a digest works for signed requests alone.

@@ -87,7 +87,7 @@ func (p *Program) findAcknowledgement() bool {
 	})
 }
 
-// FetchedProviders lists the providers in use whose webhooks only name a payment to fetch.
+// FetchedProviders lists the providers in use whose webhooks name a payment to fetch.
 func (p *Program) FetchedProviders() []*catalog.Provider {
 	return slices.DeleteFunc(slices.Clone(p.Catalog.Providers()), func(provider *catalog.Provider) bool {
 		return provider.FetchedBy == "" || !p.Uses(provider)
@@ -127,5 +127,13 @@ func (p *Program) isCopyOf(field ir.Member, n Node, seen map[Node]bool) bool {
 
 // MarksWebhook reports whether a text is a header or a field by which some provider's webhooks are known.
 func (p *Program) MarksWebhook(text string) bool {
-	return p.Catalog.ProviderSigning(text) != nil || p.Catalog.ProviderMarking(text) != nil
+	return p.Catalog.ProviderSigning(text) != nil || p.ProviderMarking(text) != nil
+}
+
+// ProviderMarking returns the provider whose webhooks a field shows in this program, or nil.
+func (p *Program) ProviderMarking(field string) *catalog.Provider {
+	if provider := p.Catalog.ProviderHintedAt(field); provider != nil && p.Uses(provider) {
+		return provider
+	}
+	return p.Catalog.ProviderMarking(field)
 }

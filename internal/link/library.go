@@ -149,7 +149,7 @@ func (p *Program) Uses(provider *catalog.Provider) bool {
 }
 
 // PackageUses reports whether a package shows that it deals with a provider: it
-// imports the SDK, or names a host or the signature header.
+// imports the SDK, or names a host, or a header or path of its own.
 func (p *Program) PackageUses(pkg *ir.Package, provider *catalog.Provider) bool {
 	return slices.Contains(p.usedIn.Get(pkg, func() []*catalog.Provider { return p.providersIn(pkg) }), provider)
 }
@@ -159,7 +159,7 @@ func (p *Program) providersIn(pkg *ir.Package) (used []*catalog.Provider) {
 		used = appendNew(used, p.Catalog.ProviderOf(path))
 	}
 	for _, text := range pkg.Strings {
-		used = appendNew(appendNew(used, p.Catalog.ProviderSigning(text)), p.Catalog.ProviderRequiring(text))
+		used = appendNew(appendNew(used, p.Catalog.ProviderSigning(text)), p.Catalog.ProviderAddressed(text))
 		if !p.NamesAnyHost(text) {
 			continue
 		}
@@ -177,7 +177,17 @@ func (p *Program) NamesAnyHost(text string) bool { return p.Catalog.IsAnyHostIn(
 
 // AddressesProvider reports whether a text shows that requests are written by hand to some provider.
 func (p *Program) AddressesProvider(text string) bool {
-	return p.NamesAnyHost(text) || p.Catalog.ProviderRequiring(text) != nil
+	return p.NamesAnyHost(text) || p.Catalog.ProviderAddressed(text) != nil
+}
+
+// ProvidersWithoutHost lists those to which the program writes requests by hand, though it names none of their hosts.
+func (p *Program) ProvidersWithoutHost() []*catalog.Provider { return p.withoutHost() }
+
+func (p *Program) findProvidersWithoutHost() (providers []*catalog.Provider) {
+	for _, text := range p.Texts(func(text string) bool { return p.Catalog.ProviderAddressed(text) != nil }) {
+		providers = appendNew(providers, p.Catalog.ProviderAddressed(text))
+	}
+	return slices.DeleteFunc(providers, func(provider *catalog.Provider) bool { return len(p.Texts(provider.IsHostIn)) > 0 })
 }
 
 // PutsKeyInContext reports whether the program has a provider's SDK carry idempotency keys in a context.

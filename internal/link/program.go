@@ -77,6 +77,7 @@ type Program struct {
 	catalogued      func() []cataloguedUse
 
 	acknowledgesByBody func() bool
+	withoutHost        func() []*catalog.Provider
 }
 
 // Site is one instruction.
@@ -122,7 +123,7 @@ func New(in Input) *Program {
 	p.ORM = orm.New(p, in.Schema)
 	p.valueCallers, p.linked = sync.OnceValue(p.findValueCallers), sync.OnceValue(p.findLinked)
 	p.catalogued, p.freshKeys = sync.OnceValue(p.findCatalogued), sync.OnceValue(p.findFreshContextKeys)
-	p.acknowledgesByBody = sync.OnceValue(p.findAcknowledgement)
+	p.acknowledgesByBody, p.withoutHost = sync.OnceValue(p.findAcknowledgement), sync.OnceValue(p.findProvidersWithoutHost)
 	p.buildIndex()
 	return p
 }

@@ -106,7 +106,7 @@ func (j *Judge) mayGoToProvider(op *sym.Op) bool {
 	if target.Contains(0, namesHost) {
 		return false
 	}
-	if target.Contains(sym.FromParam, mayHoldHost) {
+	if target.Contains(sym.FromParam, mayHoldHost) || !op.Request.HasPath && len(j.Program.ProvidersWithoutHost()) > 0 {
 		return true
 	}
 	// Although its package knows a provider, a request may have a path that is not that provider's, or a client that is pointed elsewhere.

@@ -19,7 +19,7 @@ providers:
           text: key it on a stored payment attempt, not on the order alone, whose decline would block the next card
       - call: POST /payments/*/refunds
         class: money
-        repeat: refunds again
+        repeat: refunds again if any amount is left
         advice: &refund
           text: key it on a stored refund request, not on the order or payment, which may be refunded twice
       - call: POST /payments/*/captures
@@ -28,7 +28,7 @@ providers:
         advice: &capture
           text: key it on a stored record of this one capture, such as a shipment, not on the payment, which may have several
       - {call: POST /authorise, class: money, repeat: charges again, advice: *payment}
-      - {call: POST /refund, class: money, repeat: refunds again, advice: *refund}
+      - {call: POST /refund, class: money, repeat: refunds again if any amount is left, advice: *refund}
       - {call: POST /capture, class: money, repeat: captures the amount again, advice: *capture}
       - {call: POST /sessions, class: minor, repeat: opens a second session, starts: true}
       - {call: POST /paymentLinks, class: minor, repeat: opens a second payment link, starts: true}

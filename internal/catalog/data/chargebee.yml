@@ -25,9 +25,9 @@ providers:
       - {call: POST /invoices/charge_addon, class: money, repeat: charges again}
       - {call: POST /invoices/*/add_charge, class: money, repeat: bills the item again}
       - {call: POST /invoices/*/add_charge_item, class: money, repeat: bills the item again}
-      - {call: POST /invoices/*/refund, class: money, repeat: refunds again, advice: &refund {text: "key it on a stored refund request, not on the invoice or payment, which may be refunded twice"}}
-      - {call: POST /transactions/*/refund, class: money, repeat: refunds again, advice: *refund}
-      - {call: POST /credit_notes/*/refund, class: money, repeat: refunds again, advice: *refund}
+      - {call: POST /invoices/*/refund, class: money, repeat: refunds again if any amount is left, advice: &refund {text: "key it on a stored refund request, not on the invoice or payment, which may be refunded twice"}}
+      - {call: POST /transactions/*/refund, class: money, repeat: refunds again if any amount is left, advice: *refund}
+      - {call: POST /credit_notes/*/refund, class: money, repeat: refunds again if any amount is left, advice: *refund}
       - {call: POST /credit_notes, class: money, repeat: credits again}
       - {call: POST /promotional_credits/add, class: money, repeat: credits again}
       - {call: POST /promotional_credits/deduct, class: money, repeat: changes the balance again}

@@ -3,11 +3,14 @@ providers:
   - name: Midtrans
     modules: [github.com/midtrans/midtrans-go]
     hosts: [api.midtrans.com, api.sandbox.midtrans.com, app.midtrans.com, app.sandbox.midtrans.com]
+    own_paths: [/snap/v1/transactions]
     key_header: Idempotency-Key
     amounts: [Amount]
     payments: [GET /v2/*/status]
     webhook_field: signature_key
-    event_shapes: [[signature_key, order_id, transaction_status], [signature_key, order_id, gross_amount]]
+    webhook_hint: transaction_status
+    fetched_by: order_id
+    event_shapes: [[order_id, transaction_status], [signature_key, order_id, gross_amount]]
     flat_events: true
     proof: hash
     endpoints:

@@ -15,10 +15,10 @@ providers:
       - {call: POST /v2/customers/*/payments, class: minor, money_if: SequenceType=recurring, repeat: makes a second payment, starts: true}
       - call: POST /v2/payments/*/refunds
         class: money
-        repeat: refunds again
+        repeat: refunds again if any amount is left
         advice: &refund
           text: key it on a stored refund request, not on the order or payment, which may be refunded twice
-      - {call: POST /v2/orders/*/refunds, class: money, repeat: refunds again, advice: *refund}
+      - {call: POST /v2/orders/*/refunds, class: money, repeat: refunds again if any amount is left, advice: *refund}
       - {call: POST /v2/payments/*/captures, class: harmless, money_if: Amount, repeat: captures the amount again}
       - {call: POST /v2/customers/*/subscriptions, class: money, repeat: starts and bills a second subscription}
       - {call: POST /v2/customers, class: duplicate, repeat: leaves a second customer}

@@ -3,13 +3,15 @@ providers:
   - name: PayPal
     modules: [github.com/plutov/paypal, github.com/go-pay/gopay/paypal]
     hosts: [api-m.paypal.com, api-m.sandbox.paypal.com, api.paypal.com, api.sandbox.paypal.com]
+    own_paths: [/v2/checkout/orders, /v2/payments/captures, /v1/notifications/verify-webhook-signature]
+    request_header: PayPal-Request-Id
     key_header: PayPal-Request-Id
     amounts: [Amount.Value]
     payments: [GET /v2/checkout/orders/*, GET /v2/payments/captures/*, GET /v1/payments/sale/*]
     signature_header: PayPal-Transmission-Sig
     per_delivery: [paypal-transmission-time]
     retry_hours: 72
-    event_shapes: [[event_type, resource, resource_type]]
+    event_shapes: [[event_type, resource]]
     envelope: [event_type, resource]
     event_types:
       - BILLING.SUBSCRIPTION.ACTIVATED
@@ -27,12 +29,12 @@ providers:
       - {call: POST /v1/notifications/verify-webhook-signature, class: read, verifies: true}
       - call: POST /v2/payments/captures/*/refund
         class: money
-        repeat: refunds again
+        repeat: refunds again if any amount is left
         needs: Amount
         otherwise: is refused although the refund was made
         advice: &refund
           text: send the ID of a stored refund request as PayPal-Request-Id, not that of the order or capture, which may be refunded twice
-      - {call: POST /v1/payments/sale/*/refund, class: money, repeat: refunds again, needs: Amount, otherwise: is refused although the refund was made, advice: *refund}
+      - {call: POST /v1/payments/sale/*/refund, class: money, repeat: refunds again if any amount is left, needs: Amount, otherwise: is refused although the refund was made, advice: *refund}
       - {call: POST /v1/billing/subscriptions/*/capture, class: money, repeat: captures the amount again}
       - {call: POST /v1/catalogs/products, class: duplicate, repeat: leaves a second product, unique: ID}
       - {call: POST /v1/billing/plans, class: duplicate, repeat: leaves a second plan}

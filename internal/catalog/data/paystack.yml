@@ -3,6 +3,7 @@ providers:
   - name: Paystack
     modules: [github.com/rpip/paystack-go]
     hosts: [api.paystack.co]
+    own_paths: [/transaction/initialize, /transaction/charge_authorization, /transferrecipient]
     amounts: [Amount, Currency]
     payments: [GET /transaction/verify/*, GET /transaction/*]
     signature_header: x-paystack-signature

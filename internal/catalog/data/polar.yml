@@ -13,9 +13,10 @@ providers:
       final: [subscription.revoked]
       state: [status, product_id, cancel_at_period_end, current_period_end]
     endpoints:
-      - {call: POST /v1/refunds, class: money, repeat: refunds again}
+      - {call: POST /v1/refunds, class: money, repeat: refunds again if any amount is left}
       - {call: POST /v1/products, class: duplicate, repeat: leaves a second product}
       - {call: POST /v1/checkouts, class: minor, repeat: opens a second checkout, starts: true}
+      - {call: POST /v1/checkout-links, class: minor, repeat: leaves a second checkout link}
       - {call: GET /v1/orders/*, class: read}
       - {call: GET /v1/checkouts/*, class: read}
 
@@ -25,6 +26,9 @@ functions:
   - {name: github.com/polarsource/polar-go.Products.Create, does: call, provider: Polar, call: POST /v1/products, value: arg2}
   - {name: github.com/polarsource/polar-go.Products.List, does: call, provider: Polar, call: GET /v1/products}
   - {name: github.com/polarsource/polar-go.Checkouts.Create, does: call, provider: Polar, call: POST /v1/checkouts, value: arg2}
+  - {name: github.com/polarsource/polar-go.CheckoutLinks.Create, does: call, provider: Polar, call: POST /v1/checkout-links, value: arg2}
+  - {name: github.com/polarsource/polar-go.CustomerSessions.Create, does: call, provider: Polar, call: POST /v1/customer-sessions, value: arg2}
+  - {name: github.com/polarsource/polar-go.Subscriptions.Revoke, does: call, provider: Polar, call: DELETE /v1/subscriptions/*}
   - {name: github.com/polarsource/polar-go.Checkouts.Get, does: call, provider: Polar, call: GET /v1/checkouts/*}
   - {name: github.com/polarsource/polar-go.Customers.Create, does: call, provider: Polar, call: POST /v1/customers, value: arg2}
   - {name: github.com/polarsource/polar-go.Orders.Get, does: call, provider: Polar, call: GET /v1/orders/*}

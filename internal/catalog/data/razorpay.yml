@@ -23,12 +23,12 @@ providers:
       - call: POST /payments/*/refund
         class: money
         key_header: X-Refund-Idempotency
-        repeat: refunds again
+        repeat: refunds again if any amount is left
         needs: amount
         otherwise: is refused although the refund was made
         advice: &refund
           text: send the ID of a stored refund request in it, not that of the order or payment, which may be refunded twice
-      - {call: POST /refunds, class: money, key_header: X-Refund-Idempotency, repeat: refunds again, advice: *refund}
+      - {call: POST /refunds, class: money, key_header: X-Refund-Idempotency, repeat: refunds again if any amount is left, advice: *refund}
       - {call: POST /payouts, class: money, key_header: X-Payout-Idempotency, repeat: pays out again}
       - {call: POST /transfers, class: money, key_header: X-Transfer-Idempotency, repeat: transfers the money again}
       - {call: POST /payments/*/transfers, class: money, repeat: transfers the money again}

@@ -24,7 +24,7 @@ providers:
       - call: POST /refunds
         class: money
         identifier: IdempotencyKey
-        repeat: refunds again
+        repeat: refunds again if any amount is left
         advice:
           text: key it on a stored refund request, not on the order or payment, which may be refunded twice
       - {call: POST /subscriptions, class: money, identifier: IdempotencyKey, repeat: starts and bills a second subscription}

@@ -61,14 +61,14 @@ providers:
       - {call: POST /v1/charges, class: money, repeat: charges again, advice: *payment}
       - call: POST /v1/refunds
         class: money
-        repeat: refunds again
+        repeat: refunds again if any amount is left
         needs: Amount
         otherwise: is refused although the refund was made
         advice: &refund
           text: key it on a stored refund request, not on the order or payment, which may be refunded twice
           with_id: "key it on {id} and the stored number of this refund, since a payment may be refunded twice"
           id_from: [PaymentIntent, Charge]
-      - {call: POST /v1/charges/*/refunds, class: money, repeat: refunds again, advice: *refund}
+      - {call: POST /v1/charges/*/refunds, class: money, repeat: refunds again if any amount is left, advice: *refund}
       - {call: POST /v1/application_fees/*/refunds, class: money, repeat: refunds the fee again, advice: *refund}
       - call: POST /v1/transfers
         class: money

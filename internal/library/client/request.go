@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -121,7 +122,7 @@ func (r request) emit() *sym.Op {
 		op.Kind, op.Text, op.Request = sym.Unreadable, "a query over HTTP", nil
 		op.Value = sym.Derive(op.Value, r.url)
 		// Only a POST inserts or runs a function. A PATCH cannot add to a stored number.
-		op.RepeatsSafely = slices.Contains([]string{"GET", "HEAD", "PATCH", "PUT", "DELETE"}, verb)
+		op.RepeatsSafely = slices.Contains([]string{"GET", "HEAD", "PATCH", "PUT", "DELETE"}, verb) || r.resolvesConflicts()
 		return op
 	case verb == "POST":
 		op.Text, op.Request.ForToken = "POST to "+cmp.Or(strings.ReplaceAll(host, hole, ""), "another service"), r.asksForToken(path)
@@ -138,6 +139,13 @@ func (r request) emit() *sym.Op {
 		op.Request.Target = sym.Nil
 	}
 	return op
+}
+
+// resolvesConflicts recognises PostgREST's upsert, which merges or ignores a row that is there already.
+func (r request) resolvesConflicts() bool {
+	return slices.ContainsFunc(r.Pairs(r.headers), func(header eval.Pair) bool {
+		return strings.EqualFold(header.Name, "Prefer") && strings.Contains(r.Spell(firstOf(r.Machine, header.Value)), "resolution=")
+	})
 }
 
 // grantType is the parameter that every OAuth 2.0 token request has (RFC 6749, section 4).
@@ -183,26 +191,35 @@ func splitURL(url string) (host, path string) {
 	return host, "/" + strings.Join(segments, "/")
 }
 
-// providerAt recognises a provider by its host. Where the host is configuration, the request must
-// have a header of its own; or the package must name the provider, and the path must be one of its API's.
+// providerAt recognises a provider by its host. Where the host is configuration, the request must have a
+// header or a path of its own; or the code must name the provider, and the path must be one of its API's.
 func (r request) providerAt(host, call string) *catalog.Provider {
 	known := r.Program.Catalog
 	if provider := known.ProviderAt(strings.TrimRight(host, hole)); provider != nil || host != hole {
 		return provider
 	}
+	if provider := known.ProviderAddressed(call); provider != nil {
+		return provider
+	}
 	for _, header := range r.Pairs(r.headers) {
-		if provider := known.ProviderRequiring(header.Name); provider != nil {
+		if provider := known.ProviderAddressed(header.Name); provider != nil {
 			return provider
 		}
 	}
 	pkg := r.Here().Frame.Func.Package
 	for _, provider := range known.Providers() {
-		if !r.Program.PackageUses(pkg, provider) {
+		addresses := func(text string) bool { return provider.IsHostIn(text) || known.ProviderAddressed(text) == provider }
+		// Any service may have a path such as /orders, so a client in another package must name the API's version.
+		isNamed := r.Program.PackageUses(pkg, provider) && slices.ContainsFunc(pkg.Strings, addresses) ||
+			slices.Contains(r.Program.ProvidersWithoutHost(), provider) && versionedCall.MatchString(call)
+		if !isNamed {
 			continue
 		}
-		if _, has := known.Endpoint(provider, call); has && slices.ContainsFunc(pkg.Strings, provider.IsHostIn) {
+		if _, has := known.Endpoint(provider, call); has {
 			return provider
 		}
 	}
 	return nil
 }
+
+var versionedCall = regexp.MustCompile(`^\w+ /v\d+/`)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -59,7 +60,7 @@ func formField(m *eval.Machine, provider *catalog.Provider, name string) *sym.Va
 
 // noteField records a webhook where the code reads the field that marks one.
 func noteField(m *eval.Machine, name string) {
-	provider := m.Program.Catalog.ProviderMarking(name)
+	provider := m.Program.ProviderMarking(name)
 	if provider != nil && m.Program.NamesEventFields(m.Here().Frame.Func.Package, provider) {
 		Receive(m, provider)
 	}
@@ -68,7 +69,7 @@ func noteField(m *eval.Machine, name string) {
 // NoteFieldInMap is noteField for a map that holds the request's content.
 func NoteFieldInMap(m *eval.Machine, use eval.MapUse) {
 	name, isConstant := use.Key.Constant()
-	isMark := isConstant && use.Verb == sqltext.Select && m.Program.Catalog.ProviderMarking(name) != nil
+	isMark := isConstant && use.Verb == sqltext.Select && m.Program.ProviderMarking(name) != nil
 	if isMark && m.Mode.Delivers() && use.Map.From(sym.FromRequest) {
 		noteField(m, name)
 	}
@@ -81,12 +82,16 @@ func NoteContent(m *eval.Machine, provider *catalog.Provider, content *sym.Value
 	}
 }
 
-// IsFormField reports whether a value is a field of the request's form, read by its name or bound to a struct.
-func IsFormField(m *eval.Machine, v *sym.Value, name string) bool {
+// IsPostedField reports whether a value is a field of the request's form or body, read by its name or bound to a struct.
+func IsPostedField(m *eval.Machine, v *sym.Value, name string) bool {
 	if v.Kind != sym.Symbol || !v.From(sym.FromRequest) {
 		return false
 	}
 	declared := m.Program.Field(v.Source.Member)
 	tag, _, _ := strings.Cut(reflect.StructTag(declared.Tag).Get("form"), ",")
-	return v.Source.Shared == formFieldPrefix+name || orm.SameColumn(tag, name)
+	if v.Source.Shared == formFieldPrefix+name || orm.SameColumn(tag, name) {
+		return true
+	}
+	field, isOfEvent := FieldOf(m.Program.Program, v)
+	return isOfEvent && v.Source.Provider != nil && v.Source.Provider.FlatEvents && slices.Equal(field.Path, []string{name})
 }

@@ -54,8 +54,17 @@ func markAdditive(write *sym.Op, set []sym.Assignment, summands sym.Summands) {
 		buildsOn := func(read sym.StoredColumn) bool { return isReplacedBy(read, write.Access, a.Column) }
 		// In memory a step of one keeps a statistic, not a balance.
 		isTally := write.InMemory && a.Value.Kind == sym.Sum && a.Value.Args[len(a.Value.Args)-1].Text == "1"
-		set[i].Additive = a.Additive || !isTally && slices.ContainsFunc(summands.Of(a.Value), buildsOn)
+		set[i].Additive = (a.Additive || !isTally && slices.ContainsFunc(summands.Of(a.Value), buildsOn)) && !addsZero(a)
 	}
+}
+
+// addsZero recognises a shared statement that this caller gives no amount.
+func addsZero(a sym.Assignment) bool {
+	if !a.OnlyAddsArg || len(a.Value.Args) == 0 {
+		return false
+	}
+	amount := a.Value.Args[0].Unboxed()
+	return amount.Kind == sym.Number && amount.IsEmpty()
 }
 
 // isReplacedBy reports whether a write to a column may overwrite what was read. A row may have been read from a cache of its table.

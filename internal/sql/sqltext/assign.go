@@ -58,7 +58,9 @@ func (s scope) assign(column token, l tokens) Assign {
 		}
 		return t.Name() == column.Name() && s.isOwn(t)
 	}
-	return Assign{Column: column.Name(), Value: s.value(column, l), Additive: s.reuse(l, isTarget) == compounds}
+	a := Assign{Column: column.Name(), Value: s.value(column, l), Additive: s.reuse(l, isTarget) == compounds}
+	a.OnlyAddsArg = len(l) == 3 && isTarget(l[0]) && l[1].Is("+", "-") && len(a.Value.Args) == 1
+	return a
 }
 
 // reuse is what an expression does with the stored value that it replaces.

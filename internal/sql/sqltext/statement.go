@@ -101,6 +101,8 @@ type Assign struct {
 	// so that a repeat changes it again: n = n + 1, n = COALESCE(n, 0) - ?,
 	// tags = tags || ?. COALESCE(?, n) and GREATEST(n, ?) are not additive.
 	Additive bool
+	// OnlyAddsArg means that the expression is the column plus or minus one placeholder.
+	OnlyAddsArg bool
 }
 
 // Expr says what an expression is made of.
