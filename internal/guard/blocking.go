@@ -253,7 +253,7 @@ func (a *Analysis) recordsWith(record, op *sym.Op) bool {
 		return true
 	}
 	// The first of the calls that share the operation may be one that only a failure makes.
-	return op.When != op.WhenFirst && !a.Normally(op.WhenFirst) && a.Needs(op.When, record)
+	return op.When != op.WhenFirst && !a.Normally(op.WhenFirst) && a.Normally(op.When, record.When)
 }
 
 func (a *Analysis) repeatOf(parts []Guard) logic.Lit {
