@@ -23,8 +23,12 @@ var forgetfulDedupe = Rule{
 				cause = fmt.Sprintf("forgets after %s while %s retries for %dh", span(g.Lifetime), e.SenderName(), e.Provider.RetryHours)
 				when, remedy = "after that", "keep the record for longer than the retries last"
 			}
+			rated := ofRare(effect)
+			if g.IsStandIn {
+				rated, cause, remedy = onlyNote, "lives in process memory in one of its implementations", "run with the other one in production"
+			}
 			f := onEffect(e, effect, effect.Place, does(effect)+" again", step(e.SiteOf(g.Test, g.Test.Place), "this guard %s", cause))
-			found = append(found, ofRare(effect).give(f, remedy, "the only guard %s, so a redelivery %s %s again", cause, when, does(effect)))
+			found = append(found, rated.give(f, remedy, "the only guard %s, so a redelivery %s %s again", cause, when, does(effect)))
 		}
 		return append(found, forgottenByQueue(m, e)...)
 	},

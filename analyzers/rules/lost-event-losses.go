@@ -201,7 +201,10 @@ func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
 	if !isWork || s.Signal != nil && s.Signal.Async || slices.ContainsFunc(s.OfKind(sym.Wait), waits) || slices.ContainsFunc(s.OfKind(sym.Answer), acknowledges) {
 		return false
 	}
-	return s.Normally(effect.WhenFirst, s.Accepted, s.doneBesides(effect.Op, nil).Not())
+	// A statement that elsewhere only follows the work, and here takes nothing from the event, is a log.
+	followsWork := func(same *delivery.Effect) bool { return same.Place.Instr == effect.Place.Instr && same.IsSideTask() }
+	isLog := effect.Origins()&sym.FromEvent == 0 && slices.ContainsFunc(s.Effects, followsWork)
+	return !isLog && s.Normally(effect.WhenFirst, s.Accepted, s.doneBesides(effect.Op, nil).Not())
 }
 
 // hasFallback recognises a provider's call without whose answer the delivery still does what comes next.

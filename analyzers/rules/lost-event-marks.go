@@ -26,7 +26,26 @@ func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
 		if line := s.SiteOf(release, release.Place); s.isNew(line, effect.Op) {
 			s.add(loss{kind: releasedInVain, work: effect.Op, marker: release, at: line})
 		}
+	} else if step := s.unreleasedStep(effect, g); step != nil && !effect.IsBookkeeping() {
+		s.add(loss{kind: markedFirst, work: step, marker: g.Record, at: s.SiteOf(g.Record, g.Record.Place)})
 	}
+}
+
+// unreleasedStep returns a read, or the start or end of a transaction, whose failure leaves a mark that failed work would release.
+func (s *lossSearch) unreleasedStep(effect *delivery.Effect, g *guard.Guard) *sym.Op {
+	marker := g.Record
+	if lapses := g.Lifetime > 0 && g.Lifetime < s.Horizon; lapses || s.releasedAfter(effect.Op, g) == logic.False {
+		return nil
+	}
+	return s.First(func(op *sym.Op) bool {
+		prepares := (op.IsRead() || op.ReadsProvider() || op.Kind == sym.Begin) && marker.Precedes(op) && op.Precedes(effect.Op)
+		commits := op.Kind == sym.Commit && s.ShareTransaction(op, effect.Op)
+		if !prepares && !commits || op.Fails == logic.False || !s.Needs(effect.WhenFirst, op) {
+			return false
+		}
+		lost := s.All(op.WhenFirst, s.Lasting(marker), s.Refused)
+		return s.IfFails(op, lost) && !s.IfFails(op, lost, s.releasedAfter(op, g))
+	})
 }
 
 // cancelledRelease returns the write that undoes a lasting mark after failed work, if the end of the request cancels each such write.
@@ -157,11 +176,12 @@ func keepsStatusOf(effect *delivery.Effect, marker *sym.Op) bool {
 	return changesItsRows && (!marker.IsInsert() || !movesValue(effect))
 }
 
-// releasedAfter is the condition under which a guard's record may be undone after an operation.
+// releasedAfter is the condition under which a guard's record may be undone, once an operation has run.
 func (s *lossSearch) releasedAfter(failed *sym.Op, g *guard.Guard) (released logic.Lit) {
 	marker := g.Record
 	for _, op := range slices.Concat(s.OfKind(sym.Unreadable), s.OfKind(sym.Opaque), s.WritesTo(marker.Access.Table)) {
-		if !failed.MayPrecede(op) || s.Excludes(failed.WhenFirst, op.When) {
+		isUndoneBefore := op.IsDelete() && marker.Precedes(op)
+		if !failed.MayPrecede(op) && !isUndoneBefore || s.Excludes(failed.WhenFirst, op.When) {
 			continue
 		}
 		if len(marker.Access.ConflictWhere) > 0 {

@@ -38,8 +38,23 @@ var racyDedupe = Rule{
 			}
 		}
 		others := weaklyGuardedAmong(e, guard.Racy, func(effect *delivery.Effect) bool { return !isLoose[effect] && isJudged(effect) })
-		return append(found, races(e, "requests", others)...)
+		return slices.Concat(found, races(e, "requests", others), racesInMiddleware(e))
 	},
+}
+
+// racesInMiddleware reports a lookup of the caller's key that lets two requests through to whatever handler follows.
+func racesInMiddleware(e *delivery.Entry) []finding.Finding {
+	for _, next := range e.OfKind(sym.Opaque) {
+		if !next.PassesOn {
+			continue
+		}
+		if g := e.Of(next); g != nil && g.Strength == guard.Racy && g.Test.IsRead() && e.IsByKeyHeader(g.Test) {
+			cause, remedy := explainRace(g)
+			f := onEntry(e, next, e.SiteOf(g.Test, g.Test.Place), "runs the handler in both")
+			return []finding.Finding{alwaysWarning.give(f, remedy, "%s, so each of two concurrent requests with one key runs the handler", strings.Replace(cause, " before it", "", 1))}
+		}
+	}
+	return nil
 }
 
 func races(e *delivery.Entry, runs string, effects []*delivery.Effect) (found []finding.Finding) {

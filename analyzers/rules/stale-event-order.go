@@ -38,6 +38,20 @@ func keepsOrder(e *delivery.Entry, w stateWrite, columns []string) bool {
 	})
 }
 
+// onlyMovesOn recognises a value that the code picks by comparing the stored one with the event's, as max does.
+func onlyMovesOn(e *delivery.Entry, set sym.Assignment) bool {
+	isOldValue := func(v *sym.Value) bool {
+		return v.Stored() != nil && orm.SameColumn(v.Stored().Column, set.Column)
+	}
+	v := set.Value.Unboxed()
+	if v.Kind == sym.Choice {
+		return v.Contains(sym.FromStore, isOldValue) && e.AnyTestIn(v.Cond, testsOrder)
+	}
+	return v.Kind == sym.Derived && slices.ContainsFunc(v.Args, func(arg *sym.Value) bool {
+		return isOldValue(arg) && e.Program.Underlying(arg.Type).IsNumeric()
+	})
+}
+
 // isOnlyForNew reports whether an upsert runs only when a lookup by the subscription's ID has found nothing.
 func isOnlyForNew(e *delivery.Entry, lookup, upsert *sym.Op) bool {
 	isByObject := upsert.IsInsert() && lookup.IsRead() && slices.ContainsFunc(sym.Derive(e.Tables.KeyOf(lookup)...).Sources(), e.IsObjectsID)

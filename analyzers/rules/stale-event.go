@@ -103,7 +103,7 @@ func hasPrefix(event string, prefixes []string) bool {
 
 func stateIn(e *delivery.Entry, w stateWrite, set sym.Assignment) (state, bool) {
 	s, fields := state{column: set.Column}, e.Provider.Subscriptions.State
-	if set.Additive || set.Conditional {
+	if set.Additive || set.Conditional || onlyMovesOn(e, set) {
 		return s, false
 	}
 	if s.isCopied = w.isOfSubscription && copiesState(e, set.Value, fields); s.isCopied || set.Value.From(sym.FromProvider) {

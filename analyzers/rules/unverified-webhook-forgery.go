@@ -38,7 +38,7 @@ func forgeryOf(e *delivery.Entry) *forgery {
 		}
 		return e.Normal(atom)
 	})
-	forged := withAnySignature(e.And(e.Received, verified.Not()))
+	forged := withAnySignature(e.And(e.Or(e.Received, skipsOwnCheck(e, check)), verified.Not()))
 	// One question settles a handler that verifies, however many effects it has.
 	if !e.Possible(e.And(forged, withAnySignature(anyActionOnEvent(e, check))), nil) {
 		return nil
@@ -47,7 +47,7 @@ func forgeryOf(e *delivery.Entry) *forgery {
 	var onceSwitched *forgery
 	for _, effect := range e.Effects {
 		reached := e.And(forged, withAnySignature(effect.When))
-		if !actsOnEvent(effect, check) || !e.Possible(reached, nil) {
+		if !actsOnEvent(e, effect, check) || !e.Possible(reached, nil) {
 			continue
 		}
 		if !isOrdinaryWork(e, effect) || effect.IsBookkeeping() || actsOnFetched(e, effect.Op) || isBehindOpaqueCheck(e, effect.Op) {
@@ -64,6 +64,32 @@ func forgeryOf(e *delivery.Entry) *forgery {
 		onceSwitched = cmp.Or(onceSwitched, found)
 	}
 	return onceSwitched
+}
+
+// skipsOwnCheck is the condition that the signature or the secret is empty, where nothing else is then asked of
+// a request. A sender that only its check shows has no other mark; a route that asks for something else has other users.
+func skipsOwnCheck(e *delivery.Entry, check *sym.Op) (skips logic.Lit) {
+	if check == nil || e.Signal.Kind != sym.Verify || check.Value == nil {
+		return logic.False
+	}
+	acts := e.InNormalRun(anyActionOnEvent(e, check))
+	for _, test := range e.Tests {
+		if test.Against != nil || !check.Value.Holds(test.Subject) || e.Normally(check.When, test.Holds) {
+			continue
+		}
+		given := func(isEmpty bool) logic.Lit {
+			return e.Assuming(func(atom logic.Lit) logic.Lit {
+				if atom == test.Holds {
+					return logic.Of(isEmpty)
+				}
+				return atom
+			})(acts)
+		}
+		if !e.Possible(e.And(given(false), given(true).Not()), nil) {
+			skips = e.Or(skips, test.Holds)
+		}
+	}
+	return skips
 }
 
 // nearestCopy picks the last copy of a check before an effect. Middleware with two ways on runs all that follows twice.
@@ -157,16 +183,16 @@ func bringsToken(e *delivery.Entry) (brings logic.Lit) {
 func anyActionOnEvent(e *delivery.Entry, check *sym.Op) logic.Lit {
 	var actions []logic.Lit
 	for _, effect := range e.Effects {
-		if actsOnEvent(effect, check) {
+		if actsOnEvent(e, effect, check) {
 			actions = append(actions, effect.When)
 		}
 	}
 	return e.Any(actions...)
 }
 
-func actsOnEvent(effect *delivery.Effect, check *sym.Op) bool {
+func actsOnEvent(e *delivery.Entry, effect *delivery.Effect, check *sym.Op) bool {
 	// What comes before the check and takes nothing from the event prepares it, as by loading the secret.
-	if check != nil && effect.Precedes(check) && effect.Origins()&sym.FromEvent == 0 {
+	if check != nil && effect.Precedes(check) && effect.Origins()&sym.FromEvent == 0 && !e.Excludes(effect.When, check.When) {
 		return false
 	}
 	switch effect.Kind {

@@ -46,8 +46,6 @@ func named(op *sym.Op) string {
 		return "the hand-off to " + op.Text
 	case sym.Begin:
 		return "the start of the transaction"
-	case sym.NoChange:
-		return "a statement"
 	case sym.Opaque:
 		return "the call to " + op.Text
 	case sym.Unreadable:

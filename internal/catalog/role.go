@@ -15,7 +15,7 @@ const (
 	Calls   Role = "call"    // Provider, and Call or Method and URL; Key, Value (the params), Headers
 	Verify  Role = "verify"  // Provider; its boolean or error tells the outcome, or the field in Text, as "Status=OK/BAD"; Into gets the event
 	Fresh   Role = "fresh"   // Text; Into, when it fills an argument
-	Stable  Role = "stable"  // its result is the same on every run, whatever its body does
+	Stable  Role = "stable"  // its result is the same on every run, whatever its body does; as a field, it is also never empty
 	Claim   Role = "guard"   // Key, Expiry; an atomic claim; Trait seen inverts its boolean
 	Effect  Role = "effect"  // Text; Key makes it safe
 	Mail    Role = "mail"    // Text, Key
@@ -48,7 +48,7 @@ const (
 	ErrorCode  Role = "error-code" // the code of the error Value; Text lists those with a Meaning, as "missing-error=5"
 	Signs      Role = "mac"        // starts a keyed hash
 	Compare    Role = "compare"    // its first two arguments are equal
-	Contains   Role = "contains"   // its first argument holds its second
+	Contains   Role = "contains"   // its first argument holds its second, or an element for which that function is true
 	IsZero     Role = "is-zero"    // Value is empty
 	Background Role = "background" // an empty context
 	WithValue  Role = "with-value" // context Into, plus Key and Value

@@ -4,6 +4,7 @@ package delivery
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -43,8 +44,10 @@ type Entry struct {
 	Received logic.Lit
 	Effects  []*Effect
 	// Once marks a job that is limited to one attempt.
-	Once  bool
-	books bookkeeper
+	Once bool
+	// takesPaymentEvent marks a job whose message is a provider's event.
+	takesPaymentEvent bool
+	books             bookkeeper
 	// These hold the answers of failsDelivery, SiteOf, BranchOf, doesMoreThanSend, typeTests and inSomeSetup.
 	loosen          func(logic.Lit) logic.Lit
 	fatal           map[*sym.Op]bool
@@ -75,6 +78,7 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 		e.Horizon = time.Duration(from.Provider.RetryHours) * time.Hour
 	}
 	e.findEffects()
+	e.takesPaymentEvent = e.Queue != "" && slices.ContainsFunc(e.Effects, func(effect *Effect) bool { return usesPaymentEvent(effect.Op) })
 	return e
 }
 

@@ -98,7 +98,7 @@ func (e *Effect) LooseLookup(lookups []*sym.Op) *guard.Guard {
 }
 
 // LookupsOfCallersKey lists the reads of a text from the request that a later insert
-// stores, where a request which sends it again is answered with success.
+// stores. It is the idempotency header, or a request which sends it again is answered with success.
 func (e *Entry) LookupsOfCallersKey() (lookups []*sym.Op) {
 	for _, read := range e.OfKind(sym.StoreAccess) {
 		isStoredLater := func(key *sym.Value) bool {
@@ -108,9 +108,19 @@ func (e *Entry) LookupsOfCallersKey() (lookups []*sym.Op) {
 				return insert.IsInsert() && read.MayPrecede(insert) && slices.ContainsFunc(insert.Access.Set, holdsKey)
 			})
 		}
-		if read.IsRead() && !e.InCache(read) && slices.ContainsFunc(e.Tables.KeyOf(read), isStoredLater) && e.Normally(read.WhenFirst, read.Exists, e.Accepted) {
+		if !read.IsRead() || e.InCache(read) || !slices.ContainsFunc(e.Tables.KeyOf(read), isStoredLater) {
+			continue
+		}
+		if e.IsByKeyHeader(read) || e.Normally(read.WhenFirst, read.Exists, e.Accepted) {
 			lookups = append(lookups, read)
 		}
 	}
 	return lookups
+}
+
+// IsByKeyHeader reports whether a lookup is made by the request's idempotency header.
+func (e *Entry) IsByKeyHeader(read *sym.Op) bool {
+	return sym.Derive(e.Tables.KeyOf(read)...).Contains(sym.FromHeader, func(v *sym.Value) bool {
+		return v.Kind == sym.Symbol && e.Program.Catalog.IsKeyHeader(v.Source.Text)
+	})
 }

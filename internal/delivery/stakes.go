@@ -51,9 +51,18 @@ func (e *Entry) useOf(table string) TableUse {
 
 // IsPayment reports whether the entry itself shows that it is on the payment path. A call
 // that it leaves to a goroutine is not what it is for.
-func (e *Entry) IsPayment() bool { return e.isPaymentWebhook() || len(e.awaitedCalls()) > 0 }
+func (e *Entry) IsPayment() bool {
+	return e.isPaymentWebhook() || e.takesPaymentEvent || len(e.awaitedCalls()) > 0
+}
 
 func (e *Entry) isPaymentWebhook() bool { return e.IsWebhook() && !e.Provider.TakesNoPayments }
+
+// usesPaymentEvent reports whether an operation takes data from a message that was decoded as a payment provider's event.
+func usesPaymentEvent(op *sym.Op) bool {
+	return sym.Derive(op.Data()...).Contains(sym.FromEvent, func(v *sym.Value) bool {
+		return v.Kind == sym.Symbol && v.Source.Provider != nil && !v.Source.Provider.TakesNoPayments
+	})
+}
 
 func (e *Entry) awaitedCalls() []*sym.Op {
 	isAside := func(call *sym.Op) bool {
@@ -69,7 +78,7 @@ func (e *Entry) isAwaited(op *sym.Op) bool {
 // IsOnPaymentPath reports whether an operation belongs to the entry's payment work. One
 // consumer may take many kinds of message, and only some of them lead to a provider.
 func (e *Entry) IsOnPaymentPath(op *sym.Op) bool {
-	if e.isPaymentWebhook() {
+	if e.isPaymentWebhook() || e.takesPaymentEvent && usesPaymentEvent(op) {
 		return true
 	}
 	return slices.ContainsFunc(e.awaitedCalls(), func(call *sym.Op) bool { return call == op || e.RunsWith(op, call) })

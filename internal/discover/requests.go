@@ -23,9 +23,13 @@ func (m *Model) visitRequests(visit Visitor) {
 		return
 	}
 	var tasks []func()
-	for _, fn := range m.Sorted(slices.Concat(m.confirmingHandlers(), m.handlersOfKeyHeader(), m.handlersOfKeyField())) {
+	readKey := m.handlersOfKeyHeader()
+	for _, fn := range m.Sorted(slices.Concat(m.confirmingHandlers(), readKey, m.handlersOfKeyField())) {
 		route, isOrdinary := m.ordinaryRouteOf(fn)
-		if !isOrdinary {
+		if !isOrdinary && slices.Contains(readKey, fn) {
+			route = m.routeOfMiddleware(fn)
+		}
+		if !isOrdinary && route == nil {
 			continue
 		}
 		evaluated := m.evaluate(m.deliveries, rootAt(fn, route))
@@ -48,6 +52,17 @@ func (m *Model) ordinaryRouteOf(fn *ir.Func) (route *server.Route, isOrdinary bo
 		return routes[i], true
 	}
 	return nil, len(routes) == 0 && !slices.Contains(m.Doing(catalog.Next), fn)
+}
+
+// routeOfMiddleware returns a route that ends after some middleware, or nil.
+// A guard there is the same for every handler behind it, and so is judged once.
+func (m *Model) routeOfMiddleware(fn *ir.Func) *server.Route {
+	for _, route := range m.routesThrough(fn) {
+		if handler := m.handlerOf(route); !route.GetOnly && !route.Mounts && handler != nil && handler != fn {
+			return route.Without(handler)
+		}
+	}
+	return nil
 }
 
 // isWholeHandler leaves out a helper that only a handler calls.

@@ -9,7 +9,7 @@ import (
 
 func (m *Machine) binary(operator string, typ ir.Type, a, b *sym.Value) *sym.Value {
 	kind := Branch
-	if m.pass != nil && m.pass.deciding == m.at.Frame {
+	if m.IsInLoopHeader() {
 		kind = Iterates
 	}
 	switch operator {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -170,6 +172,8 @@ func (m *Machine) equalLeaves(a, b *sym.Value) logic.Lit {
 		return m.Choose(m.Truth(a), m.Truth(b), m.Empty(b))
 	case a.From(sym.FromError) && bConstant:
 		return m.ErrorMentions(a, y)
+	case a.Kind == sym.Length && strings.HasPrefix(y, "-"):
+		return logic.False
 	case a.Kind == sym.Length && bConstant:
 		return m.And(m.Truth(a), m.undecided(isEqual, a, b, Branch))
 	case a.Kind == sym.Symbol && a.Source.RowCount && y == "1":
@@ -227,6 +231,8 @@ func (m *Machine) less(a, b *sym.Value, kind AtomKind) logic.Lit {
 			switch {
 			case aKnown && bKnown:
 				return logic.Of(x < y)
+			case a.Kind == sym.Length && bKnown && y <= 0, b.Kind == sym.Length && aKnown && x < 0:
+				return logic.Of(aKnown) // a length is never negative
 			case mayBeNone && bKnown && y == 0:
 				return logic.False // a loop over rows that were not returned does not run
 			case aKnown && x == 0 && isPositiveIfSet(b):

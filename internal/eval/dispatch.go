@@ -4,18 +4,19 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
-// dispatched ties each function of a literal table to the keys under which it stands, as
+// dispatched ties each function of a constant table to the keys under which it stands, as
 // a switch would. It returns nil unless the value is an element of one that holds all the options.
 func (m *Machine) dispatched(element sym.Alternative, options []*sym.Value) (alts []sym.Alternative) {
 	v := element.Value
 	if len(options) == 0 || v.Kind != sym.Symbol || v.Source.Key == nil || v.Source.Parent == nil || !m.Mode.Delivers() {
 		return nil
 	}
-	table := m.Program.ConstantTable(m.NodeOf(v).Member)
+	table := m.Program.FuncTable(m.NodeOf(v).Member)
 	if table == nil {
 		return nil
 	}
@@ -36,4 +37,29 @@ func (m *Machine) dispatched(element sym.Alternative, options []*sym.Value) (alt
 	}
 	m.Survive(m.Or(element.When.Not(), found))
 	return alts
+}
+
+// translated reads a literal set, or map of texts or flags, by a part of the event, as a switch would. It returns nil for any other read.
+func (m *Machine) translated(from, key *sym.Value) *sym.Value {
+	if !m.Mode.Delivers() || !isWirable(from) || from.Source.Key != nil || !key.From(sym.FromEvent) || key.From(sym.FromStore) {
+		return nil
+	}
+	table, typ := m.Program.ConstantTable(m.NodeOf(from).Member), m.Program.Underlying(m.Program.Underlying(from.Type).Elem())
+	if isSet := typ.IsUnnamedStruct() && len(m.Program.Fields(typ)) == 0; table == nil || typ != ir.StringType && typ != ir.BoolType && !isSet {
+		return nil
+	}
+	value, found := sym.Nil, logic.False
+	for _, name := range slices.Sorted(maps.Keys(table.Entries)) {
+		hit := m.Equal(key, sym.NewText(name))
+		value, found = sym.Choose(hit, constantOf(table.Entries[name].Text, typ), value), m.Or(found, hit)
+	}
+	m.Work(len(table.Entries))
+	return sym.Gather(value, sym.NewBool(found, key))
+}
+
+func constantOf(text string, typ ir.Type) *sym.Value {
+	if typ == ir.BoolType {
+		return sym.NewBool(logic.Of(text == "true"))
+	}
+	return sym.NewText(text)
 }

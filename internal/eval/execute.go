@@ -89,11 +89,7 @@ func (a *activation) execute(in *ir.Instr) *sym.Value {
 	case ir.Send:
 		a.send(a.arg(0), a.arg(1))
 	case ir.Select:
-		results := []*sym.Value{a.Symbol(sym.FromUnknown, ir.IntType), sym.NewBool(a.Atom())}
-		for _, channel := range a.args() {
-			results = append(results, a.receive(channel))
-		}
-		return sym.Gather(results...)
+		return a.selectCase(a.args(), in.Receives())
 	case ir.Next:
 		return a.anyEntry(a.arg(0))
 	case ir.Call, ir.Invoke, ir.CallValue, ir.Builtin:

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -63,6 +64,18 @@ func (m *Machine) receive(channel *sym.Value) *sym.Value {
 	})
 }
 
+// selectCase runs a select statement, whose operands start with the channels that it receives from. Any case may be taken.
+func (m *Machine) selectCase(operands []*sym.Value, receives int) *sym.Value {
+	results := []*sym.Value{m.Symbol(sym.FromUnknown, ir.IntType), sym.NewBool(m.Atom())}
+	for _, channel := range operands[:receives] {
+		results = append(results, m.receive(channel))
+	}
+	for sent := range slices.Chunk(operands[receives:], 2) {
+		m.Under(m.Atom(), func() { m.send(sent[0], sent[1]) })
+	}
+	return sym.Gather(results...)
+}
+
 // send follows a delivery through a channel to the goroutines that receive from it.
 func (m *Machine) send(channel, v *sym.Value) {
 	if m.Representative(channel).Kind == sym.Pointer {
@@ -72,6 +85,9 @@ func (m *Machine) send(channel, v *sym.Value) {
 		return
 	}
 	sent := m.Snapshot(v)
+	if sent.Kind == sym.Function {
+		sent = sym.Derive(m.Snapshot(sym.Gather(sent.Args...)).Spread()...) // a task holds the delivery in the variables that it captures
+	}
 	if !sent.From(sym.FromEvent | sym.FromPayload | sym.FromStore) {
 		return
 	}

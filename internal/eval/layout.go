@@ -131,7 +131,7 @@ func (l *loopLayout) noteSteering(fn *ir.Func, block ir.Block) {
 func (c *Code) IsTrivial(fn *ir.Func) bool {
 	return len(fn.Blocks) == 1 && c.trivial.Get(fn, func() bool {
 		return !slices.ContainsFunc(fn.Code, func(in ir.Instr) bool {
-			takesCode := in.Op == ir.Closure || in.Op == ir.Bind || in.Op == ir.Send
+			takesCode := in.Op == ir.Closure || in.Op == ir.Bind || in.Sends()
 			return takesCode || in.IsCall() && (in.Op != ir.Call || c.Func(fn.Text(in.Name)) != nil)
 		})
 	})
@@ -146,7 +146,7 @@ func (c *Code) IsInRetryLoop(call link.Site) bool {
 	}
 	block := fn.BlockOf(call.Instr)
 	for _, loop := range loops {
-		if loop.inside[block] && slices.ContainsFunc(append([]int32{loop.header}, loop.body...), func(b int32) bool { return loop.leavesOnNilError(fn, fn.Blocks[b]) }) {
+		if loop.inside[block] && loop.retries(fn) {
 			return true
 		}
 	}
@@ -170,6 +170,11 @@ func (l *loopLayout) runsOut(fn *ir.Func) bool {
 	return slices.ContainsFunc(fn.Code[header.Start:header.End], func(in ir.Instr) bool {
 		return in.Op == ir.Next || in.Op == ir.Binary && strings.ContainsAny(fn.Text(in.Name), "<>")
 	})
+}
+
+// retries reports whether the loop is left where an error is nil.
+func (l *loopLayout) retries(fn *ir.Func) bool {
+	return slices.ContainsFunc(append([]int32{l.header}, l.body...), func(b int32) bool { return l.leavesOnNilError(fn, fn.Blocks[b]) })
 }
 
 func (l *loopLayout) leavesOnNilError(fn *ir.Func, block ir.Block) bool {

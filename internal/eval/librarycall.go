@@ -26,10 +26,7 @@ func (m *Machine) Recall(step *sym.Step) *Call { return &Call{Machine: m, Step: 
 // At returns the value that a Ref points at; Nil if there is none.
 func (c *Call) At(ref catalog.Ref) *sym.Value {
 	if literal, ok := ref.Literal(); ok {
-		if n, err := strconv.ParseInt(literal, 10, 64); err == nil {
-			return sym.NewNumber(n)
-		}
-		return sym.NewText(literal)
+		return sym.NewLiteral(literal)
 	}
 	return c.FieldPath(c.start(ref))
 }

@@ -63,6 +63,9 @@ func (a *activation) runLoop(l *loopLayout) {
 	a.Loop, a.pass, a.unrolling = p.Outer, outer, unrolling
 }
 
+// IsInLoopHeader reports whether the current instruction helps to decide if a loop goes on.
+func (m *Machine) IsInLoopHeader() bool { return m.pass != nil && m.pass.deciding == m.at.Frame }
+
 func (a *activation) escaping(l *loopLayout) []*sym.Value {
 	values := make([]*sym.Value, len(l.escapes))
 	for i, register := range l.escapes {
@@ -103,6 +106,7 @@ func (a *activation) finish(p *pass, initial, phis []*sym.Value) {
 	}
 	if !p.Unrolled {
 		phis = a.repeat(p, initial, phis)
+		a.overwriteErrors(p.loopLayout, phis)
 	}
 	copy(a.registers[a.fn.Inputs()+int(header.Start):], phis)
 	// What the header computes from its phis only decides whether to go on.

@@ -86,6 +86,9 @@ func (m *Machine) LookUp(from, key *sym.Value) *sym.Value {
 		if from.Kind == sym.Box {
 			return m.LookUp(from.Args[0], key)
 		}
+		if v := m.translated(from, key); v != nil {
+			return v
+		}
 		base := Unlisted(from)
 		value := m.Transform(base, func(base *sym.Value) *sym.Value { return m.Element(base, key) })
 		hits := []logic.Lit{m.Truth(value)}

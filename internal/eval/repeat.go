@@ -70,6 +70,35 @@ func (m *Machine) repeat(p *pass, initial, phis []*sym.Value) []*sym.Value {
 	return phis
 }
 
+// overwriteErrors lets a later iteration replace the error of an earlier one, where each sets it anew.
+// A loop that ends at the first nil only tries the same work again.
+func (a *activation) overwriteErrors(l *loopLayout, phis []*sym.Value) {
+	header := a.fn.Blocks[l.header]
+	for i := range phis {
+		phi := &a.fn.Code[int(header.Start)+i]
+		if a.fn.Type(phi.Type) != ir.ErrorType || l.retries(a.fn) {
+			continue
+		}
+		for edge, from := range header.Preds {
+			if l.inside[from] && !isMadeFrom(a.fn, a.fn.Args(phi)[edge], phi, map[*ir.Instr]bool{}) {
+				phis[i] = sym.Choose(a.Atom(), phis[i], sym.Nil)
+				break
+			}
+		}
+	}
+}
+
+// isMadeFrom reports whether an operand may rest on an instruction. A list is filled out of sight, as for a variadic call.
+func isMadeFrom(fn *ir.Func, o ir.Operand, source *ir.Instr, seen map[*ir.Instr]bool) bool {
+	def := fn.Def(o)
+	if def == nil || seen[def] {
+		return false
+	}
+	seen[def] = true
+	isInList := def.Op == ir.Alloc && fn.Type(def.Type).Deref().Elem() == ir.ErrorType
+	return def == source || isInList || slices.ContainsFunc(fn.Args(def), func(arg ir.Operand) bool { return isMadeFrom(fn, arg, source, seen) })
+}
+
 // newValues lists what a pass puts in a variable that it may also leave alone.
 func (m *Machine) newValues(before, after *sym.Value) []sym.Alternative {
 	if after == before || after.Kind != sym.Choice {

@@ -296,6 +296,9 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 		if part.Record.Index > weakest.Record.Index {
 			weakest.Record = part.Record
 		}
+		if weakest.Flaw == InMemory && part.Strength != Forgetful && part.Test.Place.IsOtherCalleeThan(weakest.Test.Place) {
+			weakest.IsStandIn = true
+		}
 		// A claim admits one of two concurrent runs; the status behind it only lets a later one resume.
 		isClaim := part.Test == part.Record && part.Strength == Atomic && part.Test.Access != nil
 		if isClaim && weakest.Flaw == Unlocked && part.Test.Access.Table == weakest.Test.Access.Table {

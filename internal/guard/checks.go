@@ -176,6 +176,13 @@ func (a *Analysis) isReleased(claim *sym.Op) bool {
 	return released != logic.False && !a.Normally(claim.When, claim.Exists.Not(), a.Returns, a.Refused.Not(), released.Not())
 }
 
+// undoesOnFailure recognises the delete of what the run inserted after a lookup, which a run that succeeds may leave.
+func (a *Analysis) undoesOnFailure(write, lookup *sym.Op) bool {
+	return write.IsDelete() && write.Access.Keyed && slices.ContainsFunc(a.writes[write.Access.Table], func(mark *sym.Op) bool {
+		return mark.IsInsert() && lookup.Precedes(mark) && mark.Precedes(write) && a.Needs(write.When, lookup) && !a.isReleased(mark)
+	})
+}
+
 // addLookups finds the writes after which a lookup finds its row, or no longer does.
 func (a *Analysis) addLookups(c *Check) {
 	read, found := c.Op.Access, a.All(c.Op.Exists, a.hasItsIDs(c.Op), a.hasDatabase)
@@ -184,6 +191,8 @@ func (a *Analysis) addLookups(c *Check) {
 		switch {
 		case write.Precedes(c.Op) && a.Entails(c.Op.When, write.When):
 			continue // it reads what this same run wrote
+		case a.undoesOnFailure(write, c.Op):
+			continue
 		case write.IsDelete() || write.IsUpdate() && excludes(write.Access, read.Where):
 			guard.Repeat = c.Op.Exists.Not()
 		case write.IsInsert() && !MayFind(read, write.Access), write.IsUpdate() && !includes(write.Access, read.Where):

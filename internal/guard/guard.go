@@ -20,6 +20,8 @@ type Guard struct {
 	Strength     Strength
 	// Backed means that a guard which can be read stands beside one that cannot.
 	Backed bool
+	// IsStandIn means that it lives in memory only where the program is set up without the store that otherwise keeps it.
+	IsStandIn bool
 	// Lifetime is how long it remembers; zero if it is not known to forget.
 	Lifetime time.Duration
 	// Flaw says why it is racy or forgetful.

@@ -105,7 +105,7 @@ const shortestLock = time.Second
 func (a *Analysis) excludesOthers(op, read *sym.Op) bool {
 	switch {
 	case op.Kind == sym.Lock:
-		return !op.InMemory
+		return !op.InMemory && (!op.NeedsTx || op.Tx != nil || a.followsUnseen(op))
 	case op.Kind == sym.Unreadable:
 		return a.ShareTransaction(op, read)
 	case op.Kind != sym.StoreAccess || op.InMemory:

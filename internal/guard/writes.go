@@ -43,6 +43,9 @@ func writesBack(a *sym.Access, set sym.Assignment) bool {
 		}
 		isSameTable := stored.Op.Access.Table == a.Table
 		isRead = isRead || isSameTable
+		if stored.Op.Access.KeyValue && stored.Member.Owner != "" && stored.Column == sym.ValueColumn {
+			return true // a field of a row in a cache that takes any value, and so has no columns
+		}
 		return orm.SameColumn(stored.Column, set.Column) && (isSameTable || stored.Op.Access.KeyValue)
 	}
 	return set.Value.From(sym.FromStore) && isUnchanged(set.Value) && isRead

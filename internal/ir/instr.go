@@ -36,7 +36,7 @@ const (
 	Compute             // some other function of its operands
 	Receive             // channel
 	Send                // channel, value
-	Select              // the channels received from
+	Select              // the channels received from, then a channel and a value for each send; Name counts the sends, and is not a Text
 	Next                // map or string being ranged over; yields ok, key, value
 	Call                // arguments, of function Name; Owner is its first type argument, if any
 	Invoke              // receiver, arguments; method Name of interface Owner
@@ -65,3 +65,9 @@ const (
 
 // IsCall reports whether the instruction calls a function.
 func (in *Instr) IsCall() bool { return in.Op == Call || in.Op == Invoke || in.Op == CallValue }
+
+// Receives counts the first operands of a Receive or a Select, which are the channels that it receives from.
+func (in *Instr) Receives() int { return int(in.ArgCount) - 2*int(in.Name) }
+
+// Sends reports whether an instruction may send on a channel.
+func (in *Instr) Sends() bool { return in.Op == Send || in.Op == Select && in.Name > 0 }

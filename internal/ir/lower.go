@@ -184,8 +184,9 @@ func (l *lowering) instruction(instr ssa.Instruction) Instr {
 	case *ssa.MakeClosure:
 		l.closure(&in, instr)
 	case *ssa.Select:
-		in.Op = Select
-		return l.emit(in, receivedFrom(instr)...)
+		received, sent := casesOf(instr)
+		in.Op, in.Name = Select, Text(len(sent)/2)
+		return l.emit(in, append(received, sent...)...)
 	default:
 		l.classify(&in, instr)
 	}
@@ -200,13 +201,15 @@ func (l *lowering) instruction(instr ssa.Instruction) Instr {
 	return in
 }
 
-func receivedFrom(s *ssa.Select) (channels []ssa.Value) {
+func casesOf(s *ssa.Select) (received, sent []ssa.Value) {
 	for _, state := range s.States {
 		if state.Dir == types.RecvOnly {
-			channels = append(channels, state.Chan)
+			received = append(received, state.Chan)
+		} else {
+			sent = append(sent, state.Chan, state.Send)
 		}
 	}
-	return channels
+	return received, sent
 }
 
 // classify fills in an instruction whose operands are SSA's, in SSA's order.

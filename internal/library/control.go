@@ -28,7 +28,9 @@ var controlRoles = map[catalog.Role]eval.Model{
 		return c.Make(func(ir.Type) *sym.Value { return c.FieldPath(c.Receiver, groupError) })
 	},
 	catalog.Schedule: func(c *eval.Call) *sym.Value {
-		c.RunCallbacks(c.AllArgs(), nil)
+		if c.RunCallbacks(c.AllArgs(), nil); c.Entry.Text != "" {
+			return c.FreshFrom(c.Entry)
+		}
 		return c.AnyResults()
 	},
 	catalog.Each:    (*eval.Call).Builder,

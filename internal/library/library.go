@@ -87,8 +87,10 @@ func callMadeFunction(c *eval.Call) *sym.Value {
 // Field implements eval.Library.
 func (m *Models) Field(machine *eval.Machine, part *sym.Value) *sym.Value {
 	source := part.Source
-	if f := machine.Program.Library(source.Member); f != nil && f.Does == catalog.Fresh {
+	if f := machine.Program.Library(source.Member); f != nil && (f.Does == catalog.Fresh || f.Does == catalog.Schedule) {
 		return machine.FreshFrom(f)
+	} else if f != nil && f.Does == catalog.Stable {
+		part.NonEmpty = true
 	} else if v := store.OutcomeField(machine, part, f); v != nil {
 		return v
 	} else if v := store.ReferenceField(machine, part, f); v != nil {

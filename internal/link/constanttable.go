@@ -24,6 +24,21 @@ func (p *Program) ConstantTable(home ir.Member) *Constant {
 	})
 }
 
+// LiteralCalls lists the calls whose results make up the literal list that a field or a package-level variable always holds.
+func (p *Program) LiteralCalls(home ir.Member) (calls []Site) {
+	stored := p.stores[home]
+	if len(stored) != 1 {
+		return nil
+	}
+	fn := stored[0].Func
+	for _, item := range p.localStores(fn)[holder(fn, stored[0].Operand)] {
+		if def := fn.Def(item); def != nil && def.Op == ir.Call {
+			calls = append(calls, Site{fn, def})
+		}
+	}
+	return calls
+}
+
 // HoldsLiteralMap reports whether a field or a package-level variable gets one map, with all its entries, and no more later.
 func (p *Program) HoldsLiteralMap(home ir.Member) bool {
 	stored := p.stores[home]

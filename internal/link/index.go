@@ -17,7 +17,9 @@ type index struct {
 	closures   map[string]Site
 	// stores holds what is put in each field and variable, or in a map, slice or
 	// channel that it holds.
-	stores      map[ir.Member][]Node
+	stores map[ir.Member][]Node
+	// mapWrites holds the writes to the map in each field and variable, apart from those of its literal.
+	mapWrites   map[ir.Member][]Site
 	receivers   map[Node][]*ir.Func // of the channel in each field and variable
 	valueCalls  []Site
 	texts       []text
@@ -41,6 +43,7 @@ func (p *Program) buildIndex() {
 		references:  map[string][]*ir.Func{},
 		closures:    map[string]Site{},
 		stores:      make(map[ir.Member][]Node, len(p.Funcs)),
+		mapWrites:   map[ir.Member][]Site{},
 		receivers:   map[Node][]*ir.Func{},
 		boxed:       map[ir.Type][]ir.Type{},
 		byMethod:    map[string][]ir.Type{},
@@ -94,7 +97,7 @@ func (p *Program) indexSite(s Site) {
 	case ir.CallValue:
 		p.valueCalls = append(p.valueCalls, s)
 	case ir.Receive, ir.Select:
-		for _, channel := range s.Args() {
+		for _, channel := range s.Args()[:in.Receives()] {
 			if member, ok := sharedHome(fn, channel); ok {
 				home := Node{Member: member}
 				p.receivers[home] = appendNew(p.receivers[home], fn)
@@ -108,6 +111,9 @@ func (p *Program) indexSite(s Site) {
 		args := s.Args()
 		if home, ok := sharedHome(fn, args[0]); ok {
 			p.stores[home] = append(p.stores[home], Node{Func: fn, Operand: args[len(args)-1]})
+			if in.Op == ir.MapUpdate {
+				p.mapWrites[home] = append(p.mapWrites[home], s)
+			}
 		}
 	}
 }

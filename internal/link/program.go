@@ -52,29 +52,29 @@ type Program struct {
 	packages   map[string]*ir.Package
 	index
 
-	library         memo.Map[ir.Member, *catalog.Function]
-	bySignature     memo.Map[ir.Member, *catalog.Function]
-	meanings        memo.Map[ir.Type, *catalog.Type]
-	events          memo.Map[ir.Type, *catalog.Provider]
-	used            memo.Map[*catalog.Provider, bool]
-	usedIn          memo.Map[*ir.Package, []*catalog.Provider]
-	keysInContext   memo.Map[*catalog.Provider, bool]
-	wired           memo.Map[question, *Wired]
-	wiredIn         memo.Map[heldField, *Wired]
-	implementations memo.Map[ir.Type, []ir.Type]
-	callers         memo.Map[*ir.Func, []*ir.Func]
-	locals          memo.Map[*ir.Func, map[ir.Operand][]ir.Operand]
-	updates         memo.Map[*ir.Func, map[ir.Operand][][]ir.Operand]
-	constantTables  memo.Map[ir.Member, *Constant]
-	unfilled        memo.Map[ir.Member, bool]
-	leftOff         memo.Map[ir.Member, bool]
-	reaches         memo.Map[*ir.Func, Reach]
-	algorithms      memo.Map[*ir.Func, bool]
-	reachSearch     reachSearch
-	valueCallers    func() map[string][]*ir.Func
-	linked          func() map[string]bool
-	freshKeys       func() []ContextKey
-	catalogued      func() []cataloguedUse
+	library                    memo.Map[ir.Member, *catalog.Function]
+	bySignature                memo.Map[ir.Member, *catalog.Function]
+	meanings                   memo.Map[ir.Type, *catalog.Type]
+	events                     memo.Map[ir.Type, *catalog.Provider]
+	used                       memo.Map[*catalog.Provider, bool]
+	usedIn                     memo.Map[*ir.Package, []*catalog.Provider]
+	keysInContext              memo.Map[*catalog.Provider, bool]
+	wired                      memo.Map[question, *Wired]
+	wiredIn                    memo.Map[heldField, *Wired]
+	implementations            memo.Map[ir.Type, []ir.Type]
+	callers                    memo.Map[*ir.Func, []*ir.Func]
+	locals                     memo.Map[*ir.Func, map[ir.Operand][]ir.Operand]
+	updates                    memo.Map[*ir.Func, map[ir.Operand][][]ir.Operand]
+	constantTables, funcTables memo.Map[ir.Member, *Constant]
+	unfilled                   memo.Map[ir.Member, bool]
+	leftOff                    memo.Map[ir.Member, bool]
+	reaches                    memo.Map[*ir.Func, Reach]
+	algorithms                 memo.Map[*ir.Func, bool]
+	reachSearch                reachSearch
+	valueCallers               func() map[string][]*ir.Func
+	linked                     func() map[string]bool
+	freshKeys                  func() []ContextKey
+	catalogued                 func() []cataloguedUse
 
 	acknowledgesByBody func() bool
 	withoutHost        func() []*catalog.Provider

@@ -102,7 +102,7 @@ func (p *Program) directReach(fn *ir.Func) (callees []*ir.Func, own Reach) {
 			note(p.BySignature(site.Member()))
 		case op == ir.Call || op == ir.Closure || op == ir.Bind || op == ir.FieldAddr:
 			add(site.Member())
-		case op == ir.Send:
+		case site.Instr.Sends():
 			own.Acts = true
 		case op == ir.CallValue && !callsParameter(site):
 			for _, f := range p.Behaviour(Node{Func: fn, Operand: site.Args()[0]}).Funcs {

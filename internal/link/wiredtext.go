@@ -3,6 +3,7 @@ package link
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -22,6 +23,23 @@ func (s search) text(fn *ir.Func, o ir.Operand, via *entered) string {
 		return sqltext.Hole
 	}
 	return s.out.Texts[0]
+}
+
+// product is the one duration that a multiplication gives, or zero.
+func (s search) product(at Site, via *entered) int64 {
+	if s.purpose != forData || at.Func.Type(at.Instr.Type) != "time.Duration" || at.Func.Text(at.Instr.Name) != "*" {
+		return 0
+	}
+	product := int64(1)
+	for _, factor := range at.Args() {
+		s.out = &Wired{}
+		if s.node(Node{Func: at.Func, Operand: factor}, via); len(s.out.Texts) != 1 || s.out.Varies {
+			return 0
+		}
+		n, _ := strconv.ParseInt(s.out.Texts[0], 10, 64)
+		product *= n
+	}
+	return product
 }
 
 // libraryResult passes on what names a library's handle or builds a text: a

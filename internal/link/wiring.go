@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/idemlint/idemlint/internal/ir"
 )
@@ -250,11 +251,13 @@ func (s search) operand(fn *ir.Func, o ir.Operand, via *entered) {
 	case ir.Call, ir.Invoke, ir.CallValue:
 		s.result(site, 0, via)
 	case ir.Binary:
-		if s.Underlying(fn.Type(def.Type)) != ir.StringType {
+		if s.Underlying(fn.Type(def.Type)) == ir.StringType {
+			s.addText(s.text(fn, args[0], via) + s.text(fn, args[1], via))
+		} else if product := s.product(site, via); product != 0 {
+			s.addText(strconv.FormatInt(product, 10))
+		} else {
 			s.out.Varies = true
-			break
 		}
-		s.addText(s.text(fn, args[0], via) + s.text(fn, args[1], via))
 	default:
 		s.out.Varies = true
 	}

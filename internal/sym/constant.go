@@ -163,3 +163,11 @@ func (v *Value) ConstantLength() (n int) {
 	}
 	return n
 }
+
+// NewLiteral returns the number that a text spells, or else the text.
+func NewLiteral(text string) *Value {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return NewNumber(n)
+	}
+	return NewText(text)
+}

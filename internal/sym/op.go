@@ -89,6 +89,8 @@ type Op struct {
 	ConflictTested bool
 	// NeedsRow means that finding no row is an error.
 	NeedsRow bool
+	// NeedsTx marks a lock that ends with its statement unless it is taken in a transaction.
+	NeedsTx bool
 	// PassesOn marks an Opaque call that hands the request to a handler which is not in view.
 	PassesOn bool
 	// Joins is set on a Begin that stands for the transactions of several calls.

@@ -41,6 +41,17 @@ func (p Place) Path() (path []Place) {
 	return path
 }
 
+// IsOtherCalleeThan reports whether two places lie in different implementations behind one call.
+func (p Place) IsOtherCalleeThan(other Place) bool {
+	path, otherPath := p.Path(), other.Path()
+	for i := range min(len(path), len(otherPath)) {
+		if path[i].Instr != otherPath[i].Instr {
+			return path[i].Frame.Func != otherPath[i].Frame.Func
+		}
+	}
+	return false
+}
+
 // Loop is one run of a loop, or of a retry helper.
 type Loop struct {
 	Outer *Loop

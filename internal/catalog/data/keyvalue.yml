@@ -34,7 +34,7 @@ functions:
   - {name: "go.mongodb.org/mongo-driver/mongo/options.{*,*.*}", does: query, traits: [mutates]}
   - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult,Cursor}.Decode", does: outcome, into: arg1}
   - {name: go.mongodb.org/mongo-driver/mongo.Cursor.All, does: outcome, into: arg2}
-  - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult.Err,Cursor.Next,UpdateResult.ModifiedCount,DeleteResult.DeletedCount,BulkWriteResult.InsertedCount,BulkWriteResult.ModifiedCount,BulkWriteResult.DeletedCount}", does: outcome}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{SingleResult.Err,Cursor.Next,Cursor.Err,UpdateResult.ModifiedCount,DeleteResult.DeletedCount,BulkWriteResult.InsertedCount,BulkWriteResult.ModifiedCount,BulkWriteResult.DeletedCount}", does: outcome}
   - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateResult,BulkWriteResult}.{UpsertedCount,UpsertedID}", does: outcome, traits: [inserted]}
   - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateResult,BulkWriteResult}.MatchedCount", does: outcome, traits: [seen]}
   - {name: "{go.mongodb.org/mongo-driver/mongo.IsDuplicateKeyError,gopkg.in/mgo.IsDup}", does: error-is, text: conflict-error}

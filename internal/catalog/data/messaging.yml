@@ -65,6 +65,7 @@ functions:
   - {name: "github.com/hibiken/asynq.{Handler,HandlerFunc}.ProcessTask", does: next, value: recv}
   - {name: "github.com/hibiken/asynq.ServeMux.{Handle,HandleFunc}", does: register, text: asynq, key: arg1, value: arg2}
 
+  - {name: "go.temporal.io/sdk/internal.{WorkflowExecution.ID,WorkflowExecution.RunID,ActivityInfo.ActivityID}", does: stable}
   - name: "go.temporal.io/sdk/internal.ActivityInfo.{Attempt,StartedTime,Deadline,TaskToken}"
     does: fresh
     text: the activity's attempt

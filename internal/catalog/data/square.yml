@@ -5,6 +5,7 @@ providers:
     hosts: [connect.squareup.com, connect.squareupsandbox.com]
     base_paths: [/v2]
     request_header: Square-Version
+    compares_params: true
     amounts: [AmountMoney.Amount, AmountMoney.Currency]
     parties: [PaymentID, CustomerID]
     payments: [GET /payments/*, GET /orders/*]

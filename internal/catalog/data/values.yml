@@ -82,11 +82,14 @@ functions:
   - {name: "{encoding/json,github.com/go-json-experiment/json}.{UnmarshalRead,UnmarshalDecode}", does: decode, value: arg1, into: arg2}
   - {name: "{encoding/json,github.com/go-json-experiment/json}.MarshalWrite", does: join, into: arg1, value: arg2}
   - {name: "{encoding/json.NewEncoder,encoding/gob.NewEncoder}", does: same, value: arg1}
-  - {name: "{encoding/json,encoding/gob}.Encoder.Encode", does: join, into: recv, value: arg1}
+  - {name: encoding/json.Encoder.Encode, does: encode, into: recv, value: arg1}
+  - {name: encoding/gob.Encoder.Encode, does: join, into: recv, value: arg1}
   - {name: "{strconv.Itoa,strconv.FormatInt,strconv.FormatUint,github.com/google/uuid.UUID.String,github.com/gofrs/uuid.UUID.String}", does: digest}
   - {name: "{encoding/hex.EncodeToString,encoding/base64.Encoding.EncodeToString,encoding/base32.Encoding.EncodeToString}", does: digest, value: arg1}
   - {name: "{crypto/hmac.Equal,crypto/subtle.ConstantTimeCompare,bytes.Equal}", does: compare}
   - {name: "{strings.Contains,slices.Contains,github.com/samber/lo.Contains,golang.org/x/exp/slices.Contains}", does: contains}
+  - {name: "{slices,golang.org/x/exp/slices}.{ContainsFunc,IndexFunc}", does: contains}
+  - {name: "github.com/samber/lo.{ContainsBy,SomeBy}", does: contains}
 
   - {name: "context.{Background,TODO}", does: background}
   - {name: "context.{WithCancel,WithCancelCause,WithTimeout,WithDeadline}", does: same, value: arg1}
@@ -116,8 +119,9 @@ functions:
   - {name: "{sync.WaitGroup.Wait,golang.org/x/sync/errgroup.Group.Wait}", does: wait}
   - {name: reflect.Value.Call, does: reflect, value: arg1}
   - {name: reflect.Value.Interface, does: same, value: recv}
-  - {name: "{github.com/robfig/cron.Cron.AddFunc,github.com/go-co-op/gocron.Scheduler.Do,github.com/go-co-op/gocron.NewTask,github.com/robfig/cron.Cron.AddJob,time.NewTicker,time.Tick}", does: schedule}
-  - {name: "time.{NewTimer,After,Sleep,Ticker.C,Timer.C}", does: schedule}
+  - {name: "{github.com/robfig/cron.Cron.AddFunc,github.com/go-co-op/gocron.Scheduler.Do,github.com/go-co-op/gocron.NewTask,github.com/robfig/cron.Cron.AddJob,time.NewTicker}", does: schedule}
+  - {name: "time.{NewTimer,Sleep}", does: schedule}
+  - {name: "time.{Tick,After,Ticker.C,Timer.C}", does: schedule, text: a timer's clock}
 
 types:
   - {name: "{strings,strconv,bytes,fmt,path,unicode,encoding,crypto,hash,math,net/url,slices,maps,github.com/google/uuid}", is: pure-package}

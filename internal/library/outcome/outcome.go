@@ -183,9 +183,23 @@ func column(m *eval.Machine, op *sym.Op, typ ir.Type, position int) *sym.Value {
 	case output.Kind == sqltext.Exists || output.Kind == sqltext.NotExists:
 		return oneIf(op.Returned.Is(output.Kind == sqltext.Exists))
 	}
+	if written := overwritten(op.Access, output.Column); written != nil {
+		return written
+	}
 	v.Source.Column = output.Column
 	v.NonEmpty = output.Column == "" && output.Kind != sqltext.Aggregate || op.Access.IsKey(output.Column)
 	return v
+}
+
+// overwritten returns the fresh value that an upsert puts in a column whatever was there, or nil.
+func overwritten(a *sym.Access, column string) *sym.Value {
+	for _, set := range a.ConflictSet {
+		keepsNothing := len(a.ConflictWhere) == 0 && !set.Conditional && !set.Additive && !set.Value.From(sym.FromUnknown)
+		if orm.SameColumn(set.Column, column) && keepsNothing && set.Value.IsFresh() {
+			return set.Value
+		}
+	}
+	return nil
 }
 
 // Fill stores what a query returned in the places that the code points it to.

@@ -83,6 +83,24 @@ func (m *message) applyOptions(setting *sym.Value) {
 			m.applyOption(m.Recall(part.Step()))
 		} else if part.Kind == sym.Record {
 			m.applyFields(part)
+		} else if part.Kind == sym.Symbol && part.OnlyFrom(sym.FromGlobal|sym.FromParam) {
+			m.applyKeptOptions(m.NodeOf(part).Member)
+		}
+	}
+}
+
+// applyKeptOptions reads a list of options that was made earlier, as far as their arguments are constant.
+func (m *message) applyKeptOptions(home ir.Member) {
+	for _, call := range m.Program.LiteralCalls(home) {
+		step := &sym.Step{Entry: m.Program.Library(call.Member())}
+		for _, arg := range call.Args() {
+			if arg >= 0 {
+				break
+			}
+			step.Args = append(step.Args, sym.NewLiteral(call.Func.Text(call.Func.Consts[^arg].Text)))
+		}
+		if step.Entry != nil && step.Entry.Does == catalog.Option && len(step.Args) == len(call.Args()) {
+			m.applyOption(m.Recall(step))
 		}
 	}
 }

@@ -25,6 +25,9 @@ func bodyOf(c *eval.Call) *sym.Value {
 	if c.Entry.Body == "" {
 		return nil
 	}
+	if args := c.From(c.Entry.Body); c.Variadic && len(args) > 1 && c.Program.AcknowledgesByBody() {
+		return c.Format(args)
+	}
 	return c.At(c.Entry.Body)
 }
 

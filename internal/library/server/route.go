@@ -64,6 +64,16 @@ func (r *Route) Path() (path string) {
 	return strings.ReplaceAll(path, "//", "/")
 }
 
+// Without returns the route's middleware alone, with one that is not in view in the place of its handler.
+func (r *Route) Without(handler *ir.Func) *Route {
+	isHandler := func(s *sym.Shape) bool {
+		return s.Kind == sym.Function && s.Member.ID() == handler.ID || s.Kind == sym.Box && s.Type.Deref() == ir.SplitMethod(handler.ID).Owner.Deref()
+	}
+	chain, last := slices.Clone(r.chain), len(r.chain)-1
+	chain[last] = substitute(chain[last], isHandler, nil, map[*sym.Shape]*sym.Shape{})
+	return &Route{Funcs: r.Funcs, Guessed: r.Guessed, path: r.path, chain: chain, on: r.on, outer: r.outer}
+}
+
 // whole is the chain that a request for the route passes, from the server in.
 func (r *Route) whole() *sym.Shape {
 	r.joined.Do(func() { r.joined.chain = r.joinChains() })
@@ -77,7 +87,8 @@ func (r *Route) joinChains() *sym.Shape {
 		chain := &sym.Shape{Kind: sym.Tuple}
 		for i, handler := range slices.Backward(route.chain) {
 			if inner != nil {
-				handler = substitute(handler, inner.on.root().number, whole, map[*sym.Shape]*sym.Shape{})
+				isInner := func(s *sym.Shape) bool { return s.Router == inner.on.root().number }
+				handler = substitute(handler, isInner, whole, map[*sym.Shape]*sym.Shape{})
 			}
 			if i == len(route.chain)-1 {
 				chain.Parts = []*sym.Shape{handler}

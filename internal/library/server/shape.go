@@ -162,23 +162,23 @@ func visitHandlers(s *sym.Shape, seen map[*sym.Shape]bool, f func(*sym.Shape)) {
 	}
 }
 
-// substitute returns a shape with a chain in the place of a router.
-func substitute(s *sym.Shape, router int, chain *sym.Shape, done map[*sym.Shape]*sym.Shape) *sym.Shape {
+// substitute returns a shape with another in the place of some of its parts.
+func substitute(s *sym.Shape, isReplaced func(*sym.Shape) bool, by *sym.Shape, done map[*sym.Shape]*sym.Shape) *sym.Shape {
 	switch {
 	case s == nil:
 		return nil
-	case s.Router == router:
-		return chain
+	case isReplaced(s):
+		return by
 	case done[s] != nil:
 		return done[s]
 	}
 	out := *s
 	out.Parts, out.Fields = slices.Clone(s.Parts), maps.Clone(s.Fields)
 	for i, part := range s.Parts {
-		out.Parts[i] = substitute(part, router, chain, done)
+		out.Parts[i] = substitute(part, isReplaced, by, done)
 	}
 	for name, field := range s.Fields {
-		out.Fields[name] = substitute(field, router, chain, done)
+		out.Fields[name] = substitute(field, isReplaced, by, done)
 	}
 	if done[s] = &out; slices.Equal(out.Parts, s.Parts) && maps.Equal(out.Fields, s.Fields) {
 		done[s] = s // summaries are shared by shape

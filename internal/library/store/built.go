@@ -42,6 +42,7 @@ func (q *query) runBuilt(op *sym.Op, root *sym.Value) *sym.Op {
 	} else if a.Verb == sqltext.Insert && len(a.Set) == 0 {
 		a.SetsMore = true
 	}
+	q.fillOffered()
 	op.Lifetime, a.HidesTarget = q.lifetime, q.unique && a.Verb == sqltext.Insert
 	switch {
 	case a.Verb == sqltext.Update && a.Conflict == sqltext.Overwrite:

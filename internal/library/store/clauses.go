@@ -185,6 +185,10 @@ func (q *query) applyClause(clause *sym.Value) {
 		for _, p := range pairsOf(q.Machine, q.FieldPath(clause, "DoUpdates")) {
 			a.ConflictSet = append(a.ConflictSet, assignment(q.Machine, p.Name, p.Value))
 		}
+		tests, _ := q.Elements(q.FieldPath(clause, "Where.Exprs"))
+		for _, test := range tests {
+			a.ConflictWhere = append(a.ConflictWhere, q.conflictTests(test)...)
+		}
 	}
 }
 

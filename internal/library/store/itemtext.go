@@ -69,10 +69,16 @@ func (r *itemRequest) conditions(text string) (conditions []sym.Condition, isRea
 		return conditions, true
 	}
 	// "Missing, or else" only lets the first write through, so the other test decides about a repeat.
-	if len(conditions) == 2 && absence(conditions) == conditions[1].Column {
+	if missing := absence(conditions); len(conditions) == 2 && (missing == conditions[1].Column || r.writes(missing)) {
 		return conditions[1:], true
 	}
 	return nil, false
+}
+
+// writes reports whether an item has an attribute once the request has succeeded.
+func (r *itemRequest) writes(attribute string) bool {
+	given := append(r.attributes(r.FieldPath(r.input, "Key")), r.attributes(r.FieldPath(r.input, "Item"))...)
+	return slices.ContainsFunc(given, func(set sym.Assignment) bool { return set.Column == attribute })
 }
 
 func (r *itemRequest) condition(test string) (c sym.Condition, isRead bool) {

@@ -26,6 +26,7 @@ type query struct {
 	into   []*sym.Value
 	// columns are those of an insert whose values a later step gives.
 	columns []string
+	offered []offeredValue
 	// sql holds the text of a statement, and then its arguments.
 	sql []*sym.Value
 	// isBuilt means that the text of the statement is what a builder made of its steps.

@@ -50,7 +50,7 @@ func (q *query) runStatement(s sqltext.Statement, args []*sym.Value, op *sym.Op)
 		op.Kind = sym.Unlock
 		q.Attempt(op)
 	case s.Advisory != sqltext.NoAdvisory:
-		op.Kind = sym.Lock
+		op.Kind, op.NeedsTx = sym.Lock, s.Advisory == sqltext.TransactionLock || s.Advisory == sqltext.TryTransactionLock
 		q.Attempt(op)
 	case s.Verb == sqltext.Unknown || s.Table == "" && changesRows:
 		op.Kind, op.Text, op.Value = sym.Unreadable, "SQL that cannot be read", sym.Derive(q.Data()...)

@@ -145,8 +145,30 @@ func readOutcome(c *eval.Call) *sym.Value {
 		}
 		op.NeedsRow = op.NeedsRow || c.Entry.Has(catalog.One)
 		outcome.Fill(c.Machine, op, c.From(c.Entry.Into))
-		return outcome.Results(c, op)
+		return whileReading(c, op, c.Concrete(handle).Owner(), outcome.Results(c, op))
 	})
+}
+
+// readingError is the part of a handle that holds the error with which its rows may break off.
+const readingError = "?reading"
+
+// whileReading lets a loop over a query's rows end early, with an error that only a later call returns.
+func whileReading(c *eval.Call, read *sym.Op, handle, result *sym.Value) *sym.Value {
+	if !read.IsRead() || !c.Mode.Delivers() || !handle.IsHandle() {
+		return result
+	}
+	switch {
+	case c.Results == ir.BoolType && c.IsInLoopHeader():
+		reading := c.Attempt(&sym.Op{Kind: sym.NoChange, Text: "reading of the rows of " + read.Access.Table})
+		if reading.Loop = c.Loop.Outer; handle.Parts == nil {
+			handle.Parts = map[string]*sym.Value{}
+		}
+		handle.Parts[readingError] = outcome.Error(reading)
+		return sym.NewBool(c.And(c.Truth(result), reading.Fails.Not()))
+	case c.Results == ir.ErrorType && c.Entry.Into == "" && handle.Parts[readingError] != nil:
+		return sym.Choose(c.Empty(result), handle.Parts[readingError], result)
+	}
+	return result
 }
 
 // opBehind returns the operation that a handle, or a part embedded in it, came from.

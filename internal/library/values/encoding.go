@@ -99,17 +99,17 @@ func parsed(m *eval.Machine, source *sym.Value, typ ir.Type) *sym.Value {
 func encode(c *eval.Call) *sym.Value {
 	v := c.Snapshot(c.At(c.Entry.Value)).Unboxed()
 	if !v.Contains(0, eval.IsRemote) {
-		return c.Returning(encoded(c.Machine, v))
+		return output(c, sym.Derive(encoded(c.Machine, v)))
 	}
-	return c.Returning(c.Postpone(v.Origins, ir.BytesType, func(m *eval.Machine, operands []*sym.Value) *sym.Value {
-		return encoded(m, operands[0].Unboxed())
+	return output(c, c.Postpone(v.Origins, ir.BytesType, func(m *eval.Machine, operands []*sym.Value) *sym.Value {
+		return sym.Derive(encoded(m, operands[0].Unboxed()))
 	}, v))
 }
 
 // encoded is a value as JSON shows it: without the fields that are unexported or tagged "-".
 func encoded(m *eval.Machine, v *sym.Value) *sym.Value {
 	if v.Kind != sym.Record || m.Program.Decl(v.Type) == nil {
-		return sym.Derive(v)
+		return v
 	}
 	shown := &sym.Value{Kind: sym.Record, Type: v.Type, Args: []*sym.Value{v.Args[0]}, Fields: map[string]*sym.Value{}}
 	if v.Args[0].Kind == sym.Record {
@@ -124,7 +124,7 @@ func encoded(m *eval.Machine, v *sym.Value) *sym.Value {
 			shown.Origins |= shown.Fields[field.Name].Origins
 		}
 	}
-	return sym.Derive(shown)
+	return shown
 }
 
 // FillTargets assumes that a library which can fail fills what it is pointed to

@@ -51,7 +51,7 @@ func (t *template) outputOf(node parse.Node) *sym.Value {
 		return sym.NewText(string(node.Text))
 	case *parse.ActionNode:
 		if v := t.field(node.Pipe); v != nil {
-			return asText(t.Machine, v)
+			return t.AsText(v)
 		}
 	case *parse.IfNode:
 		if v := t.field(node.Pipe); v != nil {

@@ -6,10 +6,7 @@ import (
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
-	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/server"
-	"github.com/idemlint/idemlint/internal/link"
-	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -58,31 +55,12 @@ func output(c *eval.Call, v *sym.Value) *sym.Value {
 	case server.IsResponseWriter(w):
 		server.WriteBody(c.Machine, v)
 	case w.Kind == sym.Pointer || w.IsDerived():
-		c.Store(writer, sym.Concatenate(c.Snapshot(writer), v))
+		if written := c.Snapshot(writer); !written.IsEmpty() {
+			v = sym.Concatenate(written, v)
+		}
+		c.Store(writer, v)
 	}
 	return c.AnyResults()
-}
-
-func format(c *eval.Call) *sym.Value {
-	args := c.From(c.Entry.Value)
-	if len(args) == 0 {
-		return sym.Nil
-	}
-	layout := c.Spell(args[0])
-	literals, operands := link.SplitFormat(layout), args[1:]
-	parts := []*sym.Value{sym.NewText(literals[0])}
-	if strings.Contains(layout, sqltext.Hole) {
-		parts = append(parts, c.Snapshot(args[0]))
-	}
-	for i := range max(len(literals)-1, len(operands)) {
-		if i < len(operands) {
-			parts = append(parts, asText(c.Machine, operands[i]))
-		}
-		if i+1 < len(literals) {
-			parts = append(parts, sym.NewText(literals[i+1]))
-		}
-	}
-	return sym.Concatenate(parts...)
 }
 
 // AsURL spells a url.URL that was put together field by field.
@@ -99,17 +77,6 @@ func AsURL(m *eval.Machine, v *sym.Value) *sym.Value {
 		return host
 	}
 	return sym.Concatenate(host, sym.NewText("/"), url.Fields["Path"])
-}
-
-// asText is a value as package fmt prints it.
-func asText(m *eval.Machine, v *sym.Value) *sym.Value {
-	if method := m.Program.Method(v.Type, "String"); v.Kind == sym.Box && method != nil && method.Params == "" && method.Results == ir.StringType {
-		return m.CallMethod(v, method, nil, sym.Signature{Results: ir.StringType})
-	}
-	if v = m.Snapshot(v).Unboxed(); v.Kind == sym.Number {
-		return sym.NewText(v.Text)
-	}
-	return v
 }
 
 func join(c *eval.Call) *sym.Value {
@@ -149,7 +116,7 @@ func joinAll(m *eval.Machine, values []*sym.Value, separator *sym.Value, all boo
 		if i > 0 {
 			parts = append(parts, separator)
 		}
-		parts = append(parts, asText(m, v))
+		parts = append(parts, m.AsText(v))
 	}
 	if !all && (len(parts) == 0 || parts[len(parts)-1].Origins == 0) {
 		parts = append(parts, m.Symbol(sym.FromUnknown, ""))

@@ -22,7 +22,7 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.SetField: setField,
 	catalog.Pointer:  func(c *eval.Call) *sym.Value { return c.NewCell(c.Results, c.At(c.Entry.Value)).Address() },
 	catalog.Deref:    func(c *eval.Call) *sym.Value { return c.Load(c.At(c.Entry.Value)) },
-	catalog.Format:   func(c *eval.Call) *sym.Value { return output(c, format(c)) },
+	catalog.Format:   func(c *eval.Call) *sym.Value { return output(c, c.Format(c.From(c.Entry.Value))) },
 	catalog.Join:     func(c *eval.Call) *sym.Value { return output(c, join(c)) },
 	catalog.Template: fillTemplate,
 	catalog.Replace:  respelled,
@@ -195,7 +195,26 @@ func compare(c *eval.Call) *sym.Value {
 	return sym.Choose(c.Equal(a, b), sym.NewNumber(1), sym.NewNumber(0))
 }
 
+// search runs a predicate on an element that stands for all. It returns whether that matches, or its index.
+func search(c *eval.Call) *sym.Value {
+	matches := logic.False
+	hasElement := c.NewAtom(eval.Atom{Kind: eval.Iterates})
+	c.Under(hasElement, func() {
+		c.InLoop(&sym.Loop{}, func() {
+			element := c.Load(c.ItemAddress(c.Arg(0), c.Symbol(sym.FromLoop, ir.IntType)))
+			matches = c.And(hasElement, c.Truth(c.CallValue(c.Arg(1), []*sym.Value{element}, sym.Signature{Results: ir.BoolType})))
+		})
+	})
+	if c.Results == ir.BoolType {
+		return sym.NewBool(matches, c.Snapshot(c.Arg(0)))
+	}
+	return sym.Choose(matches, sym.Compose(sym.Length, c.Symbol(sym.FromUnknown, "")), sym.NewNumber(-1))
+}
+
 func contains(c *eval.Call) *sym.Value {
+	if c.Callback() == c.Arg(1) {
+		return search(c)
+	}
 	whole, part := c.Narrow(c.Arg(0)), c.Snapshot(c.Arg(1))
 	if phrase, ok := part.Constant(); ok && whole.From(sym.FromError) {
 		return sym.NewBool(c.ErrorMentions(whole, phrase), whole)

@@ -48,8 +48,8 @@ var (
 
 	// A shared lock excludes no other holder, so those are not listed.
 	advisoryFunctions = map[string]Advisory{
-		"pg_advisory_lock": Lock, "pg_advisory_xact_lock": Lock,
-		"pg_try_advisory_lock": TryLock, "pg_try_advisory_xact_lock": TryLock, "get_lock": TryLock,
+		"pg_advisory_lock": Lock, "pg_advisory_xact_lock": TransactionLock,
+		"pg_try_advisory_lock": TryLock, "pg_try_advisory_xact_lock": TryTransactionLock, "get_lock": TryLock,
 		"pg_advisory_unlock": Unlock, "pg_advisory_unlock_all": Unlock, "release_lock": Unlock, "release_all_locks": Unlock,
 	}
 )

@@ -92,7 +92,7 @@ var statementTests = map[string][][2]string{
 		{`SELECT NOT EXISTS (SELECT 1 FROM t WHERE id = ?) AS fresh`, `select t where[id=#0] out[notexists]`},
 		{`SELECT CASE WHEN EXISTS (SELECT 1 FROM t WHERE id = ?) THEN 1 ELSE 0 END`, `select t where[id=#0] out[exists]`},
 		{`SELECT (SELECT count(*) FROM t WHERE id = ?)`, `select t where[id=#0] out[count]`},
-		{`SELECT pg_advisory_xact_lock(hashtext($1))`, `select out[other] lock`},
+		{`SELECT pg_advisory_xact_lock(hashtext($1))`, `select out[other] txlock`},
 		{`SELECT GET_LOCK(?, 10); SELECT GET_LOCK(?, -1); DO RELEASE_LOCK(?)`, `select out[other] trylock; select out[other] lock; select out[other] unlock`},
 		{`SELECT pg_advisory_lock_shared(1)`, `select out[other]`},
 	},

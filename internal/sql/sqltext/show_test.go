@@ -28,7 +28,7 @@ func show(s Statement) string {
 	add(s.After != 0, fmt.Sprint("after", s.After))
 	add(s.Outputs != nil, "out"+showEach(s.Outputs, showOutput))
 	add(s.RowLock, "rowlock")
-	add(s.Advisory != NoAdvisory, []string{"", "lock", "trylock", "unlock"}[s.Advisory])
+	add(s.Advisory != NoAdvisory, []string{"", "lock", "trylock", "unlock", "txlock", "trytxlock"}[s.Advisory])
 	add(s.Window != 0, s.Window.String())
 	return strings.Join(words, " ")
 }

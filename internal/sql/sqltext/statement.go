@@ -70,6 +70,9 @@ const (
 	Lock
 	TryLock
 	Unlock
+	// TransactionLock and TryTransactionLock last until their transaction ends, or else their statement.
+	TransactionLock
+	TryTransactionLock
 )
 
 // Action is what an insert does about a row that is already there.

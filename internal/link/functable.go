@@ -1,0 +1,65 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/idemlint/idemlint/internal/ir"
+)
+
+// FuncTable is ConstantTable, or else the entries that are registered one by one in a map that starts empty.
+func (p *Program) FuncTable(home ir.Member) *Constant {
+	writes := p.mapWrites[home]
+	if len(writes) == 0 {
+		return p.ConstantTable(home)
+	}
+	return p.funcTables.Get(home, func() *Constant {
+		for _, stored := range p.stores[home] {
+			if len(p.mapUpdates(stored.Func)[stored.Operand]) > 0 {
+				return nil
+			}
+		}
+		table := registry{p, &Constant{Entries: map[string]*Constant{}}, map[registration]bool{}}
+		for _, write := range writes {
+			if !table.add(registration{write.Func, write.Args()[1], write.Args()[2]}) {
+				return nil
+			}
+		}
+		return table.Constant
+	})
+}
+
+// registry is such a table while it is filled.
+type registry struct {
+	*Program
+	*Constant
+	seen map[registration]bool
+}
+
+// registration is a key and a value, as operands of a function.
+type registration struct {
+	fn         *ir.Func
+	key, value ir.Operand
+}
+
+// add makes an entry, or those that a helper's callers pass. It reports whether each is constant, and the only one of its key.
+func (r registry) add(at registration) bool {
+	if r.seen[at] {
+		return true
+	}
+	r.seen[at] = true
+	fn := at.fn
+	if at.key < 0 {
+		name, entry := fn.Text(fn.Consts[^at.key].Text), r.constantAt(fn, at.value, map[ir.Operand]bool{})
+		earlier := r.Entries[name]
+		r.Entries[name] = entry
+		return entry != nil && (earlier == nil || earlier.Text == entry.Text)
+	}
+	calls := r.uses[ir.Member{Name: fn.ID}]
+	arePassed := at.value >= 0 && int(max(at.key, at.value)) < len(fn.Params)
+	if !arePassed || len(calls) == 0 || len(r.references[fn.ID]) > 0 || len(r.mayInvoke(fn)) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(calls, func(call Site) bool {
+		return call.Instr.Op != ir.Call || !r.add(registration{call.Func, call.Args()[at.key], call.Args()[at.value]})
+	})
+}
