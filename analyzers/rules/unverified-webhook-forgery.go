@@ -192,7 +192,9 @@ func anyActionOnEvent(e *delivery.Entry, check *sym.Op) logic.Lit {
 
 func actsOnEvent(e *delivery.Entry, effect *delivery.Effect, check *sym.Op) bool {
 	// What comes before the check and takes nothing from the event prepares it, as by loading the secret.
-	if check != nil && effect.Precedes(check) && effect.Origins()&sym.FromEvent == 0 && !e.Excludes(effect.When, check.When) {
+	isOnWayToCheck := check != nil && effect.Precedes(check) && !e.Excludes(effect.When, check.When)
+	isBehindHandler := isOnWayToCheck && check.Place.Frame.Middleware && !effect.Place.Frame.Middleware
+	if isOnWayToCheck && !isBehindHandler && effect.Origins()&sym.FromEvent == 0 {
 		return false
 	}
 	switch effect.Kind {

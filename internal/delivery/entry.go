@@ -43,6 +43,8 @@ type Entry struct {
 	// Received is the condition under which a request is the sender's.
 	Received logic.Lit
 	Effects  []*Effect
+	// isCheckedTooLate means that the signal comes from middleware which runs once the handler has answered.
+	isCheckedTooLate bool
 	// Once marks a job that is limited to one attempt.
 	Once bool
 	// takesPaymentEvent marks a job whose message is a provider's event.
@@ -72,6 +74,9 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 		e.findSignatureChecks()
 	}
 	e.Received = e.Loosening(logic.True, e.isSetting)(e.Received) // a request is the sender's although a missing secret skips the reading of its header
+	if e.isCheckedTooLate = e.answersBeforeSignal(); e.isCheckedTooLate {
+		e.Received = logic.True
+	}
 	if e.IsWebhook() {
 		e.leaveOutOtherPaths()
 		e.doubtFailureBodies()
@@ -80,6 +85,15 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 	e.findEffects()
 	e.takesPaymentEvent = e.Queue != "" && slices.ContainsFunc(e.Effects, func(effect *Effect) bool { return usesPaymentEvent(effect.Op) })
 	return e
+}
+
+func (e *Entry) answersBeforeSignal() bool {
+	if !e.IsWebhook() || e.Signal == nil || !e.Signal.Place.Frame.Middleware {
+		return false
+	}
+	return slices.ContainsFunc(e.OfKind(sym.Answer), func(answer *sym.Op) bool {
+		return !answer.Place.Frame.Middleware && answer.Precedes(e.Signal) && e.Normally(answer.When, e.Signal.When)
+	})
 }
 
 // findSignatureChecks takes a request for the sender's wherever it is checked. With no check, every request is.
@@ -150,6 +164,9 @@ func (e *Entry) Settled() bool {
 func (e *Entry) IsWork(op *sym.Op) bool {
 	if e.Signal == nil {
 		return !e.IsClient || !op.Place.Frame.Middleware
+	}
+	if e.isCheckedTooLate {
+		return !op.Place.Frame.Middleware
 	}
 	return op.Index >= e.Signal.Index && (!op.Place.Frame.Middleware || e.serverOf(op) == e.serverOf(e.Signal))
 }

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/server"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -120,10 +122,25 @@ func (m *Model) routesThrough(fn *ir.Func) []*server.Route {
 
 // handlerOf is the innermost function of a route that takes the request, or nil.
 func (m *Model) handlerOf(route *server.Route) *ir.Func {
+	var last *ir.Func
 	for _, fn := range slices.Backward(route.Funcs) {
-		if m.TakesRequest(fn) {
+		if !m.TakesRequest(fn) {
+			continue
+		}
+		if last = cmp.Or(last, fn); route.AsMiddleware || route.Mounts || !m.goesOnInChain(fn) {
 			return fn
 		}
 	}
-	return nil
+	return last
+}
+
+// goesOnInChain recognises middleware that has its router run the next of the chain. It may be registered behind the handler.
+func (m *Model) goesOnInChain(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool {
+		if in.Op != ir.Call && in.Op != ir.Invoke {
+			return false
+		}
+		f := m.Library(link.Site{Func: fn, Instr: &in}.Member())
+		return f != nil && f.Does == catalog.Next && f.Value == ""
+	})
 }

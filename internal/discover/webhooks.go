@@ -6,6 +6,7 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/effect"
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/server"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -123,9 +124,18 @@ func (s *webhookSearch) climb(fn *ir.Func) {
 		s.climb(caller)
 	}
 	isCovered := len(s.found) > before || slices.ContainsFunc(s.found, func(e *delivery.Entry) bool { return e.Entered(fn) })
-	if !isCovered && (len(s.DirectCallers(fn)) == 0 || len(callers) == 0 || s.TakesRequest(fn)) {
+	if !isCovered && (len(s.DirectCallers(fn)) == 0 || len(callers) == 0 || s.TakesRequest(fn)) && s.mayBeHandedEvent(fn) {
 		s.consider(fn, nil)
 	}
+}
+
+// mayBeHandedEvent leaves out a function whose only arguments are contexts, as one that replays stored events.
+func (s *webhookSearch) mayBeHandedEvent(fn *ir.Func) bool {
+	params := fn.Params
+	if fn.Method {
+		params = params[1:]
+	}
+	return len(params) == 0 || slices.ContainsFunc(params, func(param ir.Text) bool { return fn.Type(param) != eval.ContextType })
 }
 
 // serveRoutesOf reports whether a function's routes leave nothing to look for above it.

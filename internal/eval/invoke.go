@@ -42,10 +42,23 @@ func (m *Machine) invoke(receiver *sym.Value, method ir.Member, args []*sym.Valu
 			if m.isAbsentDecorator(v, args, sig) {
 				return args[0]
 			}
+			if v.Kind == sym.Pointer && m.onlyComputes(method) {
+				m.Disturb(v, sym.Derive(append(slices.Clone(args), m.Symbol(sym.FromUnknown, ""))...))
+				return m.Unknown(sig, sym.FromUnknown, nil)
+			}
 			return m.Unresolved(link.Short(step.ID), args, sig)
 		}
 		step.Receiver = v
 		return m.callLibrary(step)
+	})
+}
+
+// onlyComputes reports whether the program implements a method, and no implementation uses a store or a service.
+func (m *Machine) onlyComputes(method ir.Member) bool {
+	types, _ := m.Program.Behind(link.Node{}, method.Owner)
+	return len(types) > 0 && !slices.ContainsFunc(types, func(typ ir.Type) bool {
+		found := m.Program.Method(typ, method.Name)
+		return found == nil || m.Program.Func(found.Target) == nil || m.Program.ReachOf(m.Program.Func(found.Target)).Acts
 	})
 }
 

@@ -80,6 +80,8 @@ type Condition struct {
 	Values   []*Value
 	// Loose means that rows may match without it.
 	Loose bool
+	// IfSet marks a field of an example row, which is no condition if it turns out to be empty.
+	IfSet bool
 	// Inclusive makes Less and Greater hold for equal values too.
 	Inclusive bool
 }

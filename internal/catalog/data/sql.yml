@@ -15,7 +15,7 @@ types:
   - {name: "{23505,1062,2067,1555,19,11000,duplicate,unique,already exists,e11000,sqlstate 23505}", is: conflict-text}
   - {name: "{no rows,not found,no documents}", is: missing-text}
   - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,github.com/uptrace/bun}.Tx", is: transaction}
-  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB", is: transaction}
+  - {name: "{gorm.io/gorm.DB,github.com/jinzhu/gorm.DB,github.com/doug-martin/goqu.TxDatabase}", is: transaction}
   - {name: "{database/sql,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool}.Conn", is: connection}
   - {name: "{database/sql.DB,github.com/jmoiron/sqlx.DB,github.com/jackc/pgx/pgxpool.Pool}", is: pool}
   # database/sql's LevelSerializable and LevelLinearizable, and pgx's Serializable.
@@ -169,6 +169,16 @@ functions:
   - {name: "github.com/Masterminds/squirrel.*.{Exec,ExecContext,Query,QueryContext}", does: query, traits: [runs]}
   - {name: github.com/doug-martin/goqu.*.OnConflict, does: query, traits: [ignores]}
   - {name: github.com/doug-martin/goqu.*.ForUpdate, does: query, traits: [locks]}
+  - {name: "github.com/doug-martin/goqu.*.{Executor,Offset,GroupBy,Distinct,InnerJoin}", does: query}
+  - {name: "github.com/doug-martin/goqu/exec.QueryExecutor.{Exec,ExecContext,Query,QueryContext}", does: query, traits: [runs]}
+  - {name: "github.com/doug-martin/{goqu.SelectDataset,goqu/exec.QueryExecutor}.{ScanStruct,ScanStructs,ScanVal,ScanVals}", does: query, into: arg1, traits: [runs]}
+  - {name: "github.com/doug-martin/{goqu.SelectDataset,goqu/exec.QueryExecutor}.{ScanStruct,ScanStructs,ScanVal,ScanVals}Context", does: query, into: arg2, traits: [runs]}
+  - {name: "github.com/doug-martin/goqu.SelectDataset.{Count,CountContext}", does: query, verb: count, traits: [runs]}
+  - {name: "github.com/doug-martin/goqu.{Database,TxDatabase}.{Exec,Query}", does: query, sql: arg1, traits: [runs]}
+  - {name: "github.com/doug-martin/goqu.{Database,TxDatabase}.{Exec,Query}Context", does: query, sql: arg2, traits: [runs]}
+  - {name: "github.com/doug-martin/goqu.Database.{Begin,BeginTx}", does: begin}
+  - {name: "github.com/doug-martin/goqu.TxDatabase.{Commit,Wrap}", does: commit}
+  - {name: github.com/doug-martin/goqu.Database.WithTx, does: transaction}
 
   - {name: database/sql.Named, does: filter, column: arg1, value: arg2, text: "="}
   - {name: "entgo.io/ent/dialect/sql.{FieldEQ,FieldIn}", does: filter, column: arg1, value: arg2, text: "="}

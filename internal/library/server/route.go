@@ -70,7 +70,8 @@ func (r *Route) Without(handler *ir.Func) *Route {
 		return s.Kind == sym.Function && s.Member.ID() == handler.ID || s.Kind == sym.Box && s.Type.Deref() == ir.SplitMethod(handler.ID).Owner.Deref()
 	}
 	chain, last := slices.Clone(r.chain), len(r.chain)-1
-	chain[last] = substitute(chain[last], isHandler, nil, map[*sym.Shape]*sym.Shape{})
+	unseen := &sym.Shape{Kind: sym.Tuple, Parts: []*sym.Shape{nil}} // unlike nil, it is not looked up in the wiring
+	chain[last] = substitute(chain[last], isHandler, unseen, map[*sym.Shape]*sym.Shape{})
 	return &Route{Funcs: r.Funcs, Guessed: r.Guessed, path: r.path, chain: chain, on: r.on, outer: r.outer}
 }
 

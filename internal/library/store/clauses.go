@@ -132,6 +132,7 @@ func (q *query) whereStruct(v *sym.Value) {
 	for _, a := range columns {
 		if !a.Value.IsEmpty() {
 			q.whereEqual(a.Column, a.Value)
+			q.access.Where[len(q.access.Where)-1].IfSet = true
 		}
 	}
 	if len(columns) == 0 && !v.Unboxed().IsDerived() {

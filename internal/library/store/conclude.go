@@ -30,6 +30,9 @@ func Conclude(t *effect.Trace) {
 			continue
 		}
 		a := op.Access
+		if slices.ContainsFunc(a.Where, isUnsetField) {
+			a.Where = slices.DeleteFunc(slices.Clone(a.Where), isUnsetField)
+		}
 		if a.Table == referredTable {
 			settleReferredTable(a)
 		}
@@ -42,6 +45,10 @@ func Conclude(t *effect.Trace) {
 			keys[a.Table] = append(keys[a.Table], op)
 		}
 	}
+}
+
+func isUnsetField(c sym.Condition) bool {
+	return c.IfSet && !slices.ContainsFunc(c.Values, func(v *sym.Value) bool { return !v.IsEmpty() })
 }
 
 // alwaysFollows reports whether a normal run that reaches an operation has run an earlier one.

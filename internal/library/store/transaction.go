@@ -72,8 +72,18 @@ func begin(c *eval.Call) *sym.Value {
 	})
 }
 
+// commit ends a transaction. One that is handed a function runs that first, and commits unless it fails.
 func commit(c *eval.Call) *sym.Value {
-	return outcome.Results(c, c.Attempt(&sym.Op{Kind: sym.Commit, Tx: TransactionOf(c), Text: "commit"}))
+	finish := func() *sym.Value {
+		return outcome.Results(c, c.Attempt(&sym.Op{Kind: sym.Commit, Tx: TransactionOf(c), Text: "commit"}))
+	}
+	if c.Callback() == nil {
+		return finish()
+	}
+	err := c.RunCallback(func(ir.Type) *sym.Value { return c.Receiver })
+	succeeded := c.Empty(err)
+	c.Under(succeeded, func() { err = sym.Choose(succeeded, finish(), err) })
+	return err
 }
 
 // transaction runs a function in one, and commits unless it fails.
