@@ -42,7 +42,8 @@ var webhookDedupe = Rule{
 func doubted(m *discover.Model, e *delivery.Entry) (found []finding.Finding) {
 	isDoubted := func(effect *delivery.Effect) bool {
 		doubt, _ := doubtAbout(m, effect)
-		return doubt != "" && !effect.IsBookkeeping()
+		onlyReportsRefusal := effect.Kind == delivery.Opaque && !e.Normally(effect.When, e.Refused.Not())
+		return doubt != "" && !onlyReportsRefusal && !effect.IsBookkeeping()
 	}
 	for _, effect := range effectsThat(e, delivery.Kind.NeedsGuard, isDoubted) {
 		doubt, rated := doubtAbout(m, effect)

@@ -41,12 +41,15 @@ func (m *Model) fetchersOf(provider *catalog.Provider) []*ir.Func {
 func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 	search := &webhookSearch{Model: s.Model, found: s.found, seen: map[*ir.Func]bool{}, served: map[*server.Route]bool{}, expected: sender}
 	search.leading = map[*ir.Func]bool{}
-	served := s.below(seeds, s.TakesRequest)
+	isHandedBody := func(fn *ir.Func) bool { return s.judgesBodyOfRequest(fn) && slices.Contains(seeds, fn) }
+	served := s.below(seeds, func(fn *ir.Func) bool { return s.TakesRequest(fn) && !isHandedBody(fn) })
 	climb(seeds, s.Callers, func(fn *ir.Func) (goOn bool) {
 		if !served[fn] {
 			return false
 		}
-		search.leading[fn] = true
+		if search.leading[fn] = true; isHandedBody(fn) {
+			return true
+		}
 		if !s.TakesRequest(fn) {
 			return sender.FetchedBy != "" || !fn.Generated() && (fn.IsLiteral() || search.checksArguments(fn))
 		}
@@ -57,6 +60,12 @@ func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 		return false
 	})
 	s.found = search.found
+}
+
+// judgesBodyOfRequest recognises a helper that is handed a request and its body, and says yes or no. It shows no sender by itself.
+func (m *Model) judgesBodyOfRequest(fn *ir.Func) bool {
+	isVerdict := len(fn.Results) == 1 && (fn.ReturnsError() || fn.ResultType() == ir.BoolType)
+	return isVerdict && m.TakesRequest(fn) && slices.ContainsFunc(fn.Params, func(param ir.Text) bool { return fn.Type(param) == ir.BytesType })
 }
 
 // guardsAPI recognises middleware that stands before reads as well as writes. It checks the program's own clients, which
@@ -178,6 +187,12 @@ func (s *webhookSearch) isConfirmed(e *delivery.Entry) bool {
 		return op.WritesProvider() && op.Request.Starts && (op.Request.Needs == "" || !e.Normally(op.When, op.Request.Omits.Not()))
 	}
 	return e.First(isForOthers) == nil && e.First(opensPayment) == nil && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
-		return e.Normally(effect.When, e.Signal.When) && !e.IfFails(e.Signal, effect.When, e.Signal.When)
+		return e.Normally(effect.When, e.Signal.When) && (!e.IfFails(e.Signal, effect.When, e.Signal.When) || triesSeveral(e))
 	})
+}
+
+// triesSeveral recognises a check in a loop over signatures or secrets, whose failure may refuse the request or lead to the next.
+func triesSeveral(e *delivery.Entry) bool {
+	check := e.Signal
+	return check.Loop != nil && e.LeavesOn(check.Loop, check) && e.IfFails(check, check.When, e.Refused)
 }

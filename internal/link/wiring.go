@@ -306,6 +306,27 @@ func (s search) input(fn *ir.Func, index int, via *entered) {
 			s.out.Varies = true
 		}
 	}
+	if len(sites) == 0 && s.isFactoryArgument(fn, index) {
+		s.passedThroughValues(fn, index)
+	}
+}
+
+// isFactoryArgument recognises a function that is passed to one which makes what stands behind one of the program's interfaces.
+func (s search) isFactoryArgument(fn *ir.Func, index int) bool {
+	isFactory := len(fn.Results) > 0 && s.Own(fn.Type(fn.Results[0])) && s.IsInterface(fn.Type(fn.Results[0])) && len(s.references[fn.ID]) > 0
+	return isFactory && s.purpose == forBehaviour && s.Underlying(fn.Type(fn.Params[index])) == ir.FuncType
+}
+
+// passedThroughValues visits an argument in the calls of function values that may be fn.
+func (s search) passedThroughValues(fn *ir.Func, index int) {
+	isCallee := func(f FuncValue) bool { return !f.Bound && f.ID() == fn.ID }
+	for _, call := range s.valueCalls {
+		args := call.Args()
+		fits := len(args) == len(fn.Params)+1 && call.Func.Type(call.Instr.Type).First() == fn.Type(fn.Results[0])
+		if fits && slices.ContainsFunc(s.ask(question{Node{Func: call.Func, Operand: args[0]}, forBehaviour}).Funcs, isCallee) {
+			s.each(call.Func, args[index+1:index+2], nil)
+		}
+	}
 }
 
 func (s search) result(call Site, index int, via *entered) {
