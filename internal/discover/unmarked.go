@@ -41,13 +41,17 @@ func (m *Model) fetchersOf(provider *catalog.Provider) []*ir.Func {
 func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 	search := &webhookSearch{Model: s.Model, found: s.found, seen: map[*ir.Func]bool{}, served: map[*server.Route]bool{}, expected: sender}
 	search.leading = map[*ir.Func]bool{}
-	isHandedBody := func(fn *ir.Func) bool { return s.judgesBodyOfRequest(fn) && slices.Contains(seeds, fn) }
-	served := s.below(seeds, func(fn *ir.Func) bool { return s.TakesRequest(fn) && !isHandedBody(fn) })
+	helpers := map[*ir.Func]bool{}
+	climb(seeds, s.DirectCallers, func(fn *ir.Func) (goOn bool) {
+		helpers[fn] = s.judgesBodyOfRequest(fn)
+		return helpers[fn] || !s.TakesRequest(fn) && !s.ReachOf(fn).Acts
+	})
+	served := s.below(seeds, func(fn *ir.Func) bool { return s.TakesRequest(fn) && !helpers[fn] })
 	climb(seeds, s.Callers, func(fn *ir.Func) (goOn bool) {
 		if !served[fn] {
 			return false
 		}
-		if search.leading[fn] = true; isHandedBody(fn) {
+		if search.leading[fn] = true; helpers[fn] {
 			return true
 		}
 		if !s.TakesRequest(fn) {
