@@ -90,6 +90,11 @@ func TestPatternNamesDependency(t *testing.T) {
 	wantPackages(t, result, "shop", "shop/billing", "shop/money", "units", "wrapper")
 }
 
+func TestStandardLibraryIsNotAnalysed(t *testing.T) {
+	result := loadClean(t, Request{Dir: extract(t, "language"), Patterns: []string{"./...", "strings"}})
+	wantPackages(t, result, "shop", "shop/lib", "shop/lib/inner")
+}
+
 func TestNothingToAnalyse(t *testing.T) {
 	dir := extract(t, "shop")
 	write(t, filepath.Join(dir, "docs", "index.md"), "")

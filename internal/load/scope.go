@@ -8,6 +8,8 @@ import "slices"
 func chooseScope(packages []*pkg, isSDK func(string) bool) []*pkg {
 	modules := map[string]bool{}
 	for _, p := range packages {
+		// The standard library is modelled, and has no payment code. Following it takes more memory than a runner has.
+		p.requested = p.requested && !p.Standard
 		if p.requested && p.inMainModule() {
 			modules[p.Module.Path] = true
 		}
