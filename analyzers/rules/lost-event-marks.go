@@ -31,10 +31,13 @@ func (s *lossSearch) findMarkedFirst(effect *delivery.Effect) {
 	}
 }
 
+// lapses reports whether a mark expires while the sender still retries.
+func (s *lossSearch) lapses(g *guard.Guard) bool { return g.Lifetime > 0 && g.Lifetime < s.Horizon }
+
 // unreleasedStep returns a read, or the start or end of a transaction, whose failure leaves a mark that failed work would release.
 func (s *lossSearch) unreleasedStep(effect *delivery.Effect, g *guard.Guard) *sym.Op {
 	marker := g.Record
-	if lapses := g.Lifetime > 0 && g.Lifetime < s.Horizon; lapses || s.releasedAfter(effect.Op, g) == logic.False {
+	if s.lapses(g) || s.releasedAfter(effect.Op, g) == logic.False {
 		return nil
 	}
 	return s.First(func(op *sym.Op) bool {
@@ -50,7 +53,7 @@ func (s *lossSearch) unreleasedStep(effect *delivery.Effect, g *guard.Guard) *sy
 
 // cancelledRelease returns the write that undoes a lasting mark after failed work, if the end of the request cancels each such write.
 func (s *lossSearch) cancelledRelease(effect *delivery.Effect, g *guard.Guard) (release *sym.Op) {
-	if lapses := g.Lifetime > 0 && g.Lifetime < s.Horizon; lapses || !s.IsWebhook() || effect.Fails == logic.False || len(g.Record.Access.ConflictWhere) > 0 {
+	if s.lapses(g) || !s.IsWebhook() || effect.Fails == logic.False || len(g.Record.Access.ConflictWhere) > 0 {
 		return nil
 	}
 	isOtherCause := func(v *sym.Value) bool { return !eval.IsRequestsEnd(v) }

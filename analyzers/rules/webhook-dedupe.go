@@ -42,8 +42,7 @@ var webhookDedupe = Rule{
 func doubted(m *discover.Model, e *delivery.Entry) (found []finding.Finding) {
 	isDoubted := func(effect *delivery.Effect) bool {
 		doubt, _ := doubtAbout(m, effect)
-		onlyReportsRefusal := effect.Kind == delivery.Opaque && !e.Normally(effect.When, e.Refused.Not())
-		return doubt != "" && !onlyReportsRefusal && !effect.IsBookkeeping()
+		return doubt != "" && !isUnseenAlert(e, effect) && !effect.IsBookkeeping()
 	}
 	for _, effect := range effectsThat(e, delivery.Kind.NeedsGuard, isDoubted) {
 		doubt, rated := doubtAbout(m, effect)
@@ -55,6 +54,11 @@ func doubted(m *discover.Model, e *delivery.Entry) (found []finding.Finding) {
 		found = append(found, f)
 	}
 	return found
+}
+
+// isUnseenAlert recognises code out of view that runs only when the event is refused. It is a gap, and asks for no guard.
+func isUnseenAlert(e *delivery.Entry, effect *delivery.Effect) bool {
+	return effect.Kind == delivery.Opaque && e.OnlyReportsRefusal(effect.Op)
 }
 
 // doubtAbout says why an effect is not shown to be safe, or returns "".

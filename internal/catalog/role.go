@@ -40,7 +40,7 @@ const (
 	MapSet     Role = "map-set"    // Into[Key] = Value
 	MapGet     Role = "map-get"    // Value[Key]
 	Decode     Role = "decode"     // parses Value into Into
-	Encode     Role = "encode"     // serialises Value, less the fields that its tags leave out
+	Encode     Role = "encode"     // serialises Value, less the fields that its tags leave out; Into, when it writes there
 	Each       Role = "each"       // iterates over Value
 	URL        Role = "url"        // spells the URL Value
 	Digest     Role = "digest"     // computes text or bytes that are never empty, unless Value is
@@ -93,7 +93,7 @@ const (
 	Option     Role = "option"     // of a publish: Key, Expiry, or Value attempts
 	Consume    Role = "consume"    // takes messages from queue Text, unless Value is true
 	Register   Role = "register"   // makes Value a job of queue Text; Key is its name on a mux, or Table one that an option gives; with Method, that method of each value from Value on
-	Schedule   Role = "schedule"   // runs its function by the clock
+	Schedule   Role = "schedule"   // runs its function by the clock; with Text, it gives the time, as a channel does
 	Attempts   Role = "attempts"   // a field that limits a job's runs; with Text, those of a consumer of that queue
 	Window     Role = "window"     // a field that sets how long queue Text remembers a key; with Expiry, one whose use shows that default
 	Remote     Role = "remote"     // calls a service, named by Text, whose work is not in view
@@ -106,9 +106,9 @@ const (
 	Outcome     Role = "outcome"     // reads a query's result, into Into
 	Begin       Role = "begin"       // returns a transaction
 	Transaction Role = "transaction" // runs its function in one
-	Commit      Role = "commit"
-	Expression  Role = "expression" // SQL with arguments, used as a value
-	Filter      Role = "filter"     // compares Column with Value by operator Text
+	Commit      Role = "commit"      // runs its function first, if it has one
+	Expression  Role = "expression"  // SQL with arguments, used as a value
+	Filter      Role = "filter"      // compares Column with Value by operator Text
 	Rollback    Role = "rollback"
 	Lock        Role = "lock" // a lock that other processes see, unless Trait memory
 	Unlock      Role = "unlock"

@@ -28,7 +28,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 	}
 	switch effect.Kind {
 	case Post:
-		verdict = effect.Request != nil && effect.Request.ForToken || b.IsWebhook() && effect.IsOrdinary() && b.onlyReportsRefusal(effect.Op)
+		verdict = effect.Request != nil && effect.Request.ForToken || b.IsWebhook() && effect.IsOrdinary() && b.OnlyReportsRefusal(effect.Op)
 	case Increment:
 		verdict = b.countsOwnRuns(effect.Op) || b.countsAttempts(effect.Op) || b.stepsCountOfAttempts(effect.Op) || b.spendsAllowance(effect.Op)
 	case Insert, MaybeInsert:
@@ -132,18 +132,18 @@ func (b *bookkeeper) followsAwaitedWork(effect *Effect) bool {
 // isLogger recognises a logger: the same statement also runs in middleware, or where the delivery only goes wrong.
 func (b *bookkeeper) isLogger(op *sym.Op) bool {
 	return slices.ContainsFunc(b.WritesTo(op.Access.Table), func(same *sym.Op) bool {
-		return same.Place.Instr == op.Place.Instr && (!b.IsWork(same) || b.onlyReportsRefusal(same)) && b.Possible(same.When, nil)
+		return same.Place.Instr == op.Place.Instr && (!b.IsWork(same) || b.OnlyReportsRefusal(same)) && b.Possible(same.When, nil)
 	})
 }
 
-// onlyReportsRefusal recognises a row that is written, or a request that is sent, only after a failure, or when the delivery is turned away.
-func (b *bookkeeper) onlyReportsRefusal(op *sym.Op) bool {
-	return !b.Normally(op.When, b.Refused.Not())
+// OnlyReportsRefusal recognises a row that is written, or a request that is sent, only after a failure, or when the delivery is turned away.
+func (e *Entry) OnlyReportsRefusal(op *sym.Op) bool {
+	return !e.Normally(op.When, e.Refused.Not())
 }
 
 // isDiscarded reports whether a write can fail without failing the delivery.
 func (b *bookkeeper) isDiscarded(op *sym.Op) bool {
-	return b.IfErrs(op, op.WhenFirst, b.Returns, b.Refused.Not()) || b.onlyReportsRefusal(op)
+	return b.IfErrs(op, op.WhenFirst, b.Returns, b.Refused.Not()) || b.OnlyReportsRefusal(op)
 }
 
 // isAmount reports whether a value is a number other than a time or an identifier.

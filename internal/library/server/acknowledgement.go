@@ -25,8 +25,10 @@ func bodyOf(c *eval.Call) *sym.Value {
 	if c.Entry.Body == "" {
 		return nil
 	}
-	if args := c.From(c.Entry.Body); c.Variadic && len(args) > 1 && c.Program.AcknowledgesByBody() {
-		return c.Format(args)
+	if c.Variadic && c.Program.AcknowledgesByBody() {
+		if args := c.From(c.Entry.Body); len(args) > 1 {
+			return c.Format(args)
+		}
 	}
 	return c.At(c.Entry.Body)
 }

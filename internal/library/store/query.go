@@ -26,6 +26,7 @@ type query struct {
 	into   []*sym.Value
 	// columns are those of an insert whose values a later step gives.
 	columns []string
+	// offered holds the places in an upsert's conditions that wait for its row.
 	offered []offeredValue
 	// sql holds the text of a statement, and then its arguments.
 	sql []*sym.Value
