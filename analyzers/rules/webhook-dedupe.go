@@ -33,6 +33,9 @@ var webhookDedupe = Rule{
 		if !e.HasEffects() {
 			return append(found, warnOnPath.give(f, claimFirst(e), "the handler has no guard and no effect yet, so work added to it will run on every redelivery from %s", e.SenderName()))
 		}
+		if slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool { return isUnseenAlert(e, effect) }) {
+			return found // what is not in view is not known to be safe
+		}
 		return append(found, onlyNote.give(f, "add a guard before you add work that is not safe to repeat",
 			"the handler has no guard, so a redelivery from %s runs it again, though all that it does is safe to repeat", e.SenderName()))
 	},
