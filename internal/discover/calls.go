@@ -137,37 +137,71 @@ func (s *callSearch) judgeRoot(root effect.Root) (found []*judgement, ok bool) {
 	if evaluated != nil && !evaluated.AnyOp(outbound.MayConcern) {
 		return nil, true // it only computes, and a trace of that can be very large
 	}
-	t := s.expandTowards(evaluated, s.focusOn(root.Func))
-	if t == nil || root.Routed && s.Open && t.Guessed {
+	judge := s.partialJudge(evaluated)
+	if judge == nil || root.Routed && s.Open && judge.Guessed {
 		return nil, false
 	}
-	judge := s.judgeOf(t)
-	judge.Partial = true
 	found = s.judgeAll(judge, judge.Concerns)
-	for _, j := range found {
-		if j.onlyFailsOnRepeat() {
-			j.Open, j.NeedsWholeTrace = true, false
-		}
-	}
-	unsettled := slices.DeleteFunc(slices.Clone(found), func(j *judgement) bool { return !j.NeedsWholeTrace })
-	if len(unsettled) == 0 {
+	if !s.anyNeedsWholeTrace(found) {
 		return found, true
 	}
-	skipsWork := l == s.forClaims && !slices.ContainsFunc(unsettled, func(j *judgement) bool { return !s.skipsWorkIn(j.inner) })
+	isInDoubt := func(j *judgement) bool { return j.NeedsWholeTrace && !s.skipsWorkIn(j.inner) }
+	skipsWork := l == s.forClaims && !slices.ContainsFunc(found, isInDoubt)
 	if l == s.forClaims && !skipsWork {
+		// What an outlined function returns is made of all its arguments, so a key may only seem fresh.
 		evaluated = s.evaluate(s.lane, root)
+		if judge = s.partialJudge(evaluated); judge == nil {
+			return nil, false
+		}
+		if found = s.judgeAgain(judge, found); !s.anyNeedsWholeTrace(found) {
+			return found, true
+		}
 	}
-	if t = s.expand(evaluated); t == nil {
+	t := s.expand(evaluated)
+	if t == nil {
 		return nil, false
 	}
 	judge = s.judgeOf(t)
 	judge.ClaimsSkipWork = skipsWork
+	return s.judgeAgain(judge, found), true
+}
+
+// partialJudge returns nil if the root could not be analysed.
+func (s *callSearch) partialJudge(evaluated *effect.Evaluated) *outbound.Judge {
+	if evaluated == nil {
+		return nil
+	}
+	t := s.expandTowards(evaluated, s.focusOn(evaluated.Func))
+	if t == nil {
+		return nil
+	}
+	judge := s.judgeOf(t)
+	judge.Partial = true
+	return judge
+}
+
+// anyNeedsWholeTrace first settles the claims for which the functions further in have the answer.
+func (s *callSearch) anyNeedsWholeTrace(found []*judgement) (needs bool) {
+	for _, j := range found {
+		switch {
+		case j.onlyFailsOnRepeat():
+			j.Open, j.NeedsWholeTrace = true, false
+		case j.NeedsWholeTrace && j.inner.hidesOutcome() && !s.skipsWorkIn(j.inner):
+			j.Open, j.NeedsWholeTrace = false, false
+		}
+		needs = needs || j.NeedsWholeTrace
+	}
+	return needs
+}
+
+// judgeAgain replaces the judgements on the lines that a smaller trace did not settle.
+func (s *callSearch) judgeAgain(judge *outbound.Judge, found []*judgement) []*judgement {
 	again := map[*ir.Instr]bool{}
-	for _, j := range unsettled {
-		again[j.Place.Instr] = true
+	for _, j := range found {
+		again[j.Place.Instr] = again[j.Place.Instr] || j.NeedsWholeTrace
 	}
 	found = slices.DeleteFunc(found, func(j *judgement) bool { return again[j.Place.Instr] })
-	return append(found, s.judgeAll(judge, func(op *sym.Op) bool { return again[op.Place.Instr] && judge.Concerns(op) })...), true
+	return append(found, s.judgeAll(judge, func(op *sym.Op) bool { return again[op.Place.Instr] && judge.Concerns(op) })...)
 }
 
 func (s *callSearch) judgeOf(t *effect.Trace) *outbound.Judge {

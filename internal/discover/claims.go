@@ -79,6 +79,11 @@ func (j *judgement) onlyFailsOnRepeat() bool {
 	return j.FailsOnRepeat && (j.inner == nil || j.inner.onlyFailsOnRepeat())
 }
 
+// hidesOutcome reports whether some function so far keeps from its callers whether a claim found its key.
+func (j *judgement) hidesOutcome() bool {
+	return j != nil && (j.HidesOutcome || j.inner.hidesOutcome())
+}
+
 // skipsWorkIn reports whether a claim is seen to turn a repeat away in the function
 // that left it open. The innermost functions are asked first, since their traces are small.
 func (s *callSearch) skipsWorkIn(j *judgement) bool {
@@ -89,7 +94,7 @@ func (s *callSearch) skipsWorkIn(j *judgement) bool {
 	if ok {
 		return skips
 	}
-	if skips = s.skipsWorkIn(j.inner); !skips {
+	if skips = s.skipsWorkIn(j.inner); !skips && !j.inner.hidesOutcome() {
 		if t := s.trace(s.lane, rootAt(j.Root, nil)); t != nil {
 			judge := s.judgeOf(t)
 			skips = t.First(func(op *sym.Op) bool { return op.Place.Instr == j.Place.Instr && judge.SkipsWork(op) }) != nil

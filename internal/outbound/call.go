@@ -100,6 +100,8 @@ type Call struct {
 	NeedsWholeTrace bool
 	// FailsOnRepeat means that a partial trace shows Root to return an error when a claim finds its key.
 	FailsOnRepeat bool
+	// HidesOutcome means that Root's callers cannot tell whether the claim found its key.
+	HidesOutcome bool
 	// ReturnsByParam means that a caller supplies a return URL.
 	ReturnsByParam bool
 	// NeedsMiddleware means that a route's middleware may change the verdict.

@@ -25,28 +25,41 @@ func (j *Judge) judgeClaim(c *Call, leftOpen bool) {
 		return
 	}
 	if j.Partial {
-		// A caller's key is followed first. What the claim skips is asked once the key is fresh.
-		c.Open = leftOpen || j.returnsOutcome(c.Op)
-		c.NeedsWholeTrace = slices.ContainsFunc(keys, func(key *sym.Value) bool { return j.isAlwaysFresh(key, c.Op) }) || !c.Open
-		c.FailsOnRepeat = j.Root.ReturnsError() && !j.succeedsOnRepeat(c.Op)
+		j.judgeClaimInPart(c, keys, leftOpen)
 		return
 	}
 	if !j.ClaimsSkipWork && !j.SkipsWork(c.Op) {
 		c.Open = j.returnsOutcome(c.Op)
 		return
 	}
+	c.Open = !j.findSpoiltKey(c, keys) && sym.Derive(keys...).From(sym.FromParam)
+}
+
+// judgeClaimInPart follows a caller's key first. What the claim skips is asked only once the key is spoilt.
+func (j *Judge) judgeClaimInPart(c *Call, keys []*sym.Value, leftOpen bool) {
+	isSpoilt := j.findSpoiltKey(&Call{Op: c.Op}, keys)
+	if !isSpoilt && !slices.ContainsFunc(keys, j.callersMayMint) {
+		return
+	}
+	c.HidesOutcome = !j.returnsOutcome(c.Op)
+	c.Open = leftOpen || !c.HidesOutcome
+	c.NeedsWholeTrace = isSpoilt || !c.Open
+	c.FailsOnRepeat = j.Root.ReturnsError() && !j.succeedsOnRepeat(c.Op)
+}
+
+// findSpoiltKey gives a claim its defect if no repeat can have one of its keys.
+func (j *Judge) findSpoiltKey(c *Call, keys []*sym.Value) (found bool) {
 	for _, key := range keys {
-		c.Open = c.Open || key.From(sym.FromParam)
 		// A claim on a period is a quota, and is meant to lapse.
 		if !j.isAlwaysFresh(key, c.Op) || j.namesNewRow(key, c.Op) || j.isPeriodic(key) {
 			continue
 		}
 		if j.findFresh(c, key); c.Defect == Fresh && c.Cover == Nothing {
-			c.Open = false
-			return
+			return true
 		}
 		c.Defect = Sound
 	}
+	return false
 }
 
 // keysOf lists the values that a lookup asks for, or on which an insert is meant
