@@ -61,6 +61,8 @@ func (d *describer) answer(q question) (*form, fingerprint) {
 		f.flags, f.origins = f.flags|object|whole, d.blurred(v.Origins)
 	case eval.AskNode:
 		f = &form{traits: traits{kind: placeholderForm, node: v.Source.Node, flags: when(v.Source.LeftToCallers, leftToCallers)}}
+	case eval.AskLasting:
+		f = d.unchanged(v)
 	case eval.AskContext:
 		f = d.contextValue(v)
 	case eval.AskField:

@@ -51,19 +51,13 @@ func (d *describer) passedRow(v *sym.Value, typ ir.Type) *form {
 	if !base.From(sym.FromStore) {
 		f.tx = d.transaction(base)
 	}
-	f.flags = when(d.m.Mode == eval.Caller && isLasting(base), lasting)
 	if d.allLeaves(v, isUnwritten) {
 		if v.OnlyFrom(sym.FromParam | sym.FromGlobal | sym.FromUnknown | sym.FromContext) {
 			f.origins = sym.FromParam
 		}
 		return f
 	}
-	f.origins = sym.FromParam
-	if service := d.asAssembly(v, typ); service != nil {
-		f.flags = when(d.m.Mode == eval.Caller && service.lasts, lasting)
-	} else {
-		f.flags |= object
-	}
+	f.origins, f.flags = sym.FromParam, when(!d.isAssembly(v, typ), object)
 	return f
 }
 
@@ -237,12 +231,12 @@ func isComputed(v *sym.Value) bool {
 // blurred keeps the origins of an argument that change how a callee is evaluated.
 // Any other data may be the delivery's, or the caller's. A trace has the true origins again.
 func (d *describer) blurred(origins sym.Origin) sym.Origin {
-	kept := origins & (sym.FromRequest | sym.FromHeader | sym.FromMAC | sym.FromError)
+	kept := origins & (sym.FromHeader | sym.FromMAC | sym.FromError)
 	if origins&sym.FromHeader != 0 {
 		kept |= origins & sym.FromFresh
 	}
 	if d.m.Mode.Delivers() {
-		return kept | sym.FromEvent | sym.FromPayload
+		return kept | origins&sym.FromRequest | sym.FromEvent | sym.FromPayload
 	}
 	return kept | sym.FromParam
 }

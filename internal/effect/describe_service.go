@@ -14,16 +14,11 @@ import (
 type assembly struct {
 	*describer
 	seen map[*sym.Value]bool
-	// lasts means that every service in it outlives a call.
-	lasts bool
 }
 
-// asAssembly returns nil unless the wiring shows all that a callee could learn from a struct's fields.
-func (d *describer) asAssembly(v *sym.Value, typ ir.Type) *assembly {
-	if a := (&assembly{describer: d, lasts: true}); a.isWired(v, typ) {
-		return a
-	}
-	return nil
+// isAssembly reports whether the wiring shows all that a callee could learn from a struct's fields.
+func (d *describer) isAssembly(v *sym.Value, typ ir.Type) bool {
+	return (&assembly{describer: d}).isWired(v, typ)
 }
 
 func (a *assembly) isWired(v *sym.Value, typ ir.Type) bool {
@@ -34,7 +29,6 @@ func (a *assembly) isWired(v *sym.Value, typ ir.Type) bool {
 		case a.seen[v]:
 			return true
 		case v.Kind == sym.Symbol:
-			a.lasts = a.lasts && isLasting(v)
 			return isUnwritten(v) && v.OnlyFrom(sym.FromParam|sym.FromGlobal)
 		case v.Kind == sym.Pointer:
 			keep(&a.seen, v, true)

@@ -75,8 +75,8 @@ func (m *Machine) counted(variable *sym.Cell, v *sym.Value) *sym.Value {
 	}
 	// A caller's row may be stored afterwards; a service or a package-level variable is not.
 	owner := variable.Top().Value
-	outlivesCalls := owner.Kind == sym.Symbol && owner.Source.Lasting && owner.OnlyFrom(sym.FromParam|sym.FromGlobal)
-	if outlivesCalls && v.Kind == sym.Sum && v.Args[1].Text == "1" {
+	isStep := v.Kind == sym.Sum && v.Args[1].Text == "1"
+	if isStep && owner.Kind == sym.Symbol && owner.OnlyFrom(sym.FromParam|sym.FromGlobal) && m.outlivesCalls(owner, map[*sym.Value]bool{}) {
 		return m.Fresh("a process counter")
 	}
 	return v

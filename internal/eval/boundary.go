@@ -1,8 +1,11 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/link"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -31,6 +34,7 @@ const (
 	AskOpen                 // a snapshot, with its text and its records spelled out
 	AskContext              // what a context holds under the key Member.Name
 	AskNode                 // a symbol that says where the wiring knows it
+	AskLasting              // whether it outlives a call, as a service does
 	AskAmbient              // the state that belongs to the whole run; Of is nil
 )
 
@@ -54,6 +58,8 @@ func (m *Machine) Answer(q Question) *sym.Value {
 		return m.Open(q.Of)
 	case AskContext:
 		return m.ContextValue(q.Of, q.Member.Name)
+	case AskLasting:
+		return sym.NewBool(logic.Of(m.outlivesCalls(q.Of, map[*sym.Value]bool{})))
 	case AskNode:
 		source := m.sourceOf(m.Representative(q.Of))
 		return &sym.Value{Kind: sym.Symbol, Source: &sym.Source{Node: source.Node, LeftToCallers: source.LeftToCallers}}
@@ -109,6 +115,27 @@ func (m *Machine) sourceOf(v *sym.Value) *sym.Source {
 
 // NodeOf returns where the wiring knows a value; it is zero if it does not.
 func (m *Machine) NodeOf(v *sym.Value) link.Node { return m.sourceOf(v).Node }
+
+// outlivesCalls recognises a service or a package-level variable, a part of one, and a struct that only holds some.
+func (m *Machine) outlivesCalls(v *sym.Value, seen map[*sym.Value]bool) bool {
+	if v = m.Concrete(v); seen[v] {
+		return true
+	}
+	switch seen[v] = true; v.Kind {
+	case sym.Pointer:
+		return m.outlivesCalls(m.Read(v.Cell), seen)
+	case sym.Record:
+		isLocal := func(name string) bool { return !m.outlivesCalls(v.Fields[name], seen) }
+		return m.outlivesCalls(v.Args[0], seen) || !slices.ContainsFunc(v.FieldNames(), isLocal)
+	case sym.Symbol:
+		if owner := v.Owner(); !v.Source.Lasting && owner.IsInput() && m.Mode == Caller {
+			return m.ask(Question{Topic: AskLasting, Of: owner}, "?lasting").Cond == logic.True
+		}
+		return v.Source.Lasting
+	}
+	delete(seen, v)
+	return false
+}
 
 // isWirable reports whether a value is one that the program put somewhere earlier.
 func isWirable(v *sym.Value) bool {

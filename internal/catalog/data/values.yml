@@ -124,6 +124,6 @@ functions:
   - {name: "time.{Tick,After,Ticker.C,Timer.C}", does: schedule, text: a timer's clock}
 
 types:
-  - {name: "{strings,strconv,bytes,fmt,path,unicode,encoding,crypto,hash,math,net/url,slices,maps,github.com/google/uuid}", is: pure-package}
+  - {name: "{strings,strconv,bytes,fmt,path,unicode,encoding,crypto,hash,math,net/url,slices,maps,github.com/google/uuid,github.com/shopspring/decimal}", is: pure-package}
   - {name: "{testing,github.com/stretchr/testify,github.com/golang/mock,go.uber.org/mock,github.com/onsi/ginkgo,github.com/onsi/gomega}", is: test-package}
   - {name: "{time.Now,the clock}", is: clock}
