@@ -149,7 +149,7 @@ func (b *builder) composite(f *form) *sym.Value {
 	case sym.Concat:
 		return sym.Concatenate(args...)
 	case sym.Function:
-		return &sym.Value{Kind: sym.Function, Args: args, Member: f.member, Bound: f.flags.has(bound)}
+		return sym.NewFunction(f.member, f.flags.has(bound), args...)
 	}
 	v := sym.Compose(f.valueKind, args...)
 	if v.Type, v.Text, v.Wraps = f.typ, f.text, f.flags.has(wraps); f.entry != nil {

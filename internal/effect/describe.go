@@ -155,7 +155,7 @@ func (d *describer) isComposite(v *sym.Value) bool {
 
 func (d *describer) composite(like *sym.Value, args []*sym.Value) *form {
 	f := d.remember(like, &form{traits: traits{
-		kind: compositeForm, valueKind: like.Kind, typ: like.Type, text: like.Text, member: like.Member,
+		kind: compositeForm, valueKind: like.Kind, typ: like.Type, text: like.Text, member: like.Member(),
 		flags: when(like.Bound, bound) | when(like.Wraps, wraps),
 	}})
 	if like.Source != nil {

@@ -39,7 +39,7 @@ func (d *describer) classOf(v *sym.Value) class {
 			return class{kind: sym.Concat, text: outlineOf(v)}
 		}
 	case sym.Box, sym.Function, sym.Record:
-		return class{kind: v.Kind, typ: v.Type, member: v.Member}
+		return class{kind: v.Kind, typ: v.Type, member: v.Member()}
 	case sym.Scope:
 		return class{kind: sym.Scope}
 	case sym.Pointer:
@@ -156,7 +156,7 @@ func (d *describer) joined(c class, alts []sym.Alternative) *form {
 				return v.Args[i]
 			})
 		}
-		return d.composite(&sym.Value{Kind: first.Kind, Type: first.Type, Member: first.Member, Bound: first.Bound}, args)
+		return d.composite(&sym.Value{Kind: first.Kind, Type: first.Type, Source: first.Source, Bound: first.Bound}, args)
 	case sym.Scope:
 		return d.context(all)
 	case sym.Record:

@@ -117,7 +117,7 @@ func (e *evaluation) servesLiteral(fn *ir.Func, args []*sym.Value) bool {
 	}
 	isCalledBack := len(fn.Captured) > 0 && ir.Declared(fn.ID) != ir.Declared(here.Func.ID) && isOwn(fn.ID, here)
 	return isCalledBack || slices.ContainsFunc(args[:len(fn.Params)], func(arg *sym.Value) bool {
-		return arg != nil && arg.Kind == sym.Function && len(arg.Args) > 0 && isOwn(arg.Member.Name, here)
+		return arg != nil && arg.Kind == sym.Function && len(arg.Args) > 0 && isOwn(arg.Member().Name, here)
 	})
 }
 

@@ -80,9 +80,9 @@ func (a *activation) output(v *sym.Value) *sym.Value {
 	case v.Origins == sym.FromError:
 		return a.m.Symbol(sym.FromError, ir.ErrorType)
 	}
-	if a.values[v] == nil {
+	if a.known(v) == nil {
 		if flat := a.flat(v); flat != nil {
-			return keep(&a.values, v, flat)
+			return a.remember(v, flat)
 		}
 	}
 	return a.value(v)

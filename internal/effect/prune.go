@@ -14,16 +14,15 @@ import (
 
 type pruner struct {
 	*Summary
-	nodes  []bool
-	used   []bool // for each call
-	ops    map[*sym.Op]bool
-	loops  map[*sym.Loop]bool
-	values map[*sym.Value]bool
+	nodes []bool
+	used  []bool // for each call
+	ops   map[*sym.Op]bool
+	loops map[*sym.Loop]bool
 }
 
 // prune keeps what a trace can ask of the summary, and of the further values and condition.
 func (s *Summary) prune(further []*sym.Value, condition logic.Lit) {
-	p := &pruner{s, make([]bool, s.Size()), make([]bool, len(s.calls)), map[*sym.Op]bool{}, map[*sym.Loop]bool{}, map[*sym.Value]bool{}}
+	p := &pruner{s, make([]bool, s.Size()), make([]bool, len(s.calls)), map[*sym.Op]bool{}, map[*sym.Loop]bool{}}
 	p.all(s.outputs)
 	p.all(further)
 	p.condition(condition)
@@ -47,7 +46,7 @@ func (s *Summary) prune(further []*sym.Value, condition logic.Lit) {
 		}
 	}
 	s.KeepAtoms(p.nodes)
-	maps.DeleteFunc(s.Pending, func(v *sym.Value, _ eval.Computation) bool { return !p.values[v] })
+	maps.DeleteFunc(s.Pending, func(v *sym.Value, _ eval.Computation) bool { return v.Number == 0 })
 }
 
 // across keeps what lies on the other side of a slot. Call is as in sym.Foreign.
@@ -133,10 +132,11 @@ func (p *pruner) all(values []*sym.Value) {
 }
 
 func (p *pruner) value(v *sym.Value) {
-	if v == nil || v == sym.Nil || p.values[v] {
+	if v == nil || v == sym.Nil || v.Number != 0 {
 		return
 	}
-	p.values[v] = true
+	p.keptValues++
+	v.Number = p.keptValues
 	memory := v.Cell
 	if v.Cell, v.Parts, v.Builder = nil, nil, nil; memory != nil && v.Kind == sym.Pointer {
 		v.Cell = &sym.Cell{Value: sym.Nil, Container: sym.Container{Filled: memory.Filled}}

@@ -127,7 +127,7 @@ func (s *selection[T]) fromChoice(h held, rest *selector) T {
 func (s *selection[T]) fromSymbol(h held, rest *selector) T {
 	a, v := h.activation, h.value
 	switch source := v.Source; {
-	case a.values[v] != nil || a.summary.Pending[v] != nil || source.Shared != "":
+	case a.known(v) != nil || a.summary.Pending[v] != nil || source.Shared != "":
 	case v.IsInput():
 		if !a.call.comesBack && !a.awaited[v] {
 			defer a.await(v)()

@@ -100,7 +100,7 @@ func codeIn(m *eval.Machine, args []*sym.Value) (sum fingerprint) {
 	look = func(v *sym.Value, inside bool) {
 		switch v = m.Representative(v); {
 		case v.Kind == sym.Function || v.Kind == sym.Box || v.Shape() != nil:
-			if c := (code{v.Member, v.Type, v.Shape()}); !slices.Contains(found, c) {
+			if c := (code{v.Member(), v.Type, v.Shape()}); !slices.Contains(found, c) {
 				found, sum = append(found, c), sum+fingerprint(maphash.Comparable(seed, c))
 			}
 			if v.Kind == sym.Box {

@@ -38,6 +38,8 @@ type Summary struct {
 	returns *form
 	outputs []*sym.Value
 
+	// keptValues is the largest Number among its values.
+	keptValues int32
 	// usedInputs has a bit for each slot whose value a trace may ask for.
 	usedInputs big.Int
 	// succeeds is the condition under which it returns, in a delivery with no error.

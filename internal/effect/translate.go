@@ -13,7 +13,8 @@ import (
 type translations struct {
 	// conditions holds, for each node of the circuit, its translation plus one.
 	conditions []logic.Lit
-	values     map[*sym.Value]*sym.Value
+	// values holds, by its Number, the translation of each value.
+	values []*sym.Value
 	// picked holds the element of each list that each of the summary's symbols stands for.
 	picked map[[2]*sym.Value]*sym.Value
 	ops    map[*sym.Op]*sym.Op
@@ -107,7 +108,7 @@ func (a *activation) value(v *sym.Value) *sym.Value {
 	if v == nil || v == sym.Nil {
 		return v
 	}
-	if translated := a.values[v]; translated != nil {
+	if translated := a.known(v); translated != nil {
 		return translated
 	}
 	a.m.Work(2)
@@ -116,10 +117,30 @@ func (a *activation) value(v *sym.Value) *sym.Value {
 	a.m.Path = logic.True
 	translated := a.newValue(v)
 	a.m.Path = outer
-	if earlier := a.values[v]; earlier != nil {
+	if earlier := a.known(v); earlier != nil {
 		return earlier // its operation's data led back to it
 	}
-	return keep(&a.values, v, translated)
+	return a.remember(v, translated)
+}
+
+// known returns the translation of a value, or nil if it has none yet.
+func (a *activation) known(v *sym.Value) *sym.Value {
+	if a.values == nil {
+		return nil
+	}
+	return a.values[v.Number]
+}
+
+// remember leaves out a value that is none of the summary's own.
+func (a *activation) remember(v, translated *sym.Value) *sym.Value {
+	if a.values == nil {
+		a.values = make([]*sym.Value, a.summary.keptValues+1)
+		a.m.Work(len(a.values) / 16)
+	}
+	if v.Number != 0 {
+		a.values[v.Number] = translated
+	}
+	return translated
 }
 
 func (a *activation) newValue(v *sym.Value) *sym.Value {
@@ -139,7 +160,7 @@ func (a *activation) newValue(v *sym.Value) *sym.Value {
 	case sym.Length:
 		return a.m.LengthOf(a.value(v.Args[0]))
 	case sym.Function, sym.Scope:
-		return &sym.Value{Kind: v.Kind, Member: v.Member, Args: []*sym.Value{sym.Nil, sym.Nil, sym.Nil}[:min(len(v.Args), 3)]}
+		return &sym.Value{Kind: v.Kind, Source: v.Source, Args: []*sym.Value{sym.Nil, sym.Nil, sym.Nil}[:min(len(v.Args), 3)]}
 	}
 	out := a.copyOf(v)
 	if v.Kind == sym.Record {

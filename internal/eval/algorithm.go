@@ -15,7 +15,7 @@ func (m *Machine) OnlyComputes(fn *ir.Func, args []*sym.Value) bool {
 		if v.Kind != sym.Function {
 			return false
 		}
-		callback := m.Program.Func(v.Member.ID())
+		callback := m.Program.Func(v.Member().ID())
 		return callback != nil && m.Program.ReachOf(callback).Acts
 	}
 	return m.Program.IsAlgorithm(fn) && !slices.ContainsFunc(args, func(arg *sym.Value) bool {

@@ -51,7 +51,7 @@ type Test struct {
 // NewAtom returns a new condition with a description.
 func (r *Record) NewAtom(a Atom) logic.Lit {
 	l := r.Atom()
-	r.atoms = append(r.atoms, make([]*Atom, l.Node()+1-len(r.atoms))...)
+	r.atoms = logic.Lengthen(r.atoms, l.Node()+1)
 	r.atoms[l.Node()] = &a
 	return l
 }

@@ -87,12 +87,12 @@ func (m *Machine) CallValue(callee *sym.Value, args []*sym.Value, sig sym.Signat
 		switch {
 		case f.Kind == sym.Box:
 			return m.CallValue(f.Args[0], args, sig)
-		case f.Kind == sym.Function && f.Bound && f.Member.Owner != "":
-			return m.invoke(f.Args[0], f.Member, args, sig)
+		case f.Kind == sym.Function && f.Bound && f.Member().Owner != "":
+			return m.invoke(f.Args[0], f.Member(), args, sig)
 		case f.Kind == sym.Function && f.Bound:
-			return m.callNamed(sym.Step{ID: f.Member.Name, Receiver: f.Args[0], Args: args, Signature: sig}, nil)
+			return m.callNamed(sym.Step{ID: f.Member().Name, Receiver: f.Args[0], Args: args, Signature: sig}, nil)
 		case f.Kind == sym.Function:
-			return m.callNamed(sym.Step{ID: f.Member.Name, Args: args, Signature: sig}, f.Args)
+			return m.callNamed(sym.Step{ID: f.Member().Name, Args: args, Signature: sig}, f.Args)
 		case m.isAbsentDecorator(f, args, sig):
 			return args[0]
 		case m.isLibraryAlias(f):
@@ -144,7 +144,7 @@ func (m *Machine) Callable(v *sym.Value) (alts []sym.Alternative) {
 		var options []*sym.Value
 		if alt.Value.Shape() == nil && !m.sourceOf(alt.Value).LeftToCallers {
 			for _, f := range m.Behaviour(alt.Value).Funcs {
-				option := &sym.Value{Kind: sym.Function, Member: f.Member, Bound: f.Bound}
+				option := sym.NewFunction(f.Member, f.Bound)
 				if f.Bound {
 					option.Args = []*sym.Value{Given(sym.FromParam, "", f.Receiver)}
 				}

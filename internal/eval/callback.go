@@ -48,15 +48,15 @@ func (m *Machine) RunCallbacks(args []*sym.Value, rows *Rows) (returned []*sym.V
 
 // isCallback leaves out handlers, which are run when their route is served, and functions of which nothing is known.
 func (m *Machine) isCallback(f *sym.Value) bool {
-	if fn := m.Program.Func(f.Member.ID()); fn != nil {
+	if fn := m.Program.Func(f.Member().ID()); fn != nil {
 		return m.Program.ParamMeaning(fn, catalog.Request) == nil
 	}
-	return m.Program.Library(f.Member) != nil
+	return m.Program.Library(f.Member()) != nil
 }
 
 // isFromElsewhere reports whether a function of the program's is other than a literal of the running one.
 func (m *Machine) isFromElsewhere(f *sym.Value) bool {
-	return m.Program.Func(f.Member.ID()) != nil && m.at.Frame != nil && ir.Declared(f.Member.ID()) != ir.Declared(m.at.Frame.Func.ID)
+	return m.Program.Func(f.Member().ID()) != nil && m.at.Frame != nil && ir.Declared(f.Member().ID()) != ir.Declared(m.at.Frame.Func.ID)
 }
 
 // isLoopBody recognises a function that is called at once for each element of a list or an iterator.
@@ -65,7 +65,7 @@ func (m *Machine) isLoopBody(f *sym.Value, args []*sym.Value) bool {
 }
 
 func (m *Machine) isRangeBody(f *sym.Value, args []*sym.Value) bool {
-	fn := m.Program.Func(f.Member.ID())
+	fn := m.Program.Func(f.Member().ID())
 	return len(args) == 1 && fn != nil && fn.IsLiteral() && fn.ResultType() == ir.BoolType
 }
 
@@ -74,7 +74,7 @@ func (m *Machine) startRange(f *sym.Value, args []*sym.Value) (end func()) {
 	if !m.isRangeBody(f, args) {
 		return func() {}
 	}
-	outer, p := m.pass, &pass{Loop: m.Loop, fn: m.Program.Func(f.Member.ID()), firstAtom: m.Atom()}
+	outer, p := m.pass, &pass{Loop: m.Loop, fn: m.Program.Func(f.Member().ID()), firstAtom: m.Atom()}
 	m.pass = p
 	return func() {
 		m.repeat(p, nil, nil)
@@ -97,7 +97,7 @@ func (m *Machine) callbackArg(typ ir.Type, args []*sym.Value, rows *Rows) *sym.V
 
 // CallBack calls a function value on arguments that are made by their types.
 func (m *Machine) CallBack(f *sym.Value, arg func(ir.Type) *sym.Value) *sym.Value {
-	fn := m.Program.Func(f.Member.ID())
+	fn := m.Program.Func(f.Member().ID())
 	if fn == nil {
 		return m.CallValue(f, []*sym.Value{arg("")}, sym.Signature{Results: ir.ErrorType})
 	}

@@ -27,7 +27,7 @@ func (m *Machine) dispatched(element sym.Alternative, options []*sym.Value) (alt
 	}
 	found := logic.False
 	for _, option := range options {
-		keys := keysOf[option.Member.ID()]
+		keys := keysOf[option.Member().ID()]
 		if keys == nil {
 			return nil
 		}

@@ -30,7 +30,7 @@ func (a *activation) constant(c ir.Const) *sym.Value {
 	case ir.Bool:
 		return sym.NewBool(logic.Of(s == "true"))
 	case ir.FuncRef:
-		return &sym.Value{Kind: sym.Function, Member: ir.Member{Name: s}}
+		return sym.NewFunction(ir.Member{Name: s}, false)
 	case ir.GlobalAddr:
 		return a.globalAddress(s, a.fn.Type(c.Type))
 	}
@@ -73,7 +73,7 @@ func (a *activation) execute(in *ir.Instr) *sym.Value {
 	case ir.Slice:
 		return a.slice(a.args())
 	case ir.Closure, ir.Bind:
-		return &sym.Value{Kind: sym.Function, Member: site.Member(), Args: a.args(), Bound: in.Op == ir.Bind}
+		return sym.NewFunction(site.Member(), in.Op == ir.Bind, a.args()...)
 	case ir.Box:
 		return sym.NewBox(a.fn.Type(in.Owner), a.arg(0))
 	case ir.Assert:

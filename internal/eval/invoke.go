@@ -143,7 +143,7 @@ func (m *Machine) oneOf(alt sym.Alternative, options []*sym.Value) (alts []sym.A
 	}
 	// Halving keeps each condition short, however many implementations there are.
 	half := len(options) / 2
-	name := func(option *sym.Value) string { return string(option.Type) + option.Member.ID() }
+	name := func(option *sym.Value) string { return string(option.Type) + option.Member().ID() }
 	inFirstHalf := m.isChosen(alt.Value, name(options[0])+" to "+name(options[half-1]))
 	alts = m.oneOf(sym.Alternative{When: m.And(alt.When, inFirstHalf), Value: alt.Value}, options[:half])
 	return append(alts, m.oneOf(sym.Alternative{When: m.And(alt.When, inFirstHalf.Not()), Value: alt.Value}, options[half:])...)

@@ -70,7 +70,7 @@ func rowsOf(c *eval.Call, read *sym.Op) *eval.Rows {
 		}
 		return outcome.Row(c.Machine, read, typ)
 	}}
-	body := c.Program.Func(c.Concrete(c.Arg(0)).Member.ID())
+	body := c.Program.Func(c.Concrete(c.Arg(0)).Member().ID())
 	if body != nil && slices.ContainsFunc(body.Params, func(param ir.Text) bool { return body.Type(param) == ir.ErrorType }) {
 		rows.Some = c.Or(read.Returned, read.Fails)
 	}

@@ -11,9 +11,7 @@ func (c *Circuit) Assuming(given Given) func(Lit) Lit {
 		if node == 0 {
 			return l
 		}
-		if missing := int(node) + 1 - len(done); missing > 0 {
-			done = append(done, make([]Lit, missing)...)
-		}
+		done = Lengthen(done, int(node)+1)
 		if done[node] == 0 {
 			var out Lit
 			if c.work(1); c.gates[node].left == False {

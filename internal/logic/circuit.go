@@ -67,8 +67,10 @@ func (c *Circuit) work(units int) {
 func (c *Circuit) Atom() Lit { return c.add(gate{}) }
 
 func (c *Circuit) add(g gate) Lit {
-	c.gates = append(c.gates, g)
-	return Lit(len(c.gates)-1) << 1
+	node := len(c.gates)
+	c.gates = Lengthen(c.gates, node+1)
+	c.gates[node] = g
+	return Lit(node) << 1
 }
 
 func (c *Circuit) conjunction(l Lit) (gate, bool) {
@@ -210,7 +212,7 @@ func (c *Circuit) includes(a, b Lit, budget *int) bool {
 
 // Atoms lists the atoms that a condition mentions, each once.
 func (c *Circuit) Atoms(l Lit) (atoms []Lit) {
-	c.visits = append(c.visits, make([]uint32, len(c.gates)-len(c.visits))...)
+	c.visits = Lengthen(c.visits, len(c.gates))
 	c.walks++
 	c.visits[0] = c.walks
 	for pending := []int32{l.node()}; len(pending) > 0; {

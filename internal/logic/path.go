@@ -61,9 +61,7 @@ func (c *Circuit) follows(l Lit, depth int) bool {
 
 func (c *Circuit) moveTo(context Lit) {
 	p := &c.path
-	if missing := 2*len(c.gates) - len(p.stated); missing > 0 {
-		p.stated, p.depth = append(p.stated, make([]bool, missing)...), append(p.depth, make([]int32, missing)...)
-	}
+	p.stated, p.depth = Lengthen(p.stated, 2*len(c.gates)), Lengthen(p.depth, 2*len(c.gates))
 	p.pending = p.pending[:0]
 	shared := int32(0)
 	for at := context; ; {

@@ -167,9 +167,7 @@ func (c *Circuit) start(given Given) *solver {
 }
 
 func (s *solver) grow() {
-	if missing := len(s.gates) - len(s.nodes); missing > 0 {
-		s.nodes, s.holds = append(s.nodes, make([]node, missing)...), append(s.holds, make([]bool, 2*missing)...)
-	}
+	s.nodes, s.holds = Lengthen(s.nodes, len(s.gates)), Lengthen(s.holds, 2*len(s.gates))
 }
 
 func (s *solver) finish() {

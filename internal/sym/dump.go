@@ -83,7 +83,7 @@ func (p *Printer) value(v *Value) string {
 	case Box:
 		return p.value(v.Args[0])
 	case Function:
-		return link.Short(v.Member.ID())
+		return link.Short(v.Member().ID())
 	case Concat:
 		return p.list(v.Args, " ~ ")
 	case Fault:

@@ -188,7 +188,7 @@ func Same(a, b *Value) bool {
 			return true
 		}
 		hasIdentity := a.Kind == Symbol || a.Kind == Pointer
-		alike := a.Kind == b.Kind && a.Loop == b.Loop && a.Text == b.Text && a.Cond == b.Cond && a.Member == b.Member
+		alike := a.Kind == b.Kind && a.Loop == b.Loop && a.Text == b.Text && a.Cond == b.Cond && a.Member() == b.Member()
 		if hasIdentity || !alike || !slices.EqualFunc(a.Args, b.Args, same) || !maps.EqualFunc(a.Fields, b.Fields, same) {
 			return false
 		}

@@ -28,7 +28,7 @@ const (
 	Record                 // Fields over the base Args[0]
 	Collection             // a copy of a list or map: keys and values alternate in Args
 	Box                    // Args[0], of type Type, in an interface
-	Function               // Member, with captured Args; or, if Bound, with the receiver Args[0]
+	Function               // Source.Member, with captured Args; or, if Bound, with the receiver Args[0]
 	Concat                 // Args, joined as text
 	Sum                    // Args, added or subtracted
 	Length                 // of Args[0]
@@ -53,17 +53,18 @@ type Value struct {
 	Wraps bool
 	// MayBeComputed marks a choice with an alternative that IsComputed.
 	MayBeComputed bool
-	Cond          logic.Lit
-	Text          string
-	Type          ir.Type
-	Args          []*Value
+	// Tested means that Emptiness is set, and Touched that one of its Parts, at any depth, was written.
+	Tested, Touched bool
+	Cond            logic.Lit
+	Text            string
+	Type            ir.Type
+	Args            []*Value
 	// Fields holds the written fields of a record.
 	Fields map[string]*Value
 	// Cell is where a pointer points. Any other value gets one when it is used
 	// as a pointer, since a symbol stands both for a pointer and for its target.
 	Cell   *Cell
 	Source *Source
-	Member ir.Member
 	// Builder is set on the result of a library call that later calls read.
 	Builder *Builder
 	// Tx is the transaction that a handle or a context belongs to.
@@ -84,9 +85,8 @@ type Memo struct {
 	Emptiness logic.Lit
 	// Matched is the condition that it equals a constant that it was already compared with.
 	Matched logic.Lit
-	Tested  bool
-	// Touched means that one of its Parts, at any depth, was written.
-	Touched bool
+	// Number tells it from the other values that its summary keeps. It counts from 1.
+	Number int32
 }
 
 // Step is a call to a library.
@@ -133,6 +133,19 @@ func Compose(kind Kind, args ...*Value) *Value {
 
 // Derive returns some function of other values.
 func Derive(from ...*Value) *Value { return Compose(Derived, from...) }
+
+// NewFunction returns a function with its captured variables or, if it is bound, with its receiver.
+func NewFunction(member ir.Member, bound bool, args ...*Value) *Value {
+	return &Value{Kind: Function, Bound: bound, Args: args, Source: &Source{Member: member}}
+}
+
+// Member names a function, and is zero for any other value.
+func (v *Value) Member() ir.Member {
+	if v.Kind != Function {
+		return ir.Member{}
+	}
+	return v.Source.Member
+}
 
 // NewBox puts a value of a concrete type in an interface.
 func NewBox(typ ir.Type, v *Value) *Value {

@@ -65,7 +65,7 @@ func publish(c *eval.Call) *sym.Value {
 func jobName(m *eval.Machine, job *sym.Value) string {
 	switch v := m.Concrete(job); v.Kind {
 	case sym.Function:
-		return v.Member.ID()
+		return v.Member().ID()
 	case sym.Text:
 		return v.Text
 	}

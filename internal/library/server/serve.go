@@ -80,7 +80,7 @@ func (s serving) chain(chain *sym.Shape) *sym.Value {
 		return s.serve(first)
 	}
 	rest := Thaw(s.Machine, chain.Parts[1], ir.FuncType, link.Node{})
-	fn := s.Program.Func(s.Concrete(first).Member.ID())
+	fn := s.Program.Func(s.Concrete(first).Member().ID())
 	if fn == nil || !s.Program.TakesRequest(fn) {
 		return s.serve(s.wrap(first, rest))
 	}
@@ -99,12 +99,12 @@ func (s serving) chain(chain *sym.Shape) *sym.Value {
 func (s serving) wrap(middleware, next *sym.Value) *sym.Value {
 	switch middleware = s.Concrete(middleware); middleware.Kind {
 	case sym.Function:
-		if f := s.Program.Library(middleware.Member); f != nil && f.Does == catalog.Verifier || s.Program.Func(middleware.Member.ID()) != nil {
+		if f := s.Program.Library(middleware.Member()); f != nil && f.Does == catalog.Verifier || s.Program.Func(middleware.Member().ID()) != nil {
 			return s.CallValue(middleware, []*sym.Value{next}, sym.Signature{Results: ir.FuncType})
 		}
 	case sym.Derived:
 		for _, arg := range middleware.Args {
-			fn := s.Program.Func(arg.Unboxed().Member.ID())
+			fn := s.Program.Func(arg.Unboxed().Member().ID())
 			if fn == nil || s.makesHandler(fn) {
 				next = s.wrap(arg, next)
 			}
@@ -132,8 +132,8 @@ func (s serving) serve(handler *sym.Value) *sym.Value {
 		case h.Kind == sym.Box:
 			return s.serve(h.Args[0])
 		case h.Kind == sym.Function:
-			fn := s.Program.Func(h.Member.ID())
-			if methods := implementing(s.Program.Program, h.Member, nil); fn == nil && len(methods) > 0 {
+			fn := s.Program.Func(h.Member().ID())
+			if methods := implementing(s.Program.Program, h.Member(), nil); fn == nil && len(methods) > 0 {
 				fn = methods[0]
 			}
 			return s.CallValue(h, s.argsFor(fn, h.Bound), s.sig)

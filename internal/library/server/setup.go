@@ -136,7 +136,7 @@ func (s *Setup) use(c *eval.Call, on *router, args []*sym.Value) {
 func fillGroup(c *eval.Call, group *router, handle *sym.Value, args []*sym.Value) {
 	for _, arg := range args {
 		fill := c.Representative(arg)
-		if fn := c.Program.Func(fill.Member.ID()); fn != nil && len(fn.Results) == 0 && !c.Program.TakesRequest(fn) {
+		if fn := c.Program.Func(fill.Member().ID()); fn != nil && len(fn.Results) == 0 && !c.Program.TakesRequest(fn) {
 			c.CallValue(fill, []*sym.Value{handle}, sym.Signature{})
 		} else {
 			group.middleware = append(group.middleware, middleware{value: arg})
@@ -187,7 +187,7 @@ func entryPoints(m *eval.Machine, v *sym.Value, allMethods bool) (funcs []*ir.Fu
 		if alt.Value.Kind == sym.Box {
 			types = []ir.Type{alt.Value.Type}
 		}
-		if fn := m.Program.Func(inner.Member.ID()); fn != nil {
+		if fn := m.Program.Func(inner.Member().ID()); fn != nil {
 			funcs = append(funcs, fn)
 			continue
 		}

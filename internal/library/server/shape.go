@@ -72,7 +72,7 @@ func (f freezer) record(v *sym.Value) *sym.Shape {
 }
 
 func (f freezer) composite(v *sym.Value) *sym.Shape {
-	s := &sym.Shape{Kind: v.Kind, Type: v.Type, Member: v.Member, Bound: v.Bound}
+	s := &sym.Shape{Kind: v.Kind, Type: v.Type, Member: v.Member(), Bound: v.Bound}
 	if v.Source != nil {
 		s.Entry = v.Source.Entry
 	}
@@ -121,7 +121,10 @@ func Thaw(m *eval.Machine, s *sym.Shape, typ ir.Type, node link.Node) *sym.Value
 		return v
 	}
 	m.Work(1)
-	v := &sym.Value{Kind: s.Kind, Type: s.Type, Member: s.Member, Bound: s.Bound, Wraps: s.Kind == sym.Derived}
+	v := &sym.Value{Kind: s.Kind, Type: s.Type, Wraps: s.Kind == sym.Derived}
+	if s.Kind == sym.Function {
+		v = sym.NewFunction(s.Member, s.Bound)
+	}
 	if s.Entry != nil {
 		v.Source = &sym.Source{Entry: s.Entry}
 	}
