@@ -40,18 +40,18 @@ func (m *Model) fetchersOf(provider *catalog.Provider) []*ir.Func {
 // searchFor climbs to the nearest functions that take a request, and goes on only from those that show the sender.
 func (s *webhookSearch) searchFor(sender *catalog.Provider, seeds []*ir.Func) {
 	search := &webhookSearch{Model: s.Model, found: s.found, seen: map[*ir.Func]bool{}, served: map[*server.Route]bool{}, expected: sender}
-	search.leading = map[*ir.Func]bool{}
 	helpers := map[*ir.Func]bool{}
 	climb(seeds, s.DirectCallers, func(fn *ir.Func) (goOn bool) {
 		helpers[fn] = s.judgesBodyOfRequest(fn)
 		return helpers[fn] || !s.TakesRequest(fn) && !s.ReachOf(fn).Acts
 	})
 	served := s.below(seeds, func(fn *ir.Func) bool { return s.TakesRequest(fn) && !helpers[fn] })
+	search.forChecks = s.laneAlong(served)
 	climb(seeds, s.Callers, func(fn *ir.Func) (goOn bool) {
 		if !served[fn] {
 			return false
 		}
-		if search.leading[fn] = true; helpers[fn] {
+		if helpers[fn] {
 			return true
 		}
 		if !s.TakesRequest(fn) {
@@ -114,19 +114,38 @@ func (s *webhookSearch) checksArguments(fn *ir.Func) bool {
 	if !slices.ContainsFunc(fn.Params, isRaw) && s.ReachOf(fn).Acts && !slices.Contains(s.Doing(catalog.Signs, catalog.Hash), fn) {
 		return false
 	}
-	evaluated := s.evaluate(s.deliveries, s.rootAt(fn, nil))
+	return s.hasCheck(fn, server.ChecksContent)
+}
+
+// laneAlong leaves out the work that is done beside the way to a signature check, which may be most of a program.
+func (m *Model) laneAlong(way map[*ir.Func]bool) lane {
+	hashes := map[*ir.Func]bool{}
+	for _, fn := range m.Doing(catalog.Signs, catalog.Hash) {
+		hashes[fn] = true
+	}
+	return newLane(&effect.Analyser{Code: m.code, Library: m.models, Mode: eval.Delivery, Treat: func(fn *ir.Func) effect.Treatment {
+		mayFeedCheck := m.IsText(fn.ResultType().First()) || m.TakesRequest(fn) && fn.ReturnsData() || hashes[fn]
+		if way[fn] || mayFeedCheck || fn.IsLiteral() || m.TakesFunc(fn) || !m.ReachOf(fn).Acts {
+			return effect.Summarise
+		}
+		return effect.Outline
+	}})
+}
+
+// hasCheck reports whether a function makes a signature check that passes a test.
+func (s *webhookSearch) hasCheck(fn *ir.Func, test func(*sym.Op) bool) bool {
+	evaluated := s.evaluate(s.forChecks, s.rootAt(fn, nil))
 	if evaluated == nil || !evaluated.AnyOp(isKind(sym.Verify)) {
 		return false
 	}
-	t := s.expandTowards(evaluated, effect.Focus{
-		Wants:   isKind(sym.Verify),
-		Follows: func(callee *ir.Func) bool { return callee == fn },
-		Skips:   func(callee *ir.Func) bool { return !s.leading[callee] },
-	})
-	return t != nil && t.First(server.ChecksContent) != nil
+	t := s.expand(evaluated)
+	return t != nil && t.First(test) != nil
 }
 
 func (s *webhookSearch) mayShowSender(fn *ir.Func) bool {
+	if s.seeksAnySender() && !s.hasCheck(fn, server.ChecksRequest) {
+		return false
+	}
 	evaluated := s.evaluate(s.deliveries, s.rootAt(fn, nil))
 	isSign := func(op *sym.Op) bool { return op.Kind == sym.Verify || op.Kind == sym.Receive }
 	return evaluated != nil && evaluated.AnyOp(isSign) && len(s.sendersIn(s.expand(evaluated), nil)) > 0

@@ -21,8 +21,8 @@ type webhookSearch struct {
 	served map[*server.Route]bool
 	// expected is set while the search looks for a sender that nothing in a request names.
 	expected *catalog.Provider
-	// leading holds the functions that are known to lead to that sender's check.
-	leading map[*ir.Func]bool
+	// forChecks serves the functions that may lead to that sender's check.
+	forChecks lane
 }
 
 func (m *Model) findWebhooks() []*delivery.Entry {

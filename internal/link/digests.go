@@ -71,12 +71,13 @@ func (p *Program) onlyComputes(call Site) bool {
 	return p.Catalog.IsPure(ir.PackageOf(id)) || p.Func(id) != nil && p.takesOnlyText(p.Func(id))
 }
 
-func (p *Program) isText(t ir.Type) bool {
+// IsText recognises a string, and bytes in a slice or an array.
+func (p *Program) IsText(t ir.Type) bool {
 	return p.Underlying(t) == ir.StringType || p.Underlying(t) == ir.BytesType || t.IsList() && t.Elem().IsInteger()
 }
 
 func (p *Program) takesOnlyText(fn *ir.Func) bool {
-	return !slices.ContainsFunc(fn.Params, func(t ir.Text) bool { return !p.isText(fn.Type(t)) })
+	return !slices.ContainsFunc(fn.Params, func(t ir.Text) bool { return !p.IsText(fn.Type(t)) })
 }
 
 // useOfDigests reports whether a function compares a digest with a computed value, and whether it returns one.
@@ -89,7 +90,7 @@ func (p *Program) useOfDigests(fn *ir.Func, holds map[ir.Operand]bool) (compares
 		switch {
 		case !slices.ContainsFunc(args, isDigest):
 		case in.Op == ir.Return:
-			returns = returns || holds[args[0]] && p.isText(fn.ResultType().First())
+			returns = returns || holds[args[0]] && p.IsText(fn.ResultType().First())
 		case slices.ContainsFunc(args, isOther) && p.isComparison(site):
 			compares = true
 		}

@@ -118,11 +118,13 @@ func (p *Program) indexSite(s Site) {
 	}
 }
 
-func appendNew[T comparable](items []T, item T) []T {
-	if slices.Contains(items, item) {
-		return items
+func appendNew[T comparable](items []T, more ...T) []T {
+	for _, item := range more {
+		if !slices.Contains(items, item) {
+			items = append(items, item)
+		}
 	}
-	return append(items, item)
+	return items
 }
 
 func (p *Program) addUse(s Site) {

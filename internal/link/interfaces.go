@@ -72,12 +72,8 @@ func (p *Program) Implements(t, iface ir.Type) bool {
 	if decl == nil || p.Decl(t) == nil {
 		return true
 	}
-	for i := range decl.Methods {
-		if !compatible(p.Method(t, decl.Methods[i].Name), &decl.Methods[i]) {
-			return false
-		}
-	}
-	return true
+	isMissing := func(wanted ir.Method) bool { return !compatible(p.Method(t, wanted.Name), &wanted) }
+	return p.implementing.Get([2]*ir.Decl{p.Decl(t), decl}, func() bool { return !slices.ContainsFunc(decl.Methods, isMissing) })
 }
 
 func compatible(a, b *ir.Method) bool {

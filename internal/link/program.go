@@ -62,6 +62,7 @@ type Program struct {
 	wired                      memo.Map[question, *Wired]
 	wiredIn                    memo.Map[heldField, *Wired]
 	implementations            memo.Map[ir.Type, []ir.Type]
+	implementing               memo.Map[[2]*ir.Decl, bool]
 	callers                    memo.Map[*ir.Func, []*ir.Func]
 	locals                     memo.Map[*ir.Func, map[ir.Operand][]ir.Operand]
 	updates                    memo.Map[*ir.Func, map[ir.Operand][][]ir.Operand]

@@ -222,6 +222,10 @@ func (s search) operand(fn *ir.Func, o ir.Operand, via *entered) {
 	if s.purpose <= forMakers && s.holdsOnlyData(fn.Type(def.Type)) {
 		return
 	}
+	if via != nil && s.purpose == forBehaviour && isGenericCallback(fn, def) {
+		s.include(s.ask(question{Node{Func: fn, Operand: o}, forBehaviour}))
+		return
+	}
 	site := Site{fn, def}
 	switch args := site.Args(); def.Op {
 	case ir.Box:
@@ -261,6 +265,22 @@ func (s search) operand(fn *ir.Func, o ir.Operand, via *entered) {
 	default:
 		s.out.Varies = true
 	}
+}
+
+// isGenericCallback recognises what a generic helper, as for a transaction, gets from the function that it is handed.
+// All the program's callbacks meet there, so that search is made once and shared.
+func isGenericCallback(fn *ir.Func, def *ir.Instr) bool {
+	call := def
+	if def.Op == ir.Extract {
+		call = fn.Def(fn.Args(def)[0])
+	}
+	return call.Op == ir.CallValue && fn.Type(def.Type).IsGeneric()
+}
+
+func (s search) include(other *Wired) {
+	out := s.out
+	out.Types, out.Funcs, out.Globals = appendNew(out.Types, other.Types...), appendNew(out.Funcs, other.Funcs...), appendNew(out.Globals, other.Globals...)
+	out.Varies = out.Varies || other.Varies
 }
 
 // contents visits what a function stores in one of its own variables or containers.
