@@ -35,6 +35,7 @@ var collidingKey = Rule{
 				"the key of %s stays the same across a loop whose params change, so %s %s", c.Request.Call, c.Provider.Name, harm)
 		case outbound.Shared:
 			f := onCall(c, named(c.Op)+" is sent under the same key", step(c.Other.Place, "%s is sent under the key", named(c.Other)))
+			f.SharesKey = true
 			return worded(f, finding.Error, "add a different suffix for each operation",
 				"%s is sent under the key that %s uses too, so %s rejects whichever comes second", c.Request.Call, c.Other.Request.Call, c.Provider.Name)
 		case outbound.TooLong:

@@ -8,7 +8,10 @@ import (
 // This file looks up texts that have a meaning: error codes, headers, URLs and package paths.
 
 // KeyHeader is the usual name of the header that carries an idempotency key.
-const KeyHeader = "Idempotency-Key"
+const KeyHeader = KeyWord + "-Key"
+
+// KeyWord is part of the name of each header, field and method by which an SDK takes a key that all its endpoints share.
+const KeyWord = "Idempotency"
 
 func (t *Type) isText() bool {
 	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, CommonField, CustomerField, PayingKinds, PurePackage, TestPackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver}, t.Is)

@@ -46,7 +46,8 @@ type module struct {
 	project func() (*engine.Project, error)
 	layout  func() workspace.Layout
 	// siblings are the modules of its workspace.
-	siblings func() ([]workspace.Module, error)
+	siblings   func() ([]workspace.Module, error)
+	collisions func() collisions
 }
 
 // New returns a driver that suits any host.
@@ -64,16 +65,16 @@ func (d *Driver) module(m workspace.Module) *module {
 	if known, ok := d.modules.Load(m.Dir); ok {
 		return known.(*module)
 	}
-	known, _ := d.modules.LoadOrStore(m.Dir, &module{
-		Module: m,
-		project: sync.OnceValues(func() (*engine.Project, error) {
-			return engine.Open(m.Dir, d.rules, engine.Options{Settings: d.Settings, Checked: d.Checked})
-		}),
-		layout: sync.OnceValue(func() workspace.Layout {
-			return shared(d.Scratch, "layout of "+m.Dir, func() workspace.Layout { return workspace.Scan(m) })
-		}),
-		siblings: sync.OnceValues(func() ([]workspace.Module, error) { return workspace.MainModules(m.Dir) }),
+	opened := &module{Module: m}
+	opened.project = sync.OnceValues(func() (*engine.Project, error) {
+		return engine.Open(m.Dir, d.rules, engine.Options{Settings: d.Settings, Checked: d.Checked})
 	})
+	opened.layout = sync.OnceValue(func() workspace.Layout {
+		return shared(d.Scratch, "layout of "+m.Dir, func() workspace.Layout { return workspace.Scan(m, opened.maySendKey) })
+	})
+	opened.siblings = sync.OnceValues(func() ([]workspace.Module, error) { return workspace.MainModules(m.Dir) })
+	opened.collisions = sync.OnceValue(func() collisions { return shared(d.Scratch, "collisions in "+m.Dir, opened.findCollisions) })
+	known, _ := d.modules.LoadOrStore(m.Dir, opened)
 	return known.(*module)
 }
 
@@ -81,7 +82,7 @@ func (d *Driver) module(m workspace.Module) *module {
 type Identity struct {
 	// Summaries covers the catalog, on which facts depend.
 	Summaries string
-	// Verdicts covers the configuration, the schema, which packages are roots and which they share.
+	// Verdicts covers the configuration, the schema, which packages are roots, which they share, and the keys that collide between them.
 	Verdicts string
 	// Tests covers which packages have tests.
 	Tests string
@@ -104,7 +105,7 @@ func (d *Driver) Survey(dir string) (Identity, error) {
 		d.surveyed = append(d.surveyed, m)
 		summaries = append(summaries, project.CatalogHash())
 		layout := m.layout()
-		verdicts = append(verdicts, project.Hash(), fmt.Sprint(layout.Roots, layout.SeveralRoots, layout.Shared))
+		verdicts = append(verdicts, project.Hash(), fmt.Sprint(layout.Roots, layout.SeveralRoots, layout.Shared), m.collisions().String())
 		tests = append(tests, layout.Tested...)
 	}
 	identity := Identity{Summaries: digest(summaries), Verdicts: digest(verdicts), Tests: digest(tests)}

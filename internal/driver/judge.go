@@ -155,7 +155,13 @@ func (m *module) check(u *Unit, units []*Unit) (engine.Result, error) {
 	if m.isRoot(u) && scope.OtherRoots {
 		scope.Shared = m.layout().IsShared
 	}
-	return project.Check(pkgs, scope)
+	result, err := project.Check(pkgs, scope)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	apart, err := m.collisionsIn(u, result.Findings)
+	result.Findings = append(result.Findings, apart...)
+	return result, err
 }
 
 // keyOf leaves the file's folder out, since a fact may outlive its checkout.

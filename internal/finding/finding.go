@@ -71,6 +71,8 @@ type Finding struct {
 	Repair *Repair
 	// OnlyDropsError means that returning the error of a call in Flow is the whole remedy.
 	OnlyDropsError bool
+	// SharesKey means that another call sends its key, which may lie in any package.
+	SharesKey bool
 }
 
 // Trace is what follows a defect from one function to another.

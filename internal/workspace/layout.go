@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,8 @@ type Layout struct {
 	SeveralRoots bool
 	// Shared are the packages that more than one of those imports, directly or not.
 	Shared []string
+	// SendsApart says that two packages may send a key, and that no root leads to both.
+	SendsApart bool
 }
 
 // IsRoot reports whether no importer will come after the package.
@@ -40,12 +43,12 @@ func (l Layout) IsShared(importPath string) bool {
 // Scan reads the imports of the packages that "./..." names in the module,
 // without build tags. What it cannot read imports nothing, which errs towards
 // more roots, and so never towards a question that nobody settles.
-func Scan(module Module) Layout {
+func Scan(module Module, maySendKey func(*build.Package) bool) Layout {
 	var layout Layout
 	if module.Path == "" {
 		return layout
 	}
-	var libraries, commands []string
+	var libraries, commands, senders []string
 	imports := map[string][]string{}
 	imported := map[string]bool{}
 	// The separator makes the walk follow a module folder that is a link.
@@ -66,7 +69,9 @@ func Scan(module Module) Layout {
 			return nil
 		}
 		importPath := path.Join(module.Path, filepath.ToSlash(strings.TrimPrefix(dir, module.Dir)))
-		imports[importPath] = pkg.Imports
+		if imports[importPath] = pkg.Imports; maySendKey(pkg) {
+			senders = append(senders, importPath)
+		}
 		if pkg.IsCommand() {
 			commands = append(commands, importPath)
 			return nil
@@ -89,7 +94,35 @@ func Scan(module Module) Layout {
 	}
 	roots := slices.Concat(layout.Roots, commands)
 	layout.SeveralRoots, layout.Shared = len(roots) > 1, sharedBy(roots, imports)
+	layout.SendsApart = len(senders) > 1 && anyApart(senders, imports)
 	return layout
+}
+
+// anyApart reports whether two of some packages have no importer in common, at any remove. Each counts as its own.
+func anyApart(packages []string, imports map[string][]string) bool {
+	importers := map[string][]string{}
+	for importer, below := range imports {
+		for _, imported := range below {
+			importers[imported] = append(importers[imported], importer)
+		}
+	}
+	var earlier []map[string]bool
+	for _, importPath := range packages {
+		above := map[string]bool{}
+		for pending := []string{importPath}; len(pending) > 0; pending = pending[1:] {
+			if !above[pending[0]] {
+				above[pending[0]], pending = true, append(pending, importers[pending[0]]...)
+			}
+		}
+		own := slices.Collect(maps.Keys(above))
+		for _, other := range earlier {
+			if !slices.ContainsFunc(own, func(importer string) bool { return other[importer] }) {
+				return true
+			}
+		}
+		earlier = append(earlier, above)
+	}
+	return false
 }
 
 // sharedBy lists the packages of the import graph that more than one root leads to.

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"go/build"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -83,8 +84,9 @@ func TestScan(t *testing.T) {
 
 		SeveralRoots: true,
 		Shared:       []string{"example.com/shop/billing"},
+		SendsApart:   true,
 	}
-	if got := workspace.Scan(shop); !reflect.DeepEqual(got, want) {
+	if got := workspace.Scan(shop, func(*build.Package) bool { return true }); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

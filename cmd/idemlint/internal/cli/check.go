@@ -11,6 +11,7 @@ import (
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/report"
 	"github.com/idemlint/idemlint/internal/engine"
 	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/load"
 )
 
 // analysis is the outcome of the rules on one program.
@@ -97,7 +98,7 @@ func (c *command) analyse(ctx context.Context) (*analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := remember(p.Result, p.project.Hash()+p.moduleDir, func() (engine.Result, error) {
+	result, err := load.Remember(p.Result, p.project.Hash()+p.moduleDir, func() (engine.Result, error) {
 		return p.project.Check(p.Packages, engine.Scope{Standalone: true, Partial: len(p.Skipped) > 0, Reported: p.Reported})
 	})
 	return &analysis{p, result}, err

@@ -1,18 +1,16 @@
-package cli
+package load
 
 import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
-
-	"github.com/idemlint/idemlint/internal/load"
 )
 
-// remember returns what compute makes of the loaded program, taking it from the
+// Remember returns what compute makes of the loaded program, taking it from the
 // cache when an earlier run loaded the same one. Whatever else compute depends
 // on must be spelt out in inputs, and T must survive gob. Errors are not kept.
-func remember[T any](r *load.Result, inputs string, compute func() (T, error)) (T, error) {
+func Remember[T any](r *Result, inputs string, compute func() (T, error)) (T, error) {
 	if r.Cache == nil {
 		return compute()
 	}
