@@ -6,6 +6,7 @@ import (
 
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -225,9 +226,10 @@ func actsOnFetched(e *delivery.Entry, effect *sym.Op) bool {
 	if fetched == logic.False || e.Normally(effect.When, fetched.Not()) {
 		return false
 	}
-	// The one thing that it may take from the body is the ID by which the copy was fetched.
+	// It may take from the body only the ID by which the copy was fetched, and a time to note.
+	data := slices.DeleteFunc(effect.Data(), func(v *sym.Value) bool { return v.Type.Deref() == ir.TimeType })
 	isUnfetched := func(input sym.Alternative) bool { return !sym.Derive(sent...).Holds(input.Value) }
-	return !slices.ContainsFunc(e.Inputs(sym.Derive(effect.Data()...), sym.FromRequest), isUnfetched)
+	return !slices.ContainsFunc(e.Inputs(sym.Derive(data...), sym.FromRequest), isUnfetched)
 }
 
 // isBehindOpaqueCheck reports whether code that is not in view, and was handed the signature, must agree first.

@@ -153,7 +153,7 @@ func (d *describer) holdsOnlyData(typ ir.Type) bool {
 		held := program.Underlying(underlying.Elem())
 		return held.IsBasic() || underlying.IsMap() && held == ir.AnyType || held.IsList() && program.Underlying(held.Elem()).IsBasic() || d.m.HoldsRows(typ)
 	}
-	return typ.IsPointer() && (program.Underlying(typ.Deref()).IsBasic() || d.isLibraryValue(typ.Deref()) && (program.Catalog.IsPure(typ.Package()) || typ.Deref() == timeType))
+	return typ.IsPointer() && (program.Underlying(typ.Deref()).IsBasic() || d.isLibraryValue(typ.Deref()) && (program.Catalog.IsPure(typ.Package()) || typ.Deref() == ir.TimeType))
 }
 
 // isPlainMap recognises a map that is nil, computed or loaded. It is no store of the program's, and holds no request's headers.

@@ -106,12 +106,10 @@ func (a *activation) sketchOf(v *sym.Value) (s sketch) {
 	if v.Kind == sym.Text || v.Kind == sym.Bool {
 		s.constant, _ = v.Constant()
 	}
-	s.isFresh = v.IsFresh() && v.Kind != sym.Record && v.Kind != sym.Collection && v.Type != timeType
+	// Rows are stamped everywhere, and no key is a time as such.
+	s.isFresh = v.IsFresh() && v.Kind != sym.Record && v.Kind != sym.Collection && v.Type != ir.TimeType
 	return s
 }
-
-// timeType is left out of sketches, since rows are stamped everywhere and no key is a time as such.
-const timeType ir.Type = "time.Time"
 
 // joinedTransaction stands for the transactions that the calls of a shared activation pass in one slot.
 func (a *activation) joinedTransaction(slot int32) *sym.Op {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -66,7 +67,8 @@ func (m *Machine) Global(id string, typ ir.Type) *sym.Value {
 		v := Given(sym.FromGlobal, typ, link.Node{Member: ir.Member{Name: id}})
 		isSentinelError := (typ == ir.ErrorType || typ.IsPointer() && m.Program.IsError(typ)) && m.Program.IsNeverNil(id)
 		v.NonEmpty, v.Source.Lasting = isSentinelError, true
-		if typ == ir.FuncType || typ == ir.ErrorType || typ.IsPointer() {
+		// The wiring of a map or a list is that of all that is ever put in it.
+		if held := m.Program.Underlying(typ); typ == ir.FuncType || typ == ir.ErrorType || typ.IsPointer() || held.IsMap() || held.IsChannel() || held.IsList() && !m.Program.IsText(held) {
 			return v
 		}
 		if wired := m.Wired(v); wired.Fresh != "" && !wired.Varies && len(wired.Texts) == 0 {
@@ -158,6 +160,8 @@ func (m *Machine) TypeOf(v *sym.Value) ir.Type {
 	switch v = m.Representative(v); {
 	case v.Kind == sym.Box && v.Type.IsGeneric():
 		return m.TypeOf(v.Args[0])
+	case v.Kind == sym.Pointer && v.Cell.Type.IsGeneric():
+		return cmp.Or(m.Representative(v.Cell.Value).Type, v.Cell.Type)
 	case v.Kind == sym.Pointer:
 		return v.Cell.Type
 	}

@@ -113,6 +113,7 @@ func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
 	switch {
 	case op.IsWrite():
 		a.addClaim(c, clockTests(tests))
+		a.addInsertsInstead(c)
 	case op.IsRead() && !isKeyedOnFresh(op.Access):
 		a.addLookups(c)
 		c.expiry = clockTests(tests)
@@ -158,6 +159,19 @@ func (a *Analysis) addClaim(c *Check, expiry []*eval.Test) {
 		outcomes = append(outcomes, a.eitherWay(claim, expiry)...)
 	}
 	c.add(op, outcomes...)
+}
+
+// addInsertsInstead lets an update serve as the lookup of an insert that follows when it matches no row.
+func (a *Analysis) addInsertsInstead(c *Check) {
+	update := c.Op
+	if !update.IsUpdate() || len(c.options) > 0 || isKeyedOnFresh(update.Access) {
+		return
+	}
+	for _, insert := range a.writes[update.Access.Table] {
+		if insert.IsInsert() && update.Precedes(insert) && MayFind(update.Access, insert.Access) && !a.Normally(insert.When, update.Exists) {
+			c.add(insert, Guard{Test: update, Record: insert, Strength: Racy, Repeat: update.Exists})
+		}
+	}
 }
 
 // isReleased recognises a claim that is only a lock: a run that succeeds deletes it.

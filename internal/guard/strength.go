@@ -59,7 +59,8 @@ func (a *Analysis) failsOpen(g Guard, op *sym.Op) bool {
 func (a *Analysis) raceIn(g Guard, op *sym.Op) Flaw {
 	read := g.Test
 	isSerial := a.ShareTransaction(read, op) && a.isSerializable(read)
-	if isSerial || !read.IsRead() || a.isLocked(read, g.Record) || a.swapsAtomically(read, op) {
+	isLookup := read.IsRead() || read.IsUpdate() && g.Record.IsInsert()
+	if isSerial || !isLookup || a.isLocked(read, g.Record) || a.swapsAtomically(read, op) {
 		return NoFlaw
 	}
 	switch record := g.Record; {
@@ -93,9 +94,9 @@ func (a *Analysis) isLocked(read, record *sym.Op) bool {
 	})
 }
 
-// locksAbsentRow recognises a locking read of a row that a run makes only if it finds none. MySQL locks the gap.
+// locksAbsentRow recognises a locking read, or an update, of a row that a run makes only if it finds none. MySQL locks the gap.
 func (a *Analysis) locksAbsentRow(read, record *sym.Op) bool {
-	return read.Access.Locks && record.IsInsert() && !a.Tables.commitsWithout(record) && !a.Normally(record.WhenFirst, read.When, read.Exists)
+	return (read.Access.Locks || read.IsUpdate()) && record.IsInsert() && !a.Tables.commitsWithout(record) && !a.Normally(record.WhenFirst, read.When, read.Exists)
 }
 
 // shortestLock is the lifetime up to which a lock is gone before the work is.

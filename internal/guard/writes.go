@@ -109,9 +109,19 @@ func afterWriting(c sym.Condition, set *sym.Assignment) outcome {
 	}
 	// A transition from one computed state to another is taken to move the row.
 	equal := slices.ContainsFunc(c.Values, func(v *sym.Value) bool {
-		return equalValues(set.Value, v) == holds || c.Operator == sqltext.NotEqual && set.Value.MayBe(v)
+		return equalValues(set.Value, v) == holds || keepsMatch(*set, v) || c.Operator == sqltext.NotEqual && set.Value.MayBe(v)
 	})
 	return outcomeOf(equal == (c.Operator == sqltext.Equal))
+}
+
+// keepsMatch recognises a struct's field that held the value sought, and that a read then filled with the same column.
+func keepsMatch(set sym.Assignment, sought *sym.Value) bool {
+	v := set.Value.Unboxed()
+	if v.Kind != sym.Choice {
+		return false
+	}
+	stored := v.Args[0].Stored()
+	return stored != nil && orm.SameColumn(stored.Column, set.Column) && sym.Same(v.Args[1], sought)
 }
 
 // afterAppending is afterWriting for a test of whether an array holds an element.

@@ -17,6 +17,7 @@ const (
 	ErrorType  Type = "error"
 	AnyType    Type = "any"
 	BytesType  Type = "[]byte"
+	TimeType   Type = "time.Time"
 	// FuncType stands for every function type.
 	FuncType Type = "func"
 	// ParamType stands for every type parameter.

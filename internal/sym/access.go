@@ -67,6 +67,8 @@ type Assignment struct {
 	Additive bool
 	// OnlyAddsArg means that the statement adds the first part of Value to the column, and does nothing else.
 	OnlyAddsArg bool
+	// Joins means that the statement puts something after the column with ||.
+	Joins bool
 	// Conditional means that the statement chooses it by what the row holds.
 	Conditional bool
 	// NeverNull means that the value's Go type has no nil, so that an unset one is stored as "" or 0.

@@ -81,7 +81,7 @@ type Op struct {
 	InMemory bool
 	// Serializable marks a transaction that the database runs as if alone.
 	Serializable bool
-	// OnConnection marks a statement or a Begin on one connection, as against a pool.
+	// OnConnection marks a statement, a Begin or a Commit on one connection, as against a pool.
 	OnConnection bool
 	// RepeatsSafely marks a query that cannot be read, but is known neither to insert nor to add.
 	RepeatsSafely bool

@@ -59,7 +59,7 @@ functions:
   - {name: github.com/smartwalle/alipay.Client.TradePreCreate, does: call, provider: Alipay, call: POST /alipay/trade/precreate}
   - {name: github.com/smartwalle/alipay.Client.TradeOrderSettle, does: call, provider: Alipay, call: POST /alipay/trade/order/settle, value: last}
   - {name: github.com/smartwalle/alipay.Client.FundTransToAccountTransfer, does: call, provider: Alipay, call: POST /alipay/fund/trans/toaccount/transfer, value: last}
-  - {name: "github.com/smartwalle/alipay.Client.{DecodeNotification,GetTradeNotification,VerifySign}", does: verify, provider: Alipay}
+  - {name: "github.com/smartwalle/alipay.{Client,AliPay}.{DecodeNotification,GetTradeNotification,VerifySign}", does: verify, provider: Alipay}
   - {name: "github.com/smartwalle/alipay{,.Client}.{ACK,Ack}Notification", does: respond, value: =200, body: =success}
 
   - {name: github.com/go-pay/gopay/alipay.*.TradePay, does: call, provider: Alipay, call: POST /alipay/trade/pay, value: last}

@@ -5,7 +5,7 @@ types:
     text: email
   - {name: "{/Messages.json,/Calls.json,rest.nexmo.com/sms,rest.messagebird.com/messages}", is: message-url, text: SMS}
   - {name: "{hooks.slack.com/,slack.com/api/chat.,discord.com/api/,discordapp.com/api/,api.telegram.org/,webhook.office.com/,chat.googleapis.com/}", is: message-url, text: chat message}
-  - {name: "{/oauth/token,/oauth2/token,/oauth/access_token,/app/installations/*/access_tokens}", is: token-url}
+  - {name: "{/oauth/token,/oauth2/token,/oauth/access_token,/oauth/authorization-grant,/openid-connect/token,/oauth2/v2.0/token,/app/installations/*/access_tokens}", is: token-url}
   # Supabase serves PostgREST here.
   - {name: /rest/v1/, is: store-url}
   - {name: "github.com/hibiken/asynq.{SkipRetry,RevokeTask}", is: final-error}

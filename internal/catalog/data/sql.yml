@@ -17,6 +17,7 @@ types:
   - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,github.com/uptrace/bun}.Tx", is: transaction}
   - {name: "{gorm.io/gorm.DB,github.com/jinzhu/gorm.DB,github.com/doug-martin/goqu.TxDatabase}", is: transaction}
   - {name: "{database/sql,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool}.Conn", is: connection}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.Session", is: connection}
   - {name: "{database/sql.DB,github.com/jmoiron/sqlx.DB,github.com/jackc/pgx/pgxpool.Pool}", is: pool}
   # database/sql's LevelSerializable and LevelLinearizable, and pgx's Serializable.
   - {name: Isolation, is: isolation, text: "6"}
@@ -133,7 +134,12 @@ functions:
   - {name: "github.com/uptrace/bun.SelectQuery.{Count,Exists}", does: query, verb: count, traits: [runs]}
   - {name: "github.com/uptrace/bun.{DB,Tx,IDB}.{Exec,Query}Context", does: query, sql: arg2, traits: [runs]}
 
-  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Cols,AllCols,Desc,Asc,Limit,In,Omit,MustCols,Context}", does: query}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Cols,AllCols,Desc,Asc,OrderBy,Limit,In,Omit,MustCols,UseBool,Select,Alias,Join,Unscoped,NoAutoCondition,Context}", does: query}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.Session.Begin", does: begin}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.Session.Commit", does: commit}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.Session.Rollback", does: rollback}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.SQL", does: query, sql: arg1}
+  - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Exec,Query,QueryString,QueryInterface}", does: query, sql: arg1, traits: [runs]}
   - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.{Where,And,ID}", does: query, where: arg1}
   - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.Table", does: query, table: arg1}
   - {name: "{xorm.io/xorm,github.com/xorm-io/xorm}.*.ForUpdate", does: query, traits: [locks]}

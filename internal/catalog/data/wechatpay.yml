@@ -1,7 +1,7 @@
 # WeChat Pay. The merchant's own numbers are its keys.
 providers:
   - name: WeChat Pay
-    modules: [github.com/wechatpay-apiv3/wechatpay-go, github.com/go-pay/gopay/wechat]
+    modules: [github.com/wechatpay-apiv3/wechatpay-go, github.com/go-pay/gopay/wechat, github.com/objcoding/wxpay]
     hosts: [api.mch.weixin.qq.com]
     amounts: [Amount.Refund]
     parties: [OutTradeNo, TransactionId]
@@ -64,3 +64,11 @@ functions:
   - {name: "github.com/go-pay/gopay/wechat.V3Decrypt{Pay,Refund}NotifyCipherText", does: verify, provider: WeChat Pay}
   - {name: "github.com/go-pay/gopay/wechat.{V3NotifyReq.DecryptCipherTextToStruct,V3DecryptNotifyCipherTextToStruct}", does: verify, provider: WeChat Pay, into: last}
   - {name: "{github.com/go-pay/gopay/wechat.V3VerifySignByPK,github.com/wechatpay-apiv3/wechatpay-go/utils.DecryptAES256GCM}", does: signature}
+
+  - {name: github.com/objcoding/wxpay.Client.Refund, does: call, provider: WeChat Pay, call: POST /secapi/pay/refund, value: arg1}
+  - {name: github.com/objcoding/wxpay.Client.MicroPay, does: call, provider: WeChat Pay, call: POST /pay/micropay, value: arg1}
+  - {name: github.com/objcoding/wxpay.Client.UnifiedOrder, does: call, provider: WeChat Pay, call: POST /pay/unifiedorder, value: arg1}
+  - {name: github.com/objcoding/wxpay.Client.OrderQuery, does: call, provider: WeChat Pay, call: POST /pay/orderquery}
+  - {name: github.com/objcoding/wxpay.Client.ValidSign, does: verify, provider: WeChat Pay}
+  - {name: "github.com/objcoding/wxpay.Params.{SetString,SetInt64}", does: map-set, value: arg2, into: recv, key: arg1}
+  - {name: "github.com/objcoding/wxpay.Params.{GetString,GetInt64}", does: map-get, value: recv, key: arg1}

@@ -20,13 +20,14 @@ type Field struct {
 // FieldOf returns where a value lies in a provider's event, if it is a part of one.
 func FieldOf(p *link.Program, v *sym.Value) (f Field, ok bool) {
 	v = v.Unboxed()
-	if f.Path, ok = pathInEvent(p, v); !ok {
+	path, isUnpacked, ok := pathInEvent(p, v)
+	if f.Path = path; !ok {
 		return f, false
 	}
 	for len(f.Path) > 1 && p.Catalog.NamesField(catalog.EventObject, f.Path[0]) {
 		f.Path, f.InObject = f.Path[1:], true
 	}
-	f.InObject = f.InObject || v.From(sym.FromPayload)
+	f.InObject = f.InObject || v.From(sym.FromPayload) && !isUnpacked
 	return f, true
 }
 
@@ -43,7 +44,8 @@ func (f Field) IsUnder(names []string) bool {
 	})
 }
 
-func pathInEvent(p *link.Program, v *sym.Value) (path []string, ok bool) {
+// pathInEvent also starts at a document that the program unpacks from the event, such as the claims of a signed token.
+func pathInEvent(p *link.Program, v *sym.Value) (path []string, isUnpacked, ok bool) {
 	for v.Kind == sym.Symbol && v.From(sym.FromEvent) {
 		source := v.Source
 		switch {
@@ -55,14 +57,17 @@ func pathInEvent(p *link.Program, v *sym.Value) (path []string, ok bool) {
 			}
 			v = source.Parent
 		case source.Provider != nil || p.EventProvider(v.Type) != nil:
-			return path, len(path) > 0
+			return path, false, len(path) > 0
 		case len(v.Args) == 1:
-			v = v.Args[0].Unboxed() // what it was decoded from
+			// That is what it was decoded from.
+			if v = v.Args[0].Unboxed(); v.Kind != sym.Symbol {
+				return path, true, len(path) > 0
+			}
 		default:
-			return nil, false
+			return nil, false, false
 		}
 	}
-	return nil, false
+	return nil, false, false
 }
 
 // IsEmbedded recognises a struct that adds no level to the JSON. An SDK's

@@ -22,6 +22,9 @@ func joinOpenTransactions(t *effect.Trace) {
 		case op.Kind == sym.Begin && op.OnConnection:
 			open = eitherBegin(t, open, op)
 		case op.Kind == sym.Commit:
+			if op.OnConnection && op.Tx == nil {
+				op.Tx = open
+			}
 			open = nil
 		case open != nil && op.OnConnection && op.Tx == nil && alwaysFollows(t, op, open):
 			op.Tx = open

@@ -34,7 +34,6 @@ type query struct {
 	isBuilt bool
 	// isUnreadable means that a step was given SQL that cannot be read.
 	isUnreadable bool
-	onConnection bool
 	needsRow     bool
 	returnsNew   bool
 	unique       bool
@@ -47,6 +46,8 @@ func (s *Models) emitQuery(c *eval.Call) *sym.Op {
 	q := &query{Call: c, Models: s}
 	c.RunHook(c.At(c.Entry.Model))
 	steps, root := c.Chain(builtAlternative(c.Machine, c.Receiver))
+	// A pool may hand out a connection of its own for the later steps.
+	onConnection := isOnConnection(append(steps, c)[0])
 	if c.Entry.SQL == "" {
 		for _, arg := range c.AllArgs() {
 			steps = append(steps, stepsOf(c.Machine, arg)...)
@@ -55,7 +56,7 @@ func (s *Models) emitQuery(c *eval.Call) *sym.Op {
 	for _, step := range append(steps, c) {
 		q.apply(step)
 	}
-	op := &sym.Op{Tx: TransactionOf(c), InMemory: c.Entry.Has(catalog.Memory), NeedsRow: q.needsRow, OnConnection: q.onConnection}
+	op := &sym.Op{Tx: TransactionOf(c), InMemory: c.Entry.Has(catalog.Memory), NeedsRow: q.needsRow, OnConnection: onConnection}
 	switch {
 	case q.sql != nil:
 		op = q.runSQL(op)
@@ -63,6 +64,9 @@ func (s *Models) emitQuery(c *eval.Call) *sym.Op {
 		op = q.runKeyed(op, root)
 	default:
 		op = q.runBuilt(op, root)
+	}
+	if op.IsWrite() {
+		s.settleMerges(op.Access)
 	}
 	if q.row != nil && op.IsInsert() {
 		q.fillGeneratedKey(op)
@@ -78,6 +82,18 @@ func (s *Models) emitQuery(c *eval.Call) *sym.Op {
 	}
 	outcome.Fill(c.Machine, op, q.into)
 	return op
+}
+
+// settleMerges tells a merge into a JSON object, which a repeat does not change, from an append.
+func (s *Models) settleMerges(a *sym.Access) {
+	for _, set := range [][]sym.Assignment{a.Set, a.ConflictSet} {
+		for i := range set {
+			if set[i].Joins {
+				table := s.table(a.Table)
+				set[i].Additive = set[i].Additive && !table.HoldsObject(set[i].Column)
+			}
+		}
+	}
 }
 
 // builtAlternative prefers the alternative whose making is in view. A cache of
@@ -117,7 +133,6 @@ func (q *query) apply(step *eval.Call) {
 		q.access.Conflict = sqltext.Overwrite // with no assignments of its own, it sets every column
 	}
 	q.ctx = cmp.Or(step.Context(), q.ctx)
-	q.onConnection = q.onConnection || isOnConnection(step)
 	q.lifetime = max(q.lifetime, lifetimeOf(step))
 	if f.Verb == catalog.Increment && f.Column != "" {
 		q.access.Set = append(q.access.Set, sym.Assignment{Column: q.Spell(step.At(f.Column)), Value: operandsOf(step), Additive: true})

@@ -89,7 +89,7 @@ func assignments(m *eval.Machine, set []sqltext.Assign, args []*sym.Value) (out 
 	for _, s := range set {
 		a := assignment(m, s.Column, expression(m, s.Value, args))
 		a.Additive, a.Conditional = a.Additive || s.Additive, s.Value.Picks && len(s.Value.Columns) > 0
-		a.OnlyAddsArg = a.OnlyAddsArg || s.OnlyAddsArg
+		a.OnlyAddsArg, a.Joins = a.OnlyAddsArg || s.OnlyAddsArg, s.Joins
 		out = append(out, a)
 	}
 	return out

@@ -75,7 +75,7 @@ func begin(c *eval.Call) *sym.Value {
 // commit ends a transaction. One that is handed a function runs that first, and commits unless it fails.
 func commit(c *eval.Call) *sym.Value {
 	finish := func() *sym.Value {
-		return outcome.Results(c, c.Attempt(&sym.Op{Kind: sym.Commit, Tx: TransactionOf(c), Text: "commit"}))
+		return outcome.Results(c, c.Attempt(&sym.Op{Kind: sym.Commit, Tx: TransactionOf(c), Text: "commit", OnConnection: isOnConnection(c)}))
 	}
 	if c.Callback() == nil {
 		return finish()

@@ -159,7 +159,9 @@ func (e *editor) defineColumn(l tokens) {
 		return
 	}
 	e.addColumn(column)
-	e.defaults[column] = defaultOf(l)
+	if e.defaults[column] = defaultOf(l); l.Starts("jsonb") && e.defaults[column] == "{}" {
+		e.defaults[column] = emptyObject
+	}
 	if l.Starts("integer") {
 		if e.integers == nil {
 			e.integers = map[string]bool{}

@@ -32,8 +32,14 @@ type Table struct {
 // Default returns the literal that a column holds when an insert leaves it out, if that is known. NULL is "null".
 func (t *Table) Default(column string) (string, bool) {
 	value, known := t.defaults[column]
-	return value, known && value != unknownValue
+	return value, known && value != unknownValue && value != emptyObject
 }
+
+// emptyObject is the default of a jsonb column that starts as an object. An empty array is written "{}" too.
+const emptyObject = "{}::jsonb"
+
+// HoldsObject reports whether a column holds a JSON object, in which || merges keys.
+func (t *Table) HoldsObject(column string) bool { return t.defaults[column] == emptyObject }
 
 // Key is a primary key, unique constraint or unique index.
 type Key struct {

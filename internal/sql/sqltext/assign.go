@@ -60,6 +60,7 @@ func (s scope) assign(column token, l tokens) Assign {
 	}
 	a := Assign{Column: column.Name(), Value: s.value(column, l), Additive: s.reuse(l, isTarget) == compounds}
 	a.OnlyAddsArg = len(l) == 3 && isTarget(l[0]) && l[1].Is("+", "-") && len(a.Value.Args) == 1
+	a.Joins = len(l) > 2 && isTarget(l[0]) && l[1].Is("||")
 	return a
 }
 
@@ -84,6 +85,7 @@ func (s scope) reuse(l tokens, isTarget func(token) bool) reuse {
 			builds = true
 		case t.Is("||"):
 			builds = builds || !isJSONObject(l[i+1:]) && !defaultsToJSONObject(l.At(i-1))
+		case t.Is("array") && isSubquery(l.At(i+1)):
 		case isCall(l[i:]):
 			i++
 			result = max(result, s.reuseInCall(t.Name(), l[i].Items, isTarget))
@@ -136,7 +138,7 @@ func (s scope) reuseInCall(name string, l tokens, isTarget func(token) bool) reu
 // subquery's own table.
 func (s scope) reuseInSubquery(t token, isTarget func(token) bool) reuse {
 	list, from := subqueryList(t)
-	return s.reuseInAny(list, func(t token) bool {
+	result := s.reuseInAny(list, func(t token) bool {
 		if len(from) > 0 && from[0].Name() == s.table {
 			t.Qualifier = ""
 		} else if len(from) > 0 && t.Qualifier == "" {
@@ -144,6 +146,10 @@ func (s scope) reuseInSubquery(t token, isTarget func(token) bool) reuse {
 		}
 		return isTarget(t)
 	})
+	if t.Items.Starts("select", "distinct", "unnest") {
+		return min(result, settles) // a union of sets
+	}
+	return result
 }
 
 // isJSONObject reports whether l starts with a JSON object, which || merges

@@ -106,6 +106,8 @@ type Assign struct {
 	Additive bool
 	// OnlyAddsArg means that the expression is the column plus or minus one placeholder.
 	OnlyAddsArg bool
+	// Joins means that it starts with the column and ||.
+	Joins bool
 }
 
 // Expr says what an expression is made of.
