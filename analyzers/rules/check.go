@@ -62,7 +62,7 @@ func check(p *link.Program, limits budget.Limits, visit func(*delivery.Entry)) (
 			all.findings[i].Level = finding.Note
 		}
 	}
-	result := Result{Findings: distinct(append(all.findings, judgeProgram(m)...)), Gaps: finding.Distinct(append(all.gaps, slices.Concat(gapsInCalls(m), gapsInTasks(m), gapsInHandlers(m))...)), Failures: m.Failures()}
+	result := Result{Findings: distinct(append(all.findings, judgeProgram(m)...)), Gaps: finding.Distinct(append(all.gaps, slices.Concat(gapsInCalls(m), gapsInSDKs(m), gapsInTasks(m), gapsInHandlers(m))...)), Failures: m.Failures()}
 	for _, c := range m.Calls {
 		if c.Provider != nil && c.Request != nil {
 			result.Calls = append(result.Calls, position(c.At))

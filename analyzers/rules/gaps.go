@@ -59,6 +59,14 @@ func gapsInCalls(m *discover.Model) (gaps []finding.Gap) {
 	return gaps
 }
 
+func gapsInSDKs(m *discover.Model) (gaps []finding.Gap) {
+	for _, call := range m.UnlistedSDKCalls() {
+		text := "the catalog does not say what " + link.Short(call.Member().ID()) + " sends to the provider; describe it there"
+		gaps = append(gaps, finding.Gap{Position: call.Position(), Kind: finding.UnknownSDK, Text: text})
+	}
+	return gaps
+}
+
 func gapsInTasks(m *discover.Model) (gaps []finding.Gap) {
 	for _, publish := range m.UnreadTasks {
 		gaps = append(gaps, gapAt(publish.Place, finding.UnseenConsumer, "which job of %s a payment route starts here is not in view; make its name constant, or set jobs: all", publish.Text))

@@ -5,6 +5,7 @@ package delivery
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
@@ -15,6 +16,7 @@ import (
 	"github.com/idemlint/idemlint/internal/library/server"
 	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -140,7 +142,7 @@ func (e *Entry) Path() string {
 	if e.Route == nil {
 		return ""
 	}
-	return e.Route.Path()
+	return strings.ReplaceAll(e.Route.Path(), sqltext.Hole, "…")
 }
 
 // Verification returns the entry's first signature check, or nil.

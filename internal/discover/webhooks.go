@@ -192,7 +192,7 @@ func (s *webhookSearch) consider(fn *ir.Func, route *server.Route) bool {
 	s.Contain(fn, "the search for webhooks", func() {
 		t := s.traceHandler(fn, route)
 		for _, provider := range s.sendersIn(t, route) {
-			if e := delivery.New(t, delivery.Sender{Provider: provider}, route, s.stores); !s.isWrapper(e) && !isProxy(e) && s.isConfirmed(e) {
+			if e := delivery.New(t, delivery.Sender{Provider: provider}, route, s.stores); !s.isWrapper(e) && !isProxy(e) && !isPage(e) && s.isConfirmed(e) {
 				s.found = append(s.found, e)
 			}
 		}
@@ -241,6 +241,9 @@ func isProxy(e *delivery.Entry) bool {
 	decodes := slices.ContainsFunc(e.OfKind(sym.Receive), func(op *sym.Op) bool { return op.Value != nil })
 	return !e.HasEffects() && e.Verification() == nil && !decodes
 }
+
+// isPage recognises where a browser lands after paying: it checks the signed address, and changes nothing.
+func isPage(e *delivery.Entry) bool { return e.Route != nil && e.Route.GetOnly && !e.HasEffects() }
 
 // answers reports whether a trace's root answers the request, and does not return the event to a caller.
 func (s *webhookSearch) answers(t *effect.Trace) bool {

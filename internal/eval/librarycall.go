@@ -105,6 +105,13 @@ func (c *Call) Context() *sym.Value {
 	if i := slices.IndexFunc(c.Args, c.IsContext); i >= 0 {
 		return c.Args[i]
 	}
+	// Some generated clients take theirs as an optional last argument.
+	if last := len(c.Args) - 1; c.Variadic && c.Entry != nil && c.Entry.Does == catalog.Calls {
+		optional := c.spelledOut(c.Args[last:])
+		if i := slices.IndexFunc(optional, c.IsContext); i >= 0 {
+			return optional[i]
+		}
+	}
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
@@ -234,6 +235,25 @@ func (p *Program) Unmatched() (names []string) {
 		}
 	}
 	return names
+}
+
+// UnlistedSDKCalls lists the calls of a provider's SDK that the catalog does not describe, and
+// that may send a request: methods that return data and an error.
+func (p *Program) UnlistedSDKCalls() (calls []Site) {
+	for member, sites := range p.uses {
+		provider := p.Catalog.ProviderOf(member.ID())
+		if provider == nil || len(provider.Endpoints) == 0 || p.Library(member) != nil || p.funcs[member.Name] != nil {
+			continue
+		}
+		for _, s := range sites {
+			results := s.Func.Type(s.Instr.Type)
+			isMethod := member.Owner != "" || strings.Count(path.Base(member.Name), ".") > 1
+			if isMethod && results.Last() == ir.ErrorType && results != ir.ErrorType {
+				calls = append(calls, s)
+			}
+		}
+	}
+	return calls
 }
 
 // TakesFunc reports whether a function has a parameter that is a function.

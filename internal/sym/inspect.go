@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/idemlint/idemlint/internal/ir"
 )
 
 // This file holds the questions that are asked of a finished value.
@@ -131,7 +133,8 @@ func (s Summands) of(v *Value, inSum bool) (columns []StoredColumn) {
 			return known
 		}
 		for arg := range v.Operands {
-			for _, column := range s.of(arg, v.Kind == Sum || inSum && v.Kind == Choice) {
+			isTimeAsNumber := v.Kind == Derived && arg.isTime()
+			for _, column := range s.of(arg, v.Kind == Sum || inSum && (v.Kind == Choice || isTimeAsNumber)) {
 				if !slices.Contains(columns, column) {
 					columns = append(columns, column)
 				}
@@ -140,6 +143,13 @@ func (s Summands) of(v *Value, inSum bool) (columns []StoredColumn) {
 		s[summand{v, inSum}] = columns
 	}
 	return columns
+}
+
+func (v *Value) isTime() bool {
+	if v.Kind == Choice {
+		return v.Args[0].isTime() || v.Args[1].Type.Deref() == ir.TimeType
+	}
+	return v.Type.Deref() == ir.TimeType
 }
 
 // IsFixed reports whether a value is computed from constants alone. A field that nothing has set yet is one.

@@ -57,5 +57,20 @@ functions:
   - {name: github.com/adyen/adyen-go-api-library/src/hmacvalidator.CalculateHmac, does: mac}
   - {name: github.com/adyen/adyen-go-api-library/src/webhook.HandleRequest, does: decode, provider: Adyen, value: arg1, into: result}
 
+  # Up to v6, one service has all the calls, and only a context carries a key.
+  - {name: github.com/adyen/adyen-go-api-library/src/checkout.Checkout.Payments, does: call, provider: Adyen, call: POST /payments, value: arg1}
+  - {name: github.com/adyen/adyen-go-api-library/src/checkout.Checkout.Sessions, does: call, provider: Adyen, call: POST /sessions, value: arg1}
+  - {name: github.com/adyen/adyen-go-api-library/src/checkout.Checkout.PaymentLinks, does: call, provider: Adyen, call: POST /paymentLinks, value: arg1}
+  - {name: github.com/adyen/adyen-go-api-library/src/checkout.Checkout.PaymentsPaymentPspReferenceCaptures, does: call, provider: Adyen, call: POST /payments/*/captures, value: arg2}
+  - {name: github.com/adyen/adyen-go-api-library/src/checkout.Checkout.PaymentsPaymentPspReferenceRefunds, does: call, provider: Adyen, call: POST /payments/*/refunds, value: arg2}
+  - {name: github.com/adyen/adyen-go-api-library/src/checkout.Checkout.PaymentsPaymentPspReferenceReversals, does: call, provider: Adyen, call: POST /payments/*/reversals}
+  - {name: github.com/adyen/adyen-go-api-library/src/checkout.Checkout.PaymentsPaymentPspReferenceCancels, does: call, provider: Adyen, call: POST /payments/*/cancels}
+  - {name: github.com/adyen/adyen-go-api-library/src/checkout.Checkout.PaymentsDetails, does: call, provider: Adyen, call: POST /payments/details}
+  - {name: github.com/adyen/adyen-go-api-library/src/payments.Payments.Authorise, does: call, provider: Adyen, call: POST /authorise, value: arg1}
+  - {name: github.com/adyen/adyen-go-api-library/src/payments.Payments.Capture, does: call, provider: Adyen, call: POST /capture, value: arg1}
+  - {name: github.com/adyen/adyen-go-api-library/src/payments.Payments.Refund, does: call, provider: Adyen, call: POST /refund, value: arg1}
+  - {name: "github.com/adyen/adyen-go-api-library/src/checkout.{Checkout,PaymentsApi}.PaymentMethods", does: call, provider: Adyen, call: POST /paymentMethods}
+  - {name: github.com/adyen/adyen-go-api-library/src/notification.NotificationService.HandleNotificationRequest, does: decode, provider: Adyen, value: arg1, into: result}
+
 types:
-  - {name: github.com/adyen/adyen-go-api-library/src/webhook.Webhook, is: event, provider: Adyen}
+  - {name: "github.com/adyen/adyen-go-api-library/src/{webhook.Webhook,notification.Notification}", is: event, provider: Adyen}

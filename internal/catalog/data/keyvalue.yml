@@ -88,7 +88,7 @@ functions:
 
   - name: "cloud.google.com/go/{firestore,datastore,spanner}.*.{Get,GetAll,Set,Create,Add,Update,Put,Delete,Apply,Next,ReadRow,BufferWrite}"
     does: unreadable
-  - {name: "cloud.google.com/go/{datastore.Client.RunInTransaction,spanner.Client.ReadWriteTransaction}", does: transaction}
+  - {name: cloud.google.com/go/spanner.Client.ReadWriteTransaction, does: transaction}
   - {name: "github.com/aws/{aws-sdk-go-v2,aws-sdk-go}/service/dynamodb.*.{Query,Scan,BatchWriteItem,BatchGetItem,TransactGetItems,ExecuteStatement}{,WithContext}", does: unreadable}
   - {name: "{go.etcd.io/bbolt.Bucket,github.com/dgraph-io/badger.Txn,github.com/gocql/gocql.Query}.{Get,Put,Set,Delete,Do,Exec,Scan,ScanCAS}", does: unreadable}
   - {name: "{go.etcd.io/bbolt.DB,github.com/dgraph-io/badger.DB}.{Update,View}", does: run}

@@ -1,7 +1,7 @@
 # Lemon Squeezy. Its header, X-Signature, is too common to name it, so its events are known by their shape.
 providers:
   - name: Lemon Squeezy
-    modules: [github.com/NdoleStudio/lemonsqueezy-go]
+    modules: [github.com/NdoleStudio/lemonsqueezy-go, github.com/iamolegga/lemonsqueezy-go]
     hosts: [api.lemonsqueezy.com]
     payments: [GET /v1/orders/*]
     event_shapes: [[meta.event_name, data.attributes]]
@@ -19,19 +19,19 @@ providers:
       - {call: GET /v1/orders/*, class: read}
 
 functions:
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.CheckoutsService.Create, does: call, provider: Lemon Squeezy, call: POST /v1/checkouts}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.WebhooksService.Create, does: call, provider: Lemon Squeezy, call: POST /v1/webhooks}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.DiscountsService.Create, does: call, provider: Lemon Squeezy, call: POST /v1/discounts}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.SubscriptionsService.Update, does: call, provider: Lemon Squeezy, call: PATCH /v1/subscriptions/*}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.SubscriptionItemsService.Update, does: call, provider: Lemon Squeezy, call: PATCH /v1/subscription-items/*}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.SubscriptionsService.Cancel, does: call, provider: Lemon Squeezy, call: DELETE /v1/subscriptions/*}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.SubscriptionsService.Get, does: call, provider: Lemon Squeezy, call: GET /v1/subscriptions/*}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.SubscriptionsService.List, does: call, provider: Lemon Squeezy, call: GET /v1/subscriptions}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.OrdersService.Get, does: call, provider: Lemon Squeezy, call: GET /v1/orders/*}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.OrdersService.List, does: call, provider: Lemon Squeezy, call: GET /v1/orders}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.CustomersService.Get, does: call, provider: Lemon Squeezy, call: GET /v1/customers/*}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.WebhooksService.List, does: call, provider: Lemon Squeezy, call: GET /v1/webhooks}
-  - {name: github.com/NdoleStudio/lemonsqueezy-go.WebhooksService.Verify, does: verify, provider: Lemon Squeezy}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.CheckoutsService.Create", does: call, provider: Lemon Squeezy, call: POST /v1/checkouts}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.WebhooksService.Create", does: call, provider: Lemon Squeezy, call: POST /v1/webhooks}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.DiscountsService.Create", does: call, provider: Lemon Squeezy, call: POST /v1/discounts}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.SubscriptionsService.Update", does: call, provider: Lemon Squeezy, call: PATCH /v1/subscriptions/*}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.SubscriptionItemsService.Update", does: call, provider: Lemon Squeezy, call: PATCH /v1/subscription-items/*}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.SubscriptionsService.Cancel", does: call, provider: Lemon Squeezy, call: DELETE /v1/subscriptions/*}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.SubscriptionsService.Get", does: call, provider: Lemon Squeezy, call: GET /v1/subscriptions/*}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.SubscriptionsService.List", does: call, provider: Lemon Squeezy, call: GET /v1/subscriptions}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.OrdersService.Get", does: call, provider: Lemon Squeezy, call: GET /v1/orders/*}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.OrdersService.List", does: call, provider: Lemon Squeezy, call: GET /v1/orders}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.CustomersService.Get", does: call, provider: Lemon Squeezy, call: GET /v1/customers/*}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.WebhooksService.List", does: call, provider: Lemon Squeezy, call: GET /v1/webhooks}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.WebhooksService.Verify", does: verify, provider: Lemon Squeezy}
 
 types:
-  - {name: "github.com/NdoleStudio/lemonsqueezy-go.WebhookRequest{,Order,Subscription,SubscriptionInvoice,LicenseKey}", is: event, provider: Lemon Squeezy}
+  - {name: "github.com/{NdoleStudio,iamolegga}/lemonsqueezy-go.WebhookRequest{,Order,Subscription,SubscriptionInvoice,LicenseKey}", is: event, provider: Lemon Squeezy}

@@ -31,7 +31,7 @@ functions:
   # This SDK has one key generator for the whole client, which cannot tell a retry from a new call.
   - {name: github.com/VictorAvelar/mollie-api-go/mollie.PaymentsService.Create, does: call, provider: Mollie, call: POST /v2/payments, value: arg2.CreateRecurrentPaymentFields, traits: [keyless]}
   - {name: github.com/VictorAvelar/mollie-api-go/mollie.CustomersService.CreatePayment, does: call, provider: Mollie, call: POST /v2/customers/*/payments, value: arg3.CreateRecurrentPaymentFields, traits: [keyless]}
-  - {name: github.com/VictorAvelar/mollie-api-go/mollie.RefundsService.CreatePaymentRefund, does: call, provider: Mollie, call: POST /v2/payments/*/refunds, value: arg3, traits: [keyless]}
+  - {name: "github.com/VictorAvelar/mollie-api-go/mollie.RefundsService.Create{,PaymentRefund}", does: call, provider: Mollie, call: POST /v2/payments/*/refunds, value: arg3, traits: [keyless]}
   - {name: "github.com/VictorAvelar/mollie-api-go/mollie.{Refunds,Orders}Service.CreateOrderRefund", does: call, provider: Mollie, call: POST /v2/orders/*/refunds, value: arg3, traits: [keyless]}
   - {name: github.com/VictorAvelar/mollie-api-go/mollie.CapturesService.Create, does: call, provider: Mollie, call: POST /v2/payments/*/captures, value: arg3, traits: [keyless]}
   - {name: github.com/VictorAvelar/mollie-api-go/mollie.SubscriptionsService.Create, does: call, provider: Mollie, call: POST /v2/customers/*/subscriptions, value: arg3, traits: [keyless]}

@@ -58,6 +58,9 @@ providers:
       # The state of the order limits what a repeat can take.
       - {call: POST /v2/checkout/orders/*/capture, class: harmless}
       - {call: POST /v2/checkout/orders/*/authorize, class: harmless}
+      - {call: POST /v1/billing/subscriptions/*/cancel, class: harmless}
+      - {call: POST /v1/billing/subscriptions/*/suspend, class: harmless}
+      - {call: POST /v1/billing/subscriptions/*/activate, class: harmless}
 
 functions:
   - {name: github.com/plutov/paypal.Client.RefundCapture, does: call, provider: PayPal, call: POST /v2/payments/captures/*/refund, value: arg3}

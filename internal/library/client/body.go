@@ -62,11 +62,21 @@ func entryNamed(m *eval.Machine, entries *sym.Value, name string) *sym.Value {
 		if isConstant && orm.SameColumn(key, name) {
 			return e.Value
 		}
-		if !isConstant {
+		if !isConstant && maySpell(e.Key, name) {
 			found = nil // it may be the one
 		}
 	}
 	return found
+}
+
+// maySpell reports whether a computed key may be a name. One such as "metadata["+k+"]" names only what lies under its start.
+func maySpell(key *sym.Value, name string) bool {
+	if key = key.Unboxed(); key.Kind != sym.Concat {
+		return true
+	}
+	start, _ := key.Args[0].Constant()
+	outer, _, isNested := strings.Cut(start, "[")
+	return !isNested || orm.SameColumn(outer, name)
 }
 
 func fieldNamed(m *eval.Machine, object *sym.Value, name string) *sym.Value {

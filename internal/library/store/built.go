@@ -29,6 +29,7 @@ func (q *query) runBuilt(op *sym.Op, root *sym.Value) *sym.Op {
 	}
 	if a.Verb = verbs[q.verb]; a.Verb == sqltext.Unknown || a.Table == "" || q.isUnreadable {
 		op.Kind, op.Text, op.Value = sym.Unreadable, link.Short(q.ID), sym.Derive(q.Data()...)
+		op.RepeatsSafely = a.Verb == sqltext.Select || a.Verb == sqltext.Delete
 		return q.Attempt(op)
 	}
 	if a.Generated, a.PrimaryKey = orm.DefaultKey, cmp.Or(q.table(a.Table).PrimaryKey, orm.DefaultKey); q.Entry.Has(catalog.Document) {
