@@ -31,7 +31,7 @@ var webhookDedupe = Rule{
 			return found // its work is for the other senders that share the route
 		}
 		if !e.HasEffects() {
-			return append(found, warnOnPath.give(f, claimFirst(e), "the handler has no guard and no effect yet, so work added to it will run on every redelivery from %s", e.SenderName()))
+			return append(found, warnOnPath.give(f, claimFirst(e), "the handler has no guard and no effect that is known yet, so work added to it, or done by a library outside the catalog, will run on every redelivery from %s", e.SenderName()))
 		}
 		if slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool { return isUnseenAlert(e, effect) }) {
 			return found // what is not in view is not known to be safe

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -62,4 +63,12 @@ func constantOf(text string, typ ir.Type) *sym.Value {
 		return sym.NewBool(logic.Of(text == "true"))
 	}
 	return sym.NewText(text)
+}
+
+// registered returns what the program put in a map of implementations under the constant name by which an element was read, or nil.
+func (m *Machine) registered(element *sym.Value) *link.Registered {
+	if !isWirable(element) || element.Source.Key == nil || element.Source.Key.Kind != sym.Text || !m.Program.IsInterface(element.Type) {
+		return nil
+	}
+	return m.Program.RegisteredAs(m.NodeOf(element).Member, element.Source.Key.Text)
 }

@@ -117,6 +117,9 @@ func isChain(s *sym.Shape) bool { return s != nil && (s.Kind == sym.Tuple || s.R
 
 func (m *Machine) implementations(v *sym.Value, method ir.Member) (options []*sym.Value) {
 	types, wired := m.Program.Behind(m.NodeOf(v), method.Owner)
+	if entry := m.registered(v); entry != nil {
+		types, wired = entry.Types, true
+	}
 	// A value of a type parameter stands for itself, and would be asked again without end.
 	types = slices.DeleteFunc(slices.Clone(types), ir.Type.IsGeneric)
 	m.Guessed = m.Guessed || !wired && len(types) > 0

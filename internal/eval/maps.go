@@ -91,6 +91,9 @@ func (m *Machine) LookUp(from, key *sym.Value) *sym.Value {
 		}
 		base := Unlisted(from)
 		value := m.Transform(base, func(base *sym.Value) *sym.Value { return m.Element(base, key) })
+		if entry := m.registered(value); entry != nil && entry.Always {
+			return sym.Gather(value, sym.NewBool(logic.True))
+		}
 		hits := []logic.Lit{m.Truth(value)}
 		for _, e := range m.Entries(from) {
 			hit := m.And(e.When, m.Equal(key, e.Key))

@@ -25,13 +25,19 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 				m, isMove := a.moveIn(test)
 				return test.Subject == value || test.Against == value || isMove && m.involves(value)
 			}
-			if !value.IsConstant() && !slices.ContainsFunc(tests, isCompared) && !slices.ContainsFunc(tests, comparesWithText) {
+			isTestedAlike := func(test *eval.Test) bool { return a.sameTestOf(value, test) != nil }
+			if !value.IsConstant() && !slices.ContainsFunc(tests, isCompared) && !slices.ContainsFunc(tests, comparesWithText) && !slices.ContainsFunc(tests, isTestedAlike) {
 				value = anything
 			}
 			if _, ok := outcomes[value]; !ok {
 				outcomes[value] = a.outcomesAfter(read, value, tests)
 			}
-			c.add(write.op, outcomes[value]...)
+			if write.op.IsInsert() && isBlank(value) {
+				// A row that starts at zero, such as a new wallet, marks nothing as done.
+				c.add(write.op, slices.DeleteFunc(slices.Clone(outcomes[value]), func(g Guard) bool { return g.Guessed })...)
+			} else {
+				c.add(write.op, outcomes[value]...)
+			}
 		}
 		if a.Work(len(c.options)); len(c.options) > 0 {
 			for _, test := range tests {
@@ -116,16 +122,32 @@ func (a *Analysis) outcomesAfter(read *sym.Op, written *sym.Value, tests []*eval
 	guard := Guard{Test: read, Strength: Racy, Repeat: read.Exists}
 	var undecided []*eval.Test
 	for _, test := range tests {
-		if result := a.testAfter(test, written); result == cannotTell {
-			undecided = append(undecided, test)
-		} else {
+		if result := a.testAfter(test, written); result != cannotTell {
 			guard.Repeat = a.And(guard.Repeat, test.Holds.Is(result == holds))
+		} else if alike := a.sameTestOf(written, test); alike != nil {
+			guard.Repeat = a.And(guard.Repeat, a.Choose(alike.Holds, test.Holds, test.Holds.Not()))
+		} else {
+			undecided = append(undecided, test)
 		}
 	}
 	if len(undecided) < len(tests) {
 		outcomes = append(outcomes, guard)
 	}
 	return append(outcomes, a.eitherWay(guard, undecided)...)
+}
+
+// sameTestOf finds where the code compares a part of the event with the constant that a column is tested for.
+// Once that part is written to the column, the two tests agree.
+func (a *Analysis) sameTestOf(written *sym.Value, ofColumn *eval.Test) *eval.Test {
+	if !written.From(sym.FromEvent) || ofColumn.Ordered || ofColumn.Against == nil || !ofColumn.Against.IsConstant() {
+		return nil
+	}
+	for _, test := range a.Tests {
+		if test.Subject == written && !test.Ordered && test.Against != nil && sym.Same(test.Against, ofColumn.Against) {
+			return test
+		}
+	}
+	return nil
 }
 
 func (a *Analysis) testAfter(test *eval.Test, written *sym.Value) outcome {
@@ -140,7 +162,12 @@ func (a *Analysis) testAfter(test *eval.Test, written *sym.Value) outcome {
 	case subject.Stored() == nil || test.Ordered:
 		return cannotTell
 	case against == nil:
-		return outcomeOf(written.IsEmpty() || written.IsNull() || equalValues(written, sym.NewBool(logic.False)) == holds)
+		return outcomeOf(isBlank(written))
 	}
 	return equalValues(written, against)
+}
+
+// isBlank recognises zero, false, NULL and the empty text, as Go or SQL spells them.
+func isBlank(v *sym.Value) bool {
+	return v.IsEmpty() || v.IsNull() || equalValues(v, sym.NewBool(logic.False)) == holds
 }

@@ -37,12 +37,14 @@ func (a *Analysis) isEventID(v *sym.Value) bool {
 func (a *Analysis) hasItsIDs(lookup *sym.Op) logic.Lit {
 	present := logic.True
 	for _, key := range a.Tables.KeyOf(lookup) {
-		field, ok := server.FieldOf(a.Program.Program, key)
-		isNestedID := ok && len(field.Path) > 1 && a.Program.Catalog.NamesField(catalog.EventID, field.Path[len(field.Path)-1])
+		isNestedID := func(v *sym.Value) bool {
+			field, ok := server.FieldOf(a.Program.Program, v)
+			return ok && len(field.Path) > 1 && a.Program.Catalog.NamesField(catalog.EventID, field.Path[len(field.Path)-1])
+		}
 		namesPayment := func(kind kindTest) bool {
 			return a.isObjectsField(key, kind.reference) && !a.Normally(lookup.When, kind.Holds.Not())
 		}
-		if key.Tested && (isNestedID || slices.ContainsFunc(a.kindTests, namesPayment)) {
+		if key.Tested && (slices.ContainsFunc(a.Leaves(key), isNestedID) || slices.ContainsFunc(a.kindTests, namesPayment)) {
 			present = a.And(present, key.Emptiness.Not())
 		}
 	}

@@ -66,6 +66,7 @@ type Program struct {
 	callers                    memo.Map[*ir.Func, []*ir.Func]
 	locals                     memo.Map[*ir.Func, map[ir.Operand][]ir.Operand]
 	updates                    memo.Map[*ir.Func, map[ir.Operand][][]ir.Operand]
+	registered                 memo.Map[registeredAt, *Registered]
 	constantTables, funcTables memo.Map[ir.Member, *Constant]
 	unfilled                   memo.Map[ir.Member, bool]
 	leftOff                    memo.Map[ir.Member, bool]

@@ -78,6 +78,12 @@ functions:
   - {name: github.com/razorpay/razorpay-go/resources.Subscription.Fetch, does: call, provider: Razorpay, call: GET /subscriptions/*}
   - {name: github.com/razorpay/razorpay-go/resources.Plan.All, does: call, provider: Razorpay, call: GET /plans}
   - {name: github.com/razorpay/razorpay-go/resources.Item.All, does: call, provider: Razorpay, call: GET /items}
+  - {name: github.com/razorpay/razorpay-go/resources.Invoice.Cancel, does: call, provider: Razorpay, call: POST /invoices/*/cancel}
+  - {name: github.com/razorpay/razorpay-go/resources.Customer.Edit, does: call, provider: Razorpay, call: PUT /customers/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Customer.Fetch, does: call, provider: Razorpay, call: GET /customers/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Plan.Fetch, does: call, provider: Razorpay, call: GET /plans/*}
+  - {name: github.com/razorpay/razorpay-go/requests.Request.Post, does: call, provider: Razorpay, method: =POST, url: arg1, value: arg2, headers: last}
+  - {name: github.com/razorpay/razorpay-go/requests.Request.Get, does: call, provider: Razorpay, method: =GET, url: arg1}
   - {name: github.com/razorpay/razorpay-go/utils.VerifyWebhookSignature, does: verify, provider: Razorpay}
   - {name: github.com/razorpay/razorpay-go/utils.VerifySignature, does: signature}
   # These check what the buyer's browser posts after Checkout.
