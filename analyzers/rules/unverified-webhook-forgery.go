@@ -195,7 +195,8 @@ func actsOnEvent(e *delivery.Entry, effect *delivery.Effect, check *sym.Op) bool
 	// What comes before the check and takes nothing from the event prepares it, as by loading the secret.
 	isOnWayToCheck := check != nil && effect.Precedes(check) && !e.Excludes(effect.When, check.When)
 	isBehindHandler := isOnWayToCheck && check.Place.Frame.Middleware && !effect.Place.Frame.Middleware
-	if isOnWayToCheck && !isBehindHandler && effect.Origins()&sym.FromEvent == 0 {
+	takesFromEvent := effect.Origins()&sym.FromEvent != 0 || effect.IsUpdate() && effect.Origins()&sym.FromRequest != 0 && e.Signal != nil && effect.Precedes(e.Signal)
+	if isOnWayToCheck && !isBehindHandler && !takesFromEvent {
 		return false
 	}
 	switch effect.Kind {

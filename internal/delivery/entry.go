@@ -170,7 +170,9 @@ func (e *Entry) IsWork(op *sym.Op) bool {
 	if e.isCheckedTooLate {
 		return !op.Place.Frame.Middleware
 	}
-	return op.Index >= e.Signal.Index && (!op.Place.Frame.Middleware || e.serverOf(op) == e.serverOf(e.Signal))
+	// An insert that comes before the event is looked at may only log the request. An update is work already.
+	isEarlyWork := e.isPaymentWebhook() && op.IsUpdate() && !op.InMemory && !op.Place.Frame.Middleware
+	return (op.Index >= e.Signal.Index || isEarlyWork) && (!op.Place.Frame.Middleware || e.serverOf(op) == e.serverOf(e.Signal))
 }
 
 // serverOf is the innermost frame around an operation that serves the request with no result but an error.
