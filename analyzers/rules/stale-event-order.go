@@ -6,6 +6,7 @@ import (
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/library/orm"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -31,11 +32,17 @@ func keepsOrder(e *delivery.Entry, w stateWrite, columns []string) bool {
 			return true
 		}
 	}
-	return e.AnyTestIn(w.When, func(test *eval.Test) bool {
+	inOtherState := logic.True
+	isDecided := e.AnyTestIn(w.When, func(test *eval.Test) bool {
 		stored := test.Subject.Stored()
 		testsState := stored != nil && isState(stored.Column) && test.Against != nil && test.Against.IsConstant() && !w.stores(stored.Column, test.Against)
+		if testsState {
+			inOtherState = e.And(inOtherState, test.Holds.Not())
+		}
 		return testsState && e.Decides(test.Holds, w.When) || testsOrder(test)
 	})
+	// Where a write may start from any of several states, no one test decides.
+	return isDecided || inOtherState != logic.True && !e.Normally(w.When, inOtherState)
 }
 
 // onlyMovesOn recognises a value that the code picks by comparing the stored one with the event's, as max does.
