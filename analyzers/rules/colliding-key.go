@@ -18,8 +18,12 @@ var collidingKey = Rule{
 				"the key of %s is constant while its params vary, so %s %s", c.Request.Call, c.Provider.Name, harm)
 		case outbound.Nameless:
 			return worded(onCall(c, named(c.Op)+" is sent under a key that names no operation"), finding.Error, keyAdvice(c),
-				"the key of %s varies only with the amount or price, the currency or the event's type, so for two that agree in those %s %s", c.Request.Call, c.Provider.Name, harm)
+				"the key of %s varies only with the amount or price, the currency, a name or the event's type, so for two that agree in those %s %s", c.Request.Call, c.Provider.Name, harm)
 		case outbound.PartyWide:
+			if c.Guard != nil {
+				return worded(onCall(c, named(c.Op)+" is sent only if the claim is new"), finding.Warning, "put the period or the request that this one charge is for in the claim",
+					"%s claims %s by the subscription or customer alone while its amount is chosen elsewhere, so a second one is skipped as a duplicate", named(c.Guard.Test), c.Request.Call)
+			}
 			return worded(onCall(c, named(c.Op)+" is sent under the party's key"), finding.Warning, keyAdvice(c),
 				"the key of %s names only the payment or customer while its amount is chosen elsewhere, so for a second one %s %s", c.Request.Call, c.Provider.Name, harm)
 		case outbound.FreshParams:

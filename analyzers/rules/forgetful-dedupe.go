@@ -23,7 +23,7 @@ var forgetfulDedupe = Rule{
 				cause = fmt.Sprintf("forgets after %s while %s retries for %dh", span(g.Lifetime), e.SenderName(), e.Provider.RetryHours)
 				when, remedy = "after that", "keep the record for longer than the retries last"
 			}
-			rated := ofRare(effect)
+			rated := ofRare(e, effect)
 			if g.IsStandIn {
 				rated, cause, remedy = onlyNote, "lives in process memory in one of its implementations", "run with the other one in production"
 			}

@@ -19,10 +19,7 @@ var (
 // ofUnguarded rates an effect that every redelivery repeats.
 func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
 	if effect.IsSideTask() {
-		if e.IsWebhook() && effect.IsOneMessage() && !effect.IsBookkeeping() {
-			return warnOnPath // a receipt is sent twice, although nothing waits for it
-		}
-		return onlyNote
+		return ofSideTask(e, effect)
 	}
 	stake := effect.Stake()
 	if stake == delivery.Bookkeeping {
@@ -38,10 +35,19 @@ func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
 	return rated
 }
 
+func ofSideTask(e *delivery.Entry, effect *delivery.Effect) levels {
+	if e.IsWebhook() && effect.IsOneMessage() && !effect.IsBookkeeping() {
+		return warnOnPath // a receipt is sent twice, although nothing waits for it
+	}
+	return onlyNote
+}
+
 // ofRare rates an effect that only a race or a late redelivery repeats.
-func ofRare(effect *delivery.Effect) levels {
+func ofRare(e *delivery.Entry, effect *delivery.Effect) levels {
 	switch {
-	case effect.IsSideTask() || effect.IsFollowUp() || effect.IsBookkeeping():
+	case effect.IsSideTask():
+		return ofSideTask(e, effect)
+	case effect.IsFollowUp() || effect.IsBookkeeping():
 		return onlyNote
 	case effect.Kind == delivery.Increment:
 		return alwaysWarning

@@ -156,7 +156,7 @@ func (s *lossSearch) isRetried(op *sym.Op) bool {
 // recordedAfter is the condition under which a failure is stored for later, as in an inbox.
 func (s *lossSearch) recordedAfter(op *sym.Op) (stored logic.Lit) {
 	for _, w := range s.work {
-		if op.MayPrecede(w.Op) && !s.Excludes(op.WhenFirst, w.When) && !s.RunsWith(op, w.Op) && !s.isOnlyLog(w) {
+		if op.MayPrecede(w.Op) && !w.Async && !s.Excludes(op.WhenFirst, w.When) && !s.RunsWith(op, w.Op) && !s.isOnlyLog(w) {
 			stored = s.Or(stored, w.When)
 		}
 	}

@@ -69,7 +69,7 @@ func races(e *delivery.Entry, runs string, effects []*delivery.Effect) (found []
 func race(e *delivery.Entry, runs string, effect *delivery.Effect, g *guard.Guard) finding.Finding {
 	cause, remedy := explainRace(g)
 	f := onEffect(e, effect, effect.Place, does(effect)+" in both", step(e.SiteOf(g.Test, g.Test.Place), "two %s both pass %s", runs, named(g.Test)))
-	return ofRare(effect).give(f, remedy, "%s, so each of two concurrent %s %s", cause, runs, does(effect))
+	return ofRare(e, effect).give(f, remedy, "%s, so each of two concurrent %s %s", cause, runs, does(effect))
 }
 
 func explainRace(g *guard.Guard) (cause, remedy string) {

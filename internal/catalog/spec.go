@@ -145,6 +145,8 @@ type Endpoint struct {
 	MoneyIfRelative string `yaml:"money_if_relative,omitempty" json:"money_if_relative,omitempty"`
 	// Unique is a param whose value the provider accepts only once, so that it refuses a repeat.
 	Unique string `yaml:"unique,omitempty" json:"unique,omitempty"`
+	// Common is a param whose value many objects may share, so that it makes no key.
+	Common string `yaml:"common,omitempty" json:"common,omitempty"`
 	// HarmlessFor names the objects for which a repeat changes nothing.
 	HarmlessFor *Target `yaml:"harmless_for,omitempty" json:"harmless_for,omitempty"`
 	// Advice says what to key the call on.

@@ -26,7 +26,7 @@ func (j *Judge) findCollision(c *Call) {
 	case c.Defect != Sound || isCarried:
 	case j.lacksIdentity(c):
 		c.Defect = Nameless
-	case j.namesOnlyParty(c):
+	case j.namesOnlyParty(c, c.Key):
 		c.Defect = PartyWide
 	default:
 		j.findFreshParams(c)

@@ -44,13 +44,15 @@ func (j *Judge) isNameless(c *Call, sent *sym.Value) bool {
 	key := slices.DeleteFunc(sent.Ends(func(v *sym.Value) bool { return isSum(v) || isReadFromRequest(v) }), isSetting)
 	isShared := func(part *sym.Value) bool {
 		field, isOfEvent := server.FieldOf(j.Program.Program, part)
-		return isSum(part) || isOfEvent && field.Is(j.Program.Program, catalog.CommonField) || j.isConvertedTo(part, sums)
+		return isSum(part) || part == j.Concrete(j.param(c.Op, c.Request.Common)) || isOfEvent && field.Is(j.Program.Program, catalog.CommonField) || j.isConvertedTo(part, sums)
 	}
 	inKey := varyingParts(sent)
 	isNotInKey := func(part *sym.Value) bool {
 		return !slices.Contains(inKey, part) && (part.Source == nil || !part.Source.Lasting)
 	}
-	return len(key) > 0 && !sent.From(sym.FromContext) && all(key, isShared) && slices.ContainsFunc(varyingParts(c.Value), isNotInKey)
+	// Two buyers may pay the same sum, even where the params tell nothing of either.
+	isOnlySum := c.Request.Class == catalog.Money && all(key, isSum) && slices.ContainsFunc(key, func(v *sym.Value) bool { return sym.Same(v, sums[0]) })
+	return len(key) > 0 && !sent.From(sym.FromContext) && all(key, isShared) && (isOnlySum || slices.ContainsFunc(varyingParts(c.Value), isNotInKey))
 }
 
 // isConvertedTo recognises a number from which arithmetic alone makes an amount, as against an ID by which one is looked up.
@@ -66,12 +68,12 @@ func all[T any](items []T, test func(T) bool) bool {
 
 // namesOnlyParty recognises a money call that is keyed on nothing but the payment or customer that it
 // also sends, while something else chooses its amount. A second one for that party is then no repeat.
-func (j *Judge) namesOnlyParty(c *Call) bool {
-	key := varyingParts(c.Key)
+func (j *Judge) namesOnlyParty(c *Call, keyed *sym.Value) bool {
+	key := varyingParts(keyed)
 	isParty := func(part *sym.Value) bool {
 		return slices.ContainsFunc(c.Provider.Parties, func(name string) bool { return j.Concrete(j.param(c.Op, name)) == part })
 	}
-	if c.Request.Class != catalog.Money || len(key) == 0 || len(c.Provider.Amounts) == 0 || c.Key.From(sym.FromContext) || !all(key, isParty) {
+	if c.Request.Class != catalog.Money || len(key) == 0 || keyed.From(sym.FromContext) || !all(key, isParty) {
 		return false
 	}
 	isKeyOrBesideIt := func(v *sym.Value) bool {
@@ -80,12 +82,27 @@ func (j *Judge) namesOnlyParty(c *Call) bool {
 			return isBeside || part.Holds(v)
 		})
 	}
-	return slices.ContainsFunc(varyingParts(j.param(c.Op, c.Provider.Amounts[0])), func(amount *sym.Value) bool {
+	return slices.ContainsFunc(j.partsOfAmount(c), func(amount *sym.Value) bool {
 		if stored := amount.Stored(); stored != nil && stored.Op.IsRead() {
 			return !amount.IsPickedBy(isKeyOrBesideIt)
 		}
 		return amount.Origins&^sym.FromUnknown == sym.FromRequest
 	})
+}
+
+// partsOfAmount lists what a call's amount is made of. Where no one param holds it, every number counts.
+func (j *Judge) partsOfAmount(c *Call) []*sym.Value {
+	if len(c.Provider.Amounts) > 0 {
+		return varyingParts(j.param(c.Op, c.Provider.Amounts[0]))
+	}
+	return slices.DeleteFunc(varyingParts(c.Value), func(part *sym.Value) bool { return !j.Program.Underlying(part.Type).IsNumeric() })
+}
+
+// isClaimedByParty recognises a claim that stands for a key and names only the party, so that it turns away every later operation.
+func (j *Judge) isClaimedByParty(c *Call) bool {
+	g := c.Guard
+	isClaim := g != nil && g.Test != nil && g.Test == g.Record && g.Test.IsInsert() && g.Lifetime == 0
+	return isClaim && j.namesOnlyParty(c, sym.Derive(j.Tables.KeyOf(g.Test)...))
 }
 
 // findFreshParams looks for a fresh value that is sent under a stable key, which the provider refuses on a retry.

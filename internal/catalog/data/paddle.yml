@@ -3,6 +3,7 @@ providers:
   - name: Paddle
     modules: [github.com/PaddleHQ/paddle-go-sdk]
     hosts: [api.paddle.com, sandbox-api.paddle.com]
+    parties: [SubscriptionID]
     return_urls: [Checkout.URL]
     signature_header: Paddle-Signature
     retry_hours: 72

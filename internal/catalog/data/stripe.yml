@@ -149,6 +149,7 @@ providers:
       - call: POST /v1/customers
         class: duplicate
         repeat: leaves a second customer
+        common: Name
         advice: &owner
           text: key it on the ID of the user or team that it is for, and store the ID that comes back
           with_id: "key it on {id}, and store the ID that comes back"
