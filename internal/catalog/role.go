@@ -159,6 +159,7 @@ const (
 	Locks        Trait = "locks"          // the rows read are locked
 	FakeLock     Trait = "fake-lock"      // looks like a row lock and is none
 	Mutates      Trait = "mutates"        // the step changes its receiver
+	JSONNames    Trait = "json-names"     // a struct's columns are named as in JSON
 	Document     Trait = "document"       // Where and Set are documents with $ operators
 	Memory       Trait = "memory"         // lives in this process
 	Seen         Trait = "seen"           // its boolean is true for a key that was there
@@ -189,7 +190,7 @@ const (
 	KeyInContext Trait = "key-in-context" // the call's context may hold its key, under the header's name as a plain string
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Exits, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch, Keyless, Form, TakesContext, TypedInput, Seconds, Serializable, KeyInContext}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, JSONNames, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Exits, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch, Keyless, Form, TakesContext, TypedInput, Seconds, Serializable, KeyInContext}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

@@ -25,6 +25,8 @@ type Access struct {
 	// Conflict is what an insert does about an existing row.
 	Conflict        sqltext.Action
 	ConflictColumns []string
+	// NamedByJSON means that its rows travel as JSON, whose names are those of the columns.
+	NamedByJSON bool
 	// HidesTarget means that it names conflict columns which could not be read.
 	HidesTarget   bool
 	ConflictSet   []Assignment

@@ -1,6 +1,6 @@
 # The query builder of Supabase's client. A call of a database function is not read.
 functions:
-  - {name: "github.com/supabase-community/{supabase-go,postgrest-go}.Client.From", does: query, table: arg1}
+  - {name: "github.com/supabase-community/{supabase-go,postgrest-go}.Client.From", does: query, table: arg1, traits: [json-names]}
   - {name: "github.com/supabase-community/{supabase-go,postgrest-go}.Client.Rpc", does: unreadable}
   - {name: github.com/supabase-community/postgrest-go.QueryBuilder.Select, does: query, verb: read}
   - {name: github.com/supabase-community/postgrest-go.QueryBuilder.Insert, does: query, verb: insert, set: arg1}

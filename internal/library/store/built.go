@@ -109,7 +109,7 @@ func (q *query) setRow(row *sym.Value) {
 	if a.Verb == sqltext.Update && len(a.Set) > 0 || a.Verb == sqltext.Select || a.Verb == sqltext.Delete {
 		return
 	}
-	columns := columnsOf(q.Machine, row)
+	columns := columnsNamed(q.Machine, row, q.access.NamedByJSON)
 	if a.Verb == sqltext.Update && isNew(q.Machine, row) {
 		columns = slices.DeleteFunc(columns, func(a sym.Assignment) bool { return a.Value == sym.Nil })
 	}
@@ -135,7 +135,9 @@ func (q *query) fillGeneratedKey(op *sym.Op) {
 }
 
 // columnsOf lists the columns of a struct, or of the first in a list.
-func columnsOf(m *eval.Machine, row *sym.Value) (set []sym.Assignment) {
+func columnsOf(m *eval.Machine, row *sym.Value) []sym.Assignment { return columnsNamed(m, row, false) }
+
+func columnsNamed(m *eval.Machine, row *sym.Value, byJSON bool) (set []sym.Assignment) {
 	typ := m.TypeOf(row)
 	if list := m.Program.Underlying(typ.Deref()); list.IsList() {
 		if row = m.Concrete(row); typ.IsPointer() {
@@ -153,6 +155,9 @@ func columnsOf(m *eval.Machine, row *sym.Value) (set []sym.Assignment) {
 		v := row
 		for _, field := range column.Path {
 			v = m.Field(v, field, m.Program.Field(field).Type)
+		}
+		if byJSON {
+			column.Name = orm.JSONName(column.Field)
 		}
 		a := assignment(m, column.Name, v)
 		a.NeverNull = m.Program.Underlying(column.Field.Type).IsBasic() && !orm.OmitsZero(column.Field)

@@ -169,6 +169,7 @@ func (q *query) applyTraits(f *catalog.Function) {
 	a := &q.access
 	q.needsRow, q.unique = q.needsRow || f.Has(catalog.One), q.unique || f.Has(catalog.UniqueIndex)
 	q.returnsNew = q.returnsNew || f.Has(catalog.ReturnsNew)
+	a.NamedByJSON = a.NamedByJSON || f.Has(catalog.JSONNames)
 	a.Locks, a.FakeLock = a.Locks || f.Has(catalog.Locks), a.FakeLock || f.Has(catalog.FakeLock)
 	if f.Has(catalog.Ignores) {
 		a.Conflict = sqltext.Ignore

@@ -201,7 +201,9 @@ func OutcomeField(m *eval.Machine, part *sym.Value, f *catalog.Function) *sym.Va
 // NameColumn says which column a field of a stored row is.
 func NameColumn(part *sym.Value, declared ir.Field) {
 	if source := part.Source; part.From(sym.FromStore) && source.Column == "" {
-		source.Column = orm.ColumnName(declared)
+		if source.Column = orm.ColumnName(declared); source.Op != nil && source.Op.Access != nil && source.Op.Access.NamedByJSON {
+			source.Column = orm.JSONName(declared)
+		}
 		part.NonEmpty = source.Op != nil && source.Op.Access != nil && source.Op.Access.IsKey(source.Column)
 	}
 }
