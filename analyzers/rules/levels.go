@@ -35,6 +35,7 @@ func ofUnguarded(e *delivery.Entry, effect *delivery.Effect) levels {
 	return rated
 }
 
+// ofSideTask rates work that nothing waits for, whatever guard it has.
 func ofSideTask(e *delivery.Entry, effect *delivery.Effect) levels {
 	if e.IsWebhook() && effect.IsOneMessage() && !effect.IsBookkeeping() {
 		return warnOnPath // a receipt is sent twice, although nothing waits for it

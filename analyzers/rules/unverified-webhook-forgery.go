@@ -147,8 +147,7 @@ func verification(e *delivery.Entry) (verified, checked logic.Lit) {
 	for _, op := range e.OfKind(sym.Verify) {
 		verified, checked = e.Or(verified, e.And(op.When, op.Fails.Not())), e.Or(checked, op.When)
 		// One pass cannot show that a loop over several secrets counts its failures.
-		triesSecrets := op.Loop != nil && !op.Loop.Unrolled && e.LeavesOn(op.Loop, op)
-		if triesSecrets && e.IfFails(op, op.When, e.Refused) && e.IfFails(op, op.When, e.Accepted) {
+		if e.TriesSeveral(op) && !op.Loop.Unrolled && e.IfFails(op, op.When, e.Accepted) {
 			verified = e.Or(verified, op.When)
 		}
 	}
@@ -195,7 +194,9 @@ func actsOnEvent(e *delivery.Entry, effect *delivery.Effect, check *sym.Op) bool
 	// What comes before the check and takes nothing from the event prepares it, as by loading the secret.
 	isOnWayToCheck := check != nil && effect.Precedes(check) && !e.Excludes(effect.When, check.When)
 	isBehindHandler := isOnWayToCheck && check.Place.Frame.Middleware && !effect.Place.Frame.Middleware
-	takesFromEvent := effect.Origins()&sym.FromEvent != 0 || effect.IsUpdate() && effect.Origins()&sym.FromRequest != 0 && e.Signal != nil && effect.Precedes(e.Signal)
+	// Until something shows whose request it is, its data is not yet known as an event's.
+	updatesEarly := effect.IsUpdate() && effect.Origins()&sym.FromRequest != 0 && effect.Precedes(e.Signal)
+	takesFromEvent := effect.Origins()&sym.FromEvent != 0 || updatesEarly
 	if isOnWayToCheck && !isBehindHandler && !takesFromEvent {
 		return false
 	}

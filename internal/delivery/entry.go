@@ -110,6 +110,11 @@ func (e *Entry) findSignatureChecks() {
 	}
 }
 
+// TriesSeveral recognises a check in a loop over signatures or secrets, whose failure may refuse the request or lead to the next.
+func (e *Entry) TriesSeveral(check *sym.Op) bool {
+	return check.Loop != nil && e.LeavesOn(check.Loop, check) && e.IfFails(check, check.When, e.Refused)
+}
+
 // inSomeSetup weakens a condition to hold if it does under some settings and wiring.
 func (e *Entry) inSomeSetup(condition logic.Lit) logic.Lit {
 	if e.loosen == nil {

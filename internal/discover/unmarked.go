@@ -210,12 +210,6 @@ func (s *webhookSearch) isConfirmed(e *delivery.Entry) bool {
 		return op.WritesProvider() && op.Request.Starts && (op.Request.Needs == "" || !e.Normally(op.When, op.Request.Omits.Not()))
 	}
 	return e.First(isForOthers) == nil && e.First(opensPayment) == nil && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool {
-		return e.Normally(effect.When, e.Signal.When) && (!e.IfFails(e.Signal, effect.When, e.Signal.When) || triesSeveral(e))
+		return e.Normally(effect.When, e.Signal.When) && (!e.IfFails(e.Signal, effect.When, e.Signal.When) || e.TriesSeveral(e.Signal))
 	})
-}
-
-// triesSeveral recognises a check in a loop over signatures or secrets, whose failure may refuse the request or lead to the next.
-func triesSeveral(e *delivery.Entry) bool {
-	check := e.Signal
-	return check.Loop != nil && e.LeavesOn(check.Loop, check) && e.IfFails(check, check.When, e.Refused)
 }

@@ -25,8 +25,10 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 				m, isMove := a.moveIn(test)
 				return test.Subject == value || test.Against == value || isMove && m.involves(value)
 			}
-			isTestedAlike := func(test *eval.Test) bool { return a.sameTestOf(value, test) != nil }
-			if !value.IsConstant() && !slices.ContainsFunc(tests, isCompared) && !slices.ContainsFunc(tests, comparesWithText) && !slices.ContainsFunc(tests, isTestedAlike) {
+			mayTellValue := func(test *eval.Test) bool {
+				return isCompared(test) || comparesWithText(test) || a.sameTestOf(value, test) != nil
+			}
+			if !value.IsConstant() && !slices.ContainsFunc(tests, mayTellValue) {
 				value = anything
 			}
 			if _, ok := outcomes[value]; !ok {

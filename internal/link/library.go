@@ -242,13 +242,15 @@ func (p *Program) Unmatched() (names []string) {
 func (p *Program) UnlistedSDKCalls() (calls []Site) {
 	for member, sites := range p.uses {
 		provider := p.Catalog.ProviderOf(member.ID())
-		if provider == nil || len(provider.Endpoints) == 0 || p.Library(member) != nil || p.funcs[member.Name] != nil {
+		if provider == nil || len(provider.Endpoints) == 0 {
+			continue
+		}
+		isMethod := member.Owner != "" || strings.Count(path.Base(member.Name), ".") > 1
+		if !isMethod || p.Library(member) != nil || p.funcs[member.Name] != nil {
 			continue
 		}
 		for _, s := range sites {
-			results := s.Func.Type(s.Instr.Type)
-			isMethod := member.Owner != "" || strings.Count(path.Base(member.Name), ".") > 1
-			if isMethod && results.Last() == ir.ErrorType && results != ir.ErrorType {
+			if results := s.Func.Type(s.Instr.Type); results.Last() == ir.ErrorType && results != ir.ErrorType {
 				calls = append(calls, s)
 			}
 		}

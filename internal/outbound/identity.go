@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/library/server"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -42,9 +43,10 @@ func (j *Judge) isNameless(c *Call, sent *sym.Value) bool {
 		return slices.ContainsFunc(sums, func(sum *sym.Value) bool { return sym.Same(sum, v) })
 	}
 	key := slices.DeleteFunc(sent.Ends(func(v *sym.Value) bool { return isSum(v) || isReadFromRequest(v) }), isSetting)
+	common := j.Concrete(j.param(c.Op, c.Request.Common))
 	isShared := func(part *sym.Value) bool {
 		field, isOfEvent := server.FieldOf(j.Program.Program, part)
-		return isSum(part) || part == j.Concrete(j.param(c.Op, c.Request.Common)) || isOfEvent && field.Is(j.Program.Program, catalog.CommonField) || j.isConvertedTo(part, sums)
+		return isSum(part) || part == common || isOfEvent && field.Is(j.Program.Program, catalog.CommonField) || j.isConvertedTo(part, sums)
 	}
 	inKey := varyingParts(sent)
 	isNotInKey := func(part *sym.Value) bool {
@@ -99,9 +101,8 @@ func (j *Judge) partsOfAmount(c *Call) []*sym.Value {
 }
 
 // isClaimedByParty recognises a claim that stands for a key and names only the party, so that it turns away every later operation.
-func (j *Judge) isClaimedByParty(c *Call) bool {
-	g := c.Guard
-	isClaim := g != nil && g.Test != nil && g.Test == g.Record && g.Test.IsInsert() && g.Lifetime == 0
+func (j *Judge) isClaimedByParty(c *Call, g *guard.Guard) bool {
+	isClaim := g.Test != nil && g.Test == g.Record && g.Test.IsInsert() && g.Lifetime == 0
 	return isClaim && j.namesOnlyParty(c, sym.Derive(j.Tables.KeyOf(g.Test)...))
 }
 

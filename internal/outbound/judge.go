@@ -160,9 +160,6 @@ func (j *Judge) judgeRequest(c *Call) {
 		} else {
 			j.findGuard(c)
 		}
-		if c.Defect == Sound && j.isClaimedByParty(c) {
-			c.Defect = PartyWide
-		}
 	}
 	importerMayKnowMore := j.Guessed && c.Key.From(sym.FromParam) || c.Defect == Fresh && c.Cover == OneRun
 	neverHasKey := c.Defect == Keyless && c.NoKey == logic.True && j.unneeded(c.Op) == logic.False

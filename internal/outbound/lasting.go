@@ -18,6 +18,8 @@ func (j *Judge) findGuard(c *Call) {
 		c.Defect = Unguarded
 	case c.Request.Class == catalog.Money && j.fallsWith(g, c.Op):
 		c.Defect, c.Fallen = Unguarded, g.Record
+	case j.isClaimedByParty(c, g):
+		c.Defect, c.Guard = PartyWide, g
 	default:
 		c.Guard = g
 	}

@@ -86,6 +86,7 @@ func (s scope) reuse(l tokens, isTarget func(token) bool) reuse {
 		case t.Is("||"):
 			builds = builds || !isJSONObject(l[i+1:]) && !defaultsToJSONObject(l.At(i-1))
 		case t.Is("array") && isSubquery(l.At(i+1)):
+			// This is no call: the subquery is read next.
 		case isCall(l[i:]):
 			i++
 			result = max(result, s.reuseInCall(t.Name(), l[i].Items, isTarget))
