@@ -54,12 +54,20 @@ func (r registry) add(at registration) bool {
 		r.Entries[name] = entry
 		return entry != nil && (earlier == nil || earlier.Text == entry.Text)
 	}
-	calls := r.uses[ir.Member{Name: fn.ID}]
+	calls := r.onlyCalls(fn)
 	arePassed := at.value >= 0 && int(max(at.key, at.value)) < len(fn.Params)
-	if !arePassed || len(calls) == 0 || len(r.references[fn.ID]) > 0 || len(r.mayInvoke(fn)) > 0 {
+	if !arePassed || len(calls) == 0 {
 		return false
 	}
 	return !slices.ContainsFunc(calls, func(call Site) bool {
 		return call.Instr.Op != ir.Call || !r.add(registration{call.Func, call.Args()[at.key], call.Args()[at.value]})
 	})
+}
+
+// onlyCalls lists a function's uses by name. It is nil if a function value or an interface may lead there too.
+func (p *Program) onlyCalls(fn *ir.Func) []Site {
+	if len(p.references[fn.ID]) > 0 || len(p.mayInvoke(fn)) > 0 {
+		return nil
+	}
+	return p.uses[ir.Member{Name: fn.ID}]
 }

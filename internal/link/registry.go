@@ -43,7 +43,7 @@ func (p *Program) RegisteredAs(home ir.Member, name string) *Registered {
 // soleOrigin follows a parameter to the argument of its function's only call.
 func (p *Program) soleOrigin(n Node) Node {
 	for seen := map[Node]bool{}; n.Operand >= 0 && int(n.Operand) < len(n.Func.Params) && !seen[n]; {
-		calls := p.uses[ir.Member{Name: n.Func.ID}]
+		calls := p.onlyCalls(n.Func)
 		if len(calls) != 1 || calls[0].Instr.Op != ir.Call || len(p.mapUpdates(n.Func)[n.Operand]) > 0 {
 			break
 		}
