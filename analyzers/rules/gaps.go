@@ -45,7 +45,7 @@ func gapOf(m *discover.Model, e *delivery.Entry, effect *delivery.Effect) (findi
 	// The jobs are all known before the first webhook is judged, and not before that.
 	case op.Kind == sym.Publish && !op.InMemory && e.IsWebhook() && len(m.Consumers(op)) == 0:
 		return finding.UnseenConsumer, "what takes this message from " + op.Text + " is not in view; check its module too, or declare it as a job in the catalog"
-	case e.IsPayment() && isBehindUnreadCheck(effect):
+	case isBehindUnreadCheck(effect):
 		return finding.UnreadableSQL, "the check before " + named(op) + " cannot be read; make its statement constant, or describe its function in the catalog"
 	}
 	return "", ""

@@ -203,8 +203,14 @@ func (s *lossSearch) isDetached(effect *delivery.Effect) bool {
 	}
 	// A statement that elsewhere only follows the work, and here takes nothing from the event, is a log.
 	followsWork := func(same *delivery.Effect) bool { return same.Place.Instr == effect.Place.Instr && same.IsSideTask() }
-	isLog := effect.Origins()&sym.FromEvent == 0 && slices.ContainsFunc(s.Effects, followsWork)
+	isLog := effect.Origins()&sym.FromEvent == 0 && slices.ContainsFunc(s.Effects, followsWork) || s.isLoggedBesideWork(effect)
 	return !isLog && s.Normally(effect.WhenFirst, s.Accepted, s.doneBesides(effect.Op, nil).Not())
+}
+
+// isLoggedBesideWork recognises a row that nothing acts on, in a run that also waits for work of its own.
+func (s *lossSearch) isLoggedBesideWork(row *delivery.Effect) bool {
+	isAwaited := func(w *delivery.Effect) bool { return !w.Async && w.StoresWork() && s.RunsWith(row.Op, w.Op) }
+	return row.IsInsert() && slices.ContainsFunc(s.work, isAwaited) && row.IsUnreadRow()
 }
 
 // hasFallback recognises a provider's call without whose answer the delivery still does what comes next.

@@ -6,7 +6,9 @@ import (
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/discover"
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/finding"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -83,11 +85,29 @@ func overlap(e *delivery.Entry, a, b grant) bool {
 func leavesSomeOut(e *delivery.Entry, g grant, pair *catalog.Overlap) bool {
 	reached := e.And(g.When, e.HasType(g.event))
 	for _, test := range e.Tests {
-		if e.ReadsField(test.Subject, pair.ApartBy) && (!e.Normally(reached, test.Holds) || !e.Normally(reached, test.Holds.Not())) {
+		if !e.ReadsField(test.Subject, pair.ApartBy) {
+			continue
+		}
+		if outcome, isKnown := outcomeIfShared(e, test, pair); isKnown {
+			reached = e.And(reached, outcome)
+		} else if !e.Normally(reached, test.Holds) || !e.Normally(reached, test.Holds.Not()) {
 			return true
 		}
 	}
-	return false
+	return !e.Normally(reached)
+}
+
+// outcomeIfShared is how a comparison with a constant comes out for a payment that comes as both types.
+func outcomeIfShared(e *delivery.Entry, test *eval.Test, pair *catalog.Overlap) (outcome logic.Lit, isKnown bool) {
+	if test.Subject.Kind != sym.Symbol || test.Ordered || test.Against == nil || test.Against.Unboxed().Kind != sym.Text {
+		return logic.False, false
+	}
+	for field, value := range pair.SharedWhen {
+		if e.ReadsField(test.Subject, []string{field}) {
+			return test.Holds.Is(test.Against.Unboxed().Text == value), true
+		}
+	}
+	return logic.False, false
 }
 
 // mayBeShared reports whether a check can have one key on both types of event.

@@ -21,21 +21,55 @@ var staleEvent = Rule{
 		if !e.IsWebhook() || len(e.Provider.Subscriptions.Events) == 0 {
 			return nil
 		}
-		writes, reported := stateWritesOf(e), map[string]bool{}
-		for _, w := range writes {
-			table := w.Access.Table
-			if reported[table] || w.isFinal {
-				continue
+		for _, record := range staleRecordsOf(e) {
+			first := record.writes[0]
+			var others []finding.Step
+			for _, w := range record.writes[1:] {
+				for _, other := range towards(w.Op, w.Place, w.Place.Blamed().Frame.Depth, "another event's state is stored here") {
+					if !slices.Contains(others, other) {
+						others = append(others, other)
+					}
+				}
 			}
-			if columns := undoneBy(w, writes); len(columns) > 0 && !keepsOrder(e, w, columns) {
-				reported[table] = true
-				found = append(found, warnOnPath.give(onEffect(e, w.Effect, w.Place, "stores what this event says, however old it is"), orderFor(e),
-					"%s keeps no order among events and the last to arrive sets %s, so a late one undoes a newer one, such as a cancellation",
-					e.SenderName(), table+"."+strings.Join(columns, ", ")))
+			f := onEffect(e, first.Effect, first.Place, "stores what this event says, however old it is")
+			isShown := func(other finding.Step) bool {
+				return slices.ContainsFunc(f.Flow, func(shown finding.Step) bool { return shown.Position == other.Position })
 			}
+			f.Flow = slices.Insert(f.Flow, 1, slices.DeleteFunc(others, isShown)...)
+			found = append(found, warnOnPath.give(f, orderFor(e),
+				"%s keeps no order among events and the last to arrive sets %s, so a late one undoes a newer one, such as a cancellation",
+				e.SenderName(), first.Access.Table+"."+strings.Join(record.columns, ", ")))
 		}
 		return found
 	},
+}
+
+// staleRecord holds the writes to one table that a late event can make, and their columns.
+type staleRecord struct {
+	writes  []stateWrite
+	columns []string
+}
+
+func staleRecordsOf(e *delivery.Entry) (records []*staleRecord) {
+	writes, byTable := stateWritesOf(e), map[string]*staleRecord{}
+	for _, w := range writes {
+		columns := undoneBy(w, writes)
+		if w.isFinal || len(columns) == 0 || keepsOrder(e, w, columns) {
+			continue
+		}
+		record := byTable[w.Access.Table]
+		if record == nil {
+			record = &staleRecord{}
+			byTable[w.Access.Table], records = record, append(records, record)
+		}
+		record.writes = append(record.writes, w)
+		for _, column := range columns {
+			if !slices.ContainsFunc(record.columns, func(named string) bool { return orm.SameColumn(named, column) }) {
+				record.columns = append(record.columns, column)
+			}
+		}
+	}
+	return records
 }
 
 func orderFor(e *delivery.Entry) string {

@@ -7,6 +7,7 @@ import (
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/client"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -145,7 +146,10 @@ func outcomeIfUnset(test *eval.Test) (outcome logic.Lit, testsSetting bool) {
 // verification gives the conditions under which some signature check passes, and under which one runs.
 func verification(e *delivery.Entry) (verified, checked logic.Lit) {
 	for _, op := range e.OfKind(sym.Verify) {
-		verified, checked = e.Or(verified, e.And(op.When, op.Fails.Not())), e.Or(checked, op.When)
+		if checked = e.Or(checked, op.When); ignoresVerdict(e, op) {
+			continue
+		}
+		verified = e.Or(verified, e.And(op.When, op.Fails.Not()))
 		// One pass cannot show that a loop over several secrets counts its failures.
 		if e.TriesSeveral(op) && !op.Loop.Unrolled && e.IfFails(op, op.When, e.Accepted) {
 			verified = e.Or(verified, op.When)
@@ -155,6 +159,22 @@ func verification(e *delivery.Entry) (verified, checked logic.Lit) {
 		verified = e.Or(verified, e.And(checked.Not(), bringsToken(e)))
 	}
 	return verified, checked
+}
+
+// ignoresVerdict recognises a check by the provider, of whose answer nothing but the status decides
+// on the work. The provider answers 200 for a forged event too.
+func ignoresVerdict(e *delivery.Entry, check *sym.Op) bool {
+	if check.Value == nil || !check.Value.From(sym.FromProvider) || check.Value.Kind != sym.Symbol {
+		return false
+	}
+	request := check.Value.Source.Op
+	isAnswer := func(v *sym.Value) bool { return v.Source != nil && v.Source.Op == request }
+	mayBeVerdict := func(v *sym.Value) bool {
+		return v.Type != ir.ErrorType && !client.IsStatus(v) && (v.From(sym.FromOpaque) || v.Contains(sym.FromProvider, isAnswer))
+	}
+	return !slices.ContainsFunc(e.Tests, func(test *eval.Test) bool {
+		return mayBeVerdict(test.Subject) && slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool { return e.Decides(test.Holds, e.And(check.When, effect.When)) })
+	})
 }
 
 // bringsToken is the condition that a header equals a setting, and is known not to be empty.

@@ -32,6 +32,8 @@ const (
 	Deref      Role = "deref"      // returns what Value points to
 	Format     Role = "format"     // Value is a format; Into is a writer
 	Join       Role = "join"       // Value, separated by Key or Text; Into is a writer
+	Tee        Role = "tee"        // returns the reader Value, and writes its content to Into
+	FanOut     Role = "fan-out"    // returns a writer to all of its arguments
 	FirstSet   Role = "first-set"  // returns the first argument that is not empty
 	Sum        Role = "sum"        // adds to its receiver
 	Coarsen    Role = "coarsen"    // cuts a time to Value (a layout or a duration), or else to a day
@@ -77,7 +79,7 @@ const (
 // Roles that describe HTTP and queues.
 const (
 	NewRequest Role = "request"    // Method, URL, Value (the body)
-	Send       Role = "send"       // the request Value; or Method and URL
+	Send       Role = "send"       // the request Value; or Method and URL; to Provider if it is an SDK's, which decodes the answer into Into
 	Dispatch   Role = "dispatch"   // sends the queued provider call that its receiver was built from
 	Signature  Role = "signature"  // checks a signature, whoever made it, and says so by its boolean or error; Into gets the content
 	FormValue  Role = "form-value" // the request's form field Key; with Value, only if that map is the form
@@ -93,7 +95,7 @@ const (
 	Option     Role = "option"     // of a publish: Key, Expiry, or Value attempts
 	Consume    Role = "consume"    // takes messages from queue Text, unless Value is true
 	Register   Role = "register"   // makes Value a job of queue Text; Key is its name on a mux, or Table one that an option gives; with Method, that method of each value from Value on
-	Schedule   Role = "schedule"   // runs its function by the clock; with Text, it gives the time, as a channel does
+	Schedule   Role = "schedule"   // runs its function, or Method of its argument, by the clock; with Text, it gives the time, as a channel does
 	Attempts   Role = "attempts"   // a field that limits a job's runs; with Text, those of a consumer of that queue
 	Window     Role = "window"     // a field that sets how long queue Text remembers a key; with Expiry, one whose use shows that default
 	Remote     Role = "remote"     // calls a service, named by Text, whose work is not in view
@@ -123,7 +125,7 @@ const (
 
 var roles = []Role{
 	Calls, Verify, Fresh, Stable, Claim, Effect, Mail, Safe, Webhook, Job, SetsKey,
-	Same, Pointer, Deref, Format, Join, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Digest, Hash, ErrorCode, Signs,
+	Same, Pointer, Deref, Format, Join, Tee, FanOut, FirstSet, Sum, Coarsen, GetField, SetField, MapSet, MapGet, Decode, Encode, Each, URL, Digest, Hash, ErrorCode, Signs,
 	Compare, Contains, IsZero, Background, WithValue, Uncancel, ValueOf, NewError, Wrap, ErrorIs, ErrorAs, CardData, Replace, Template,
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Dispatch, Signature, FormValue, Cookie, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
@@ -187,10 +189,12 @@ const (
 	TypedInput   Trait = "typed-input"    // a route's first type argument is the request, with tagged fields
 	Seconds      Trait = "seconds"        // Expiry is a number of seconds
 	Serializable Trait = "serializable"   // the store runs every such transaction as if it were alone
+	Cuts         Trait = "cuts"           // the result is a part of Value, and may be empty although that is not
+	Checkout     Trait = "checkout"       // the signature is the one that Provider gives the buyer's browser after a payment
 	KeyInContext Trait = "key-in-context" // the call's context may hold its key, under the header's name as a plain string
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, JSONNames, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Exits, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch, Keyless, Form, TakesContext, TypedInput, Seconds, Serializable, KeyInContext}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, JSONNames, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Exits, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch, Keyless, Form, TakesContext, TypedInput, Seconds, Serializable, Cuts, Checkout, KeyInContext}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

@@ -51,12 +51,16 @@ type Provider struct {
 	WebhookHint string `yaml:"webhook_hint,omitempty" json:"webhook_hint,omitempty"`
 	// FetchedBy is the field of a webhook by which a handler fetches one of Payments, and so needs no signature.
 	FetchedBy string `yaml:"fetched_by,omitempty" json:"fetched_by,omitempty"`
+	// CheckoutField is the field in which the buyer's browser posts its signature of a payment.
+	CheckoutField string `yaml:"checkout_field,omitempty" json:"checkout_field,omitempty"`
 	// Proof is how its webhooks show who sent them, if not by an HMAC or a public key.
 	Proof Proof `yaml:"proof,omitempty" json:"proof,omitempty"`
 	// SignsAs names the providers whose signature scheme it uses.
 	SignsAs []string `yaml:"signs_as,omitempty" json:"signs_as,omitempty"`
 	// Acknowledgement is the only body of an answer that stops redelivery.
 	Acknowledgement string `yaml:"acknowledgement,omitempty" json:"acknowledgement,omitempty"`
+	// Refusal is a field and its value, as "code=FAIL", in the body of an answer that may bring a redelivery, whatever the status.
+	Refusal string `yaml:"refusal,omitempty" json:"refusal,omitempty"`
 	// FlatEvents means that the payment's fields lie at the top of an event, with no object around them.
 	FlatEvents bool `yaml:"flat_events,omitempty" json:"flat_events,omitempty"`
 	// TakesNoPayments marks a sender of webhooks that is off the payment path.
@@ -98,6 +102,8 @@ type Overlap struct {
 	SameObject bool `yaml:"same_object,omitempty" json:"same_object,omitempty"`
 	// ApartBy are the object's fields by which a handler can leave a payment to another of them.
 	ApartBy []string `yaml:"apart_by,omitempty" json:"apart_by,omitempty"`
+	// SharedWhen gives, for some of those fields, the value that a payment has which comes as several types.
+	SharedWhen map[string]string `yaml:"shared_when,omitempty" json:"shared_when,omitempty"`
 }
 
 // Subscriptions says how a provider reports the state of a subscription.

@@ -12,7 +12,7 @@ import (
 
 // This file holds what is asked only of an ordinary route, which its client may call twice.
 
-// Confirmation returns the read of a payment that the client named, on whose answer an effect rests; or nil.
+// Confirmation returns the read of a payment that the client named, or the check of its signature, on which an effect rests; or nil.
 func (e *Effect) Confirmation() *sym.Op {
 	if !e.knowsConfirmation {
 		e.confirmation, e.knowsConfirmation = e.findConfirmation(), true
@@ -22,16 +22,31 @@ func (e *Effect) Confirmation() *sym.Op {
 
 func (e *Effect) findConfirmation() *sym.Op {
 	entry := e.entry
+	for _, check := range entry.OfKind(sym.Verify) {
+		if check.ConfirmsPayment && check.MayPrecede(e.Op) && entry.Normally(e.When, check.When) && !entry.IfFails(check, check.When, e.When) {
+			return check
+		}
+	}
 	isClients := func(v *sym.Value) bool { return v.From(sym.FromDelivery) }
 	for _, read := range entry.OfKind(sym.ProviderCall) {
 		if !read.ReadsPayment() || !read.MayPrecede(e.Op) || entry.Excludes(e.WhenFirst, read.When) || !read.Value.IsPickedBy(isClients) {
 			continue
 		}
 		// A test that the way does not mention cannot decide it, and that is quicker to see.
-		decides := func(test *eval.Test) bool {
-			return entry.MentionsTest(e.When, test) && entry.Decides(test.Holds, entry.And(e.When, read.When))
+		reached, hasNamedStatus := entry.And(e.When, read.When), logic.False
+		for _, test := range entry.testsOfAnswer(read) {
+			if !entry.MentionsTest(e.When, test) {
+				continue
+			}
+			if entry.Decides(test.Holds, reached) {
+				return read
+			}
+			if test.Against != nil && !test.Ordered {
+				hasNamedStatus = entry.Or(hasNamedStatus, test.Holds)
+			}
 		}
-		if slices.ContainsFunc(entry.testsOfAnswer(read), decides) {
+		// Where any of several statuses will do, no one test decides.
+		if hasNamedStatus != logic.False && entry.Decides(hasNamedStatus, reached) {
 			return read
 		}
 	}

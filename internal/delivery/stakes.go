@@ -64,11 +64,13 @@ func usesPaymentEvent(op *sym.Op) bool {
 	})
 }
 
+// awaitedCalls lists the calls to a provider, and the checks that confirm a payment without one.
 func (e *Entry) awaitedCalls() []*sym.Op {
 	isAside := func(call *sym.Op) bool {
 		return call.Place.Frame.Detached || call.Async && (e.Signal == nil || !e.Signal.Async) && !e.isAwaited(call)
 	}
-	return slices.DeleteFunc(slices.Clone(e.OfKind(sym.ProviderCall)), isAside)
+	confirmations := slices.DeleteFunc(slices.Clone(e.OfKind(sym.Verify)), func(check *sym.Op) bool { return !check.ConfirmsPayment })
+	return slices.DeleteFunc(append(confirmations, e.OfKind(sym.ProviderCall)...), isAside)
 }
 
 func (e *Entry) isAwaited(op *sym.Op) bool {

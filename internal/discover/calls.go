@@ -106,7 +106,8 @@ func (s *callSearch) senders() []*ir.Func {
 		return writesToProvider(f) || f.Does == catalog.CardData || takesKey
 	})
 	s.namesKeyHeader = len(s.Mentioning(func(text string) bool { return strings.EqualFold(text, catalog.KeyHeader) })) > 0
-	s.byHand = s.namesKeyHeader || len(s.Mentioning(s.AddressesProvider)) > 0
+	sendsThroughSDK := func(f *catalog.Function) bool { return f.Does == catalog.Send && f.Provider != "" }
+	s.byHand = s.namesKeyHeader || len(s.Mentioning(s.AddressesProvider)) > 0 || len(s.Users(sendsThroughSDK)) > 0
 	if s.byHand {
 		return append(senders, s.Doing(catalog.Send)...)
 	}

@@ -232,6 +232,6 @@ func (m *Model) Redelivering(fn *ir.Func) (roots []*ir.Func) {
 // the next try. One that does work of its own is repeated like a job, and so counts as one.
 func (m *Model) isHookOfQueue(fn *ir.Func) bool {
 	isError := func(param ir.Text) bool { return fn.Type(param) == ir.ErrorType }
-	givesTime := fn.ResultType() == ir.TimeType || fn.ResultType() == "time.Duration"
+	givesTime := fn.ResultType() == ir.TimeType || fn.ResultType() == ir.DurationType
 	return (givesTime || slices.ContainsFunc(fn.Params, isError)) && !m.ReachOf(fn).Acts
 }

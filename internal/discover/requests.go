@@ -24,8 +24,11 @@ func (m *Model) visitRequests(visit Visitor) {
 	}
 	var tasks []func()
 	readKey := m.handlersOfKeyHeader()
-	for _, fn := range m.Sorted(slices.Concat(m.confirmingHandlers(), readKey, m.handlersOfKeyField())) {
+	for _, fn := range m.Sorted(slices.Concat(m.confirmingHandlers(), m.checkoutHandlers(), readKey, m.handlersOfKeyField())) {
 		route, isOrdinary := m.ordinaryRouteOf(fn)
+		if route != nil {
+			fn = m.handlerOf(route)
+		}
 		if !isOrdinary && slices.Contains(readKey, fn) {
 			route = m.routeOfMiddleware(fn)
 		}
@@ -47,11 +50,27 @@ func (m *Model) ordinaryRouteOf(fn *ir.Func) (route *server.Route, isOrdinary bo
 	if slices.ContainsFunc(m.Webhooks(), func(e *delivery.Entry) bool { return e.Entered(fn) }) {
 		return nil, false
 	}
+	if adapted := m.routeAdapting(fn); adapted != nil {
+		return adapted, true
+	}
 	routes := m.routesThrough(fn)
 	if i := slices.IndexFunc(routes, func(r *server.Route) bool { return m.handlerOf(r) == fn }); i >= 0 {
 		return routes[i], true
 	}
 	return nil, len(routes) == 0 && !slices.Contains(m.Doing(catalog.Next), fn)
+}
+
+// routeAdapting returns a route whose handler only adapts the request for a function that it was handed, or nil.
+func (m *Model) routeAdapting(fn *ir.Func) *server.Route {
+	if m.TakesRequest(fn) || len(m.Takers(fn)) == 0 {
+		return nil
+	}
+	for _, route := range m.routes().through[fn] {
+		if handler := m.handlerOf(route); handler != nil && route.Funcs[len(route.Funcs)-1] == fn {
+			return route
+		}
+	}
+	return nil
 }
 
 // routeOfMiddleware returns a route that ends after some middleware, or nil.
@@ -67,7 +86,10 @@ func (m *Model) routeOfMiddleware(fn *ir.Func) *server.Route {
 
 // isWholeHandler leaves out a helper that only a handler calls.
 func (m *Model) isWholeHandler(fn *ir.Func) bool {
-	return m.servesRequests(fn) && (len(m.routesThrough(fn)) > 0 || !slices.ContainsFunc(m.DirectCallers(fn), m.servesRequests))
+	if !m.servesRequests(fn) {
+		return m.routeAdapting(fn) != nil
+	}
+	return len(m.routesThrough(fn)) > 0 || !slices.ContainsFunc(m.DirectCallers(fn), m.servesRequests)
 }
 
 // confirmingHandlers climbs from the reads of a payment, for as long as callers name it.
@@ -81,6 +103,21 @@ func (m *Model) confirmingHandlers() (handlers []*ir.Func) {
 	}
 	readsPayment := func(t *effect.Trace) bool { return t.First((*sym.Op).ReadsPayment) != nil }
 	return m.handlersThat(handlerSearch{wanted: mayBeCallersPayment, test: readsPayment, followsFactories: true}, m.paymentReaders())
+}
+
+// checkoutHandlers lists the handlers that may check the signature which a provider gave the buyer's browser.
+func (m *Model) checkoutHandlers() (handlers []*ir.Func) {
+	checkers := m.Users(func(f *catalog.Function) bool { return f.Has(catalog.Checkout) })
+	if m.NamesCheckoutField() {
+		checkers = append(checkers, m.DigestCheckers()...)
+	}
+	climb(checkers, m.Callers, func(fn *ir.Func) (goOn bool) {
+		if m.isWholeHandler(fn) {
+			handlers = append(handlers, fn)
+		}
+		return !m.isWholeHandler(fn)
+	})
+	return handlers
 }
 
 // isFactory recognises a function that picks what stands behind one of the program's interfaces.

@@ -61,7 +61,11 @@ func (m *Model) mayBuildWiring(fn *ir.Func) bool {
 		if in.Op != ir.Store {
 			return false
 		}
-		target := fn.Def(fn.Args(&in)[0])
+		address := fn.Args(&in)[0]
+		target := fn.Def(address)
+		if isCaptured := target == nil && int(address) >= len(fn.Params); isCaptured {
+			return true // as in the body of a range over a function
+		}
 		return target != nil && target.Op == ir.FieldAddr && fn.Def(fn.Args(target)[0]) == nil
 	}
 	return slices.ContainsFunc(fn.Results, holdsWiring) || slices.ContainsFunc(fn.Code, isSetter)

@@ -15,16 +15,30 @@ func (m *Model) TimersOf(fn *ir.Func) []*ir.Func {
 	return m.timers.Get(fn, func() []*ir.Func {
 		leading := m.Reaching([]*ir.Func{fn})
 		return slices.DeleteFunc(slices.Clone(m.Doing(catalog.Schedule)), func(timer *ir.Func) bool {
-			return !leading[timer] || !hasCall(timer, func(call link.Site) bool { return m.runsByClock(call, leading) })
+			return !hasCall(timer, func(call link.Site) bool { return m.runsByClock(call, leading) })
 		})
 	})
 }
 
 func (m *Model) runsByClock(call link.Site, targets map[*ir.Func]bool) bool {
 	if f := m.Library(call.Member()); f != nil {
-		return f.Does == catalog.Schedule && m.passesAny(call, targets)
+		return f.Does == catalog.Schedule && (m.passesAny(call, targets) || m.passesJob(call, f, targets))
 	}
-	return (m.callsAny(call, targets) || m.passesAny(call, targets)) && m.code.IsInEndlessLoop(call) && !m.code.IsInRetryLoop(call)
+	return targets[call.Func] && (m.callsAny(call, targets) || m.passesAny(call, targets)) && m.code.IsInEndlessLoop(call) && !m.code.IsInRetryLoop(call)
+}
+
+// passesJob reports whether the last argument of a call is a value whose method, or which itself, is one of the targets.
+func (m *Model) passesJob(call link.Site, scheduler *catalog.Function, targets map[*ir.Func]bool) bool {
+	name, ok := scheduler.Method.Literal()
+	if !ok {
+		return false
+	}
+	job := m.Behaviour(link.Node{Func: call.Func, Operand: call.Args()[len(call.Args())-1]})
+	runsTarget := func(typ ir.Type) bool {
+		method := m.Method(typ, name)
+		return method != nil && targets[m.Func(method.Target)]
+	}
+	return slices.ContainsFunc(job.Types, runsTarget) || slices.ContainsFunc(job.Funcs, func(f link.FuncValue) bool { return targets[m.Func(f.ID())] })
 }
 
 // Timers lists the functions that make calls to a provider by the clock.

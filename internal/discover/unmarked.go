@@ -150,12 +150,15 @@ func (s *webhookSearch) mayShowSender(fn *ir.Func) bool {
 	return evaluated != nil && evaluated.AnyOp(isSign) && len(s.sendersIn(s.expand(evaluated), nil)) > 0
 }
 
-// rootAt runs a function as the expected sender's webhook, if there is one.
 func (s *webhookSearch) rootAt(fn *ir.Func, route *server.Route) effect.Root {
-	root := rootAt(fn, route)
-	if run := root.Run; s.expected != nil {
+	return expecting(s.expected, rootAt(fn, route))
+}
+
+// expecting runs a root as a sender's webhook, if there is a sender.
+func expecting(sender *catalog.Provider, root effect.Root) effect.Root {
+	if run := root.Run; sender != nil {
 		root.Run = func(m *eval.Machine) *sym.Value {
-			server.Expect(m, s.expected)
+			server.Expect(m, sender)
 			return run(m)
 		}
 	}

@@ -202,6 +202,10 @@ func (s *webhookSearch) consider(fn *ir.Func, route *server.Route) bool {
 
 func (s *webhookSearch) traceHandler(fn *ir.Func, route *server.Route) *effect.Trace {
 	t := s.trace(s.deliveries, s.rootAt(fn, route))
+	if senders := providersIn(t); s.expected == nil && len(senders) == 1 && server.IsMarkedByField(t.First(isKind(sym.Receive))) {
+		// What the handler did with the request before that field, such as hashing it, was not yet seen as done to an event.
+		t = s.trace(s.deliveries, expecting(senders[0], rootAt(fn, route)))
+	}
 	if t != nil && route != nil && !route.Verifies && !reachesHandler(t) {
 		// Middleware that cannot be followed to its end must not hide the handler.
 		if alone := s.trace(s.deliveries, s.rootAt(fn, nil)); len(s.sendersIn(alone, route)) > 0 {

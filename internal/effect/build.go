@@ -231,6 +231,7 @@ func (b *builder) placeholder(f *form) *sym.Value {
 		op := *f.handle
 		op.Foreign, op.Tx = &sym.ForeignOp{Call: b.call, Slot: f.slot, OfHandle: true}, v.Tx
 		op.Fails, op.Exists, op.Returned = b.condition(f.parts[0]), b.condition(f.parts[1]), b.condition(f.parts[2])
+		op.Skipped = b.condition(f.parts[3])
 		v.Source.Op = &op
 	case len(f.parts) > 0:
 		c := b.m.Target(b.remember(f, v))

@@ -257,7 +257,7 @@ func (d *describer) addResultTraits(f *form, v, like *sym.Value) {
 	}
 	f.node, f.member = like.Source.Node, like.Source.Member
 	if op := like.Source.Op; v == like && v.IsHandle() && op != nil {
-		f.handle, f.parts = op, []*form{d.condition(op.Fails), d.condition(op.Exists), d.condition(op.Returned)}
+		f.handle, f.parts = op, []*form{d.condition(op.Fails), d.condition(op.Exists), d.condition(op.Returned), d.condition(op.Skipped)}
 	} else {
 		f.flags &^= isHandle
 	}

@@ -34,7 +34,7 @@ type formKind uint8
 // The kinds of form, with their parts.
 const (
 	constantForm    formKind = iota
-	placeholderForm          // for a handle: whether its operation fails, finds its row and returns it
+	placeholderForm          // for a handle: whether its operation fails, finds its row, returns it, and is skipped
 	globalForm
 	choiceForm    // conditions and values in turn, then the value for all other paths
 	compositeForm // the Args of a value of valueKind

@@ -109,7 +109,7 @@ func (p *pruner) op(op *sym.Op) {
 		p.across(op.Foreign.Call, op.Foreign.Slot)
 		return
 	}
-	for _, l := range []logic.Lit{op.When, op.Fails, op.Exists, op.Returned, op.NoKey} {
+	for _, l := range []logic.Lit{op.When, op.Fails, op.Exists, op.Returned, op.Skipped, op.NoKey} {
 		p.condition(l)
 	}
 	p.loop(op.Loop)

@@ -35,7 +35,7 @@ func (a *activation) op(op *sym.Op) *sym.Op {
 		out.Place = sym.Place{Frame: &sym.Frame{Func: a.Root}, Instr: &ir.Instr{}} // a library's middleware stands at the handler
 	}
 	out.Fails, out.Exists, out.Returned = a.condition(op.Fails), a.condition(op.Exists), a.condition(op.Returned)
-	out.Loop, out.Tx, out.NoKey = a.loop(op.Loop), a.op(op.Tx), a.condition(op.NoKey)
+	out.Loop, out.Tx, out.NoKey, out.Skipped = a.loop(op.Loop), a.op(op.Tx), a.condition(op.NoKey), a.condition(op.Skipped)
 	if a.isBlurred {
 		a.putOffData(op, out)
 	} else {

@@ -146,11 +146,7 @@ func (m *Machine) Callable(v *sym.Value) (alts []sym.Alternative) {
 		var options []*sym.Value
 		if alt.Value.Shape() == nil && !m.sourceOf(alt.Value).LeftToCallers {
 			for _, f := range m.Behaviour(alt.Value).Funcs {
-				option := sym.NewFunction(f.Member, f.Bound)
-				if f.Bound {
-					option.Args = []*sym.Value{Given(sym.FromParam, "", f.Receiver)}
-				}
-				options = append(options, option)
+				options = append(options, wiredFunction(f))
 			}
 		}
 		if byKey := m.dispatched(alt, options); byKey != nil {
@@ -164,4 +160,11 @@ func (m *Machine) Callable(v *sym.Value) (alts []sym.Alternative) {
 		return m.Alternatives(m.Symbol(sym.FromUnknown, ir.FuncType))
 	}
 	return alts
+}
+
+func wiredFunction(f link.FuncValue) *sym.Value {
+	if f.Bound {
+		return sym.NewFunction(f.Member, true, Given(sym.FromParam, "", f.Receiver))
+	}
+	return sym.NewFunction(f.Member, false)
 }

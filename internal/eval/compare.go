@@ -3,7 +3,9 @@ package eval
 import (
 	"strings"
 
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/link"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -249,13 +251,20 @@ func (m *Machine) less(a, b *sym.Value, kind AtomKind) logic.Lit {
 	})
 }
 
-// comparand is an operand of a binary instruction. A cut of a text otherwise stands for the
-// whole, but that would make it equal to one constant at most, wherever it was cut.
+// comparand is an operand of a binary instruction. A cut of a text otherwise stands for the whole, but
+// that would make it equal to one constant at most, wherever it was cut, and empty only if the whole is.
 func (a *activation) comparand(i int) *sym.Value {
-	v, operands := a.arg(i), a.fn.Args(a.at.Instr)
-	def, other := a.fn.Def(operands[i]), a.arg(1-i)
-	if def != nil && def.Op == ir.Slice && other.Kind == sym.Text && other.Text != "" {
-		return sym.Choose(a.Empty(v), v, sym.Derive(v))
+	v, other := a.arg(i), a.arg(1-i)
+	if other.Kind != sym.Text || !a.isCut(a.fn.Def(a.fn.Args(a.at.Instr)[i])) {
+		return v
 	}
-	return v
+	return sym.Choose(a.Empty(v), v, sym.Derive(v))
+}
+
+func (a *activation) isCut(def *ir.Instr) bool {
+	if def == nil || def.Op != ir.Call {
+		return def != nil && def.Op == ir.Slice
+	}
+	f := a.Program.Library(link.Site{Func: a.fn, Instr: def}.Member())
+	return f != nil && f.Has(catalog.Cuts)
 }

@@ -67,9 +67,9 @@ func (m *Machine) ContextValue(ctx *sym.Value, key string) *sym.Value {
 			_, name, _ := strings.Cut(key, " ")
 			return m.LookUp(m.LocalsToRead(sym.NewText(name)), sym.NewText(name)).Result(0)
 		case ctx.IsInput():
-			return m.ask(Question{Topic: AskContext, Of: ctx, Member: ir.Member{Name: key}}, "value "+key)
+			return m.ask(Question{Topic: AskContext, Of: ctx, Member: ir.Member{Name: key}}, valuePrefix+key)
 		}
-		v := m.Part(ctx, ir.Member{Name: "value " + key}, "")
+		v := m.Part(ctx, ir.Member{Name: valuePrefix + key}, "")
 		v.Origins = ctx.Origins&sym.FromParam | sym.FromContext
 		return v
 	})
@@ -110,10 +110,16 @@ func (m *Machine) SetAmbient(field string, v *sym.Value) {
 	m.write(m.AddressOf(m.Ambient(), field).Cell, logic.True, v)
 }
 
+// valuePrefix starts the name of the part that stands for a context's value.
+const valuePrefix = "value "
+
+// IsContextValue reports whether a symbol is what a context holds under some key.
+func IsContextValue(v *sym.Value) bool { return strings.HasPrefix(v.Source.Member.Name, valuePrefix) }
+
 // MayHoldFresh reports whether a symbol is a context's value under a key that the program gives fresh values.
 func (m *Machine) MayHoldFresh(v *sym.Value) bool {
 	for ; v.Kind == sym.Symbol && v.Source.Parent != nil; v = v.Source.Parent {
-		if name, isValue := strings.CutPrefix(v.Source.Member.Name, "value "); isValue {
+		if name, isValue := strings.CutPrefix(v.Source.Member.Name, valuePrefix); isValue {
 			return v.Source.Parent.Kind != sym.Symbol || slices.ContainsFunc(m.Program.FreshContextKeys(), func(key link.ContextKey) bool {
 				return strings.HasPrefix(name, string(key.Type)) && strings.HasSuffix(name, key.Text)
 			})

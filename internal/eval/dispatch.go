@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -21,23 +22,53 @@ func (m *Machine) dispatched(element sym.Alternative, options []*sym.Value) (alt
 	if table == nil {
 		return nil
 	}
-	keysOf := map[string][]logic.Lit{}
+	targets := map[string][]*target{}
 	for _, key := range slices.Sorted(maps.Keys(table.Entries)) {
-		id := table.Entries[key].Text
-		keysOf[id] = append(keysOf[id], m.Equal(v.Source.Key, sym.NewText(key)))
+		entry := table.Entries[key]
+		id := cmp.Or(entry.Wrapper.ID, entry.Text)
+		i := slices.IndexFunc(targets[id], func(t *target) bool { return t.Text == entry.Text })
+		if i < 0 {
+			i, targets[id] = len(targets[id]), append(targets[id], &target{Constant: entry})
+		}
+		targets[id][i].keys = append(targets[id][i].keys, m.Equal(v.Source.Key, sym.NewText(key)))
 	}
 	found := logic.False
 	for _, option := range options {
-		keys := keysOf[option.Member().ID()]
-		if keys == nil {
+		if targets[option.Member().ID()] == nil {
 			return nil
 		}
-		// Outside a trace two comparisons are not yet known to exclude each other.
-		when := m.And(found.Not(), m.Any(keys...))
-		alts, found = append(alts, sym.Alternative{When: m.And(element.When, when), Value: option}), m.Or(found, when)
+		for _, t := range targets[option.Member().ID()] {
+			// Outside a trace two comparisons are not yet known to exclude each other.
+			when := m.And(found.Not(), m.Any(t.keys...))
+			alts, found = append(alts, sym.Alternative{When: m.And(element.When, when), Value: m.around(t.Constant, option)}), m.Or(found, when)
+		}
 	}
 	m.Survive(m.Or(element.When.Not(), found))
 	return alts
+}
+
+// target is a function in a table, with the conditions under which a key picks it.
+type target struct {
+	*link.Constant
+	keys []logic.Lit
+}
+
+// around gives a table's wrapper the one function that an entry has inside it. The wiring knows its other variables.
+func (m *Machine) around(entry *link.Constant, option *sym.Value) *sym.Value {
+	wrapper := m.Program.Func(entry.Wrapper.ID)
+	if wrapper == nil {
+		return option
+	}
+	captured := make([]*sym.Value, len(wrapper.Captured))
+	for i := range captured {
+		captured[i] = Parameter(wrapper, len(wrapper.Params)+i)
+	}
+	for _, f := range m.Behaviour(captured[entry.Wrapper.Captured]).Funcs {
+		if f.ID() == entry.Text {
+			captured[entry.Wrapper.Captured] = wiredFunction(f)
+		}
+	}
+	return sym.NewFunction(option.Member(), false, captured...)
 }
 
 // translated reads a literal set, or map of texts or flags, by a part of the event, as a switch would. It returns nil for any other read.
@@ -56,6 +87,18 @@ func (m *Machine) translated(from, key *sym.Value) *sym.Value {
 	}
 	m.Work(len(table.Entries))
 	return sym.Gather(value, sym.NewBool(found, key))
+}
+
+// ListedTexts returns the items of a package-level list of texts that never changes, or nil for any other value.
+func (m *Machine) ListedTexts(list *sym.Value) (texts []*sym.Value) {
+	held := m.Program.Underlying(list.Type)
+	if !list.IsSentinel() || !held.IsList() || m.Program.Underlying(held.Elem()) != ir.StringType {
+		return nil
+	}
+	for _, item := range m.Program.ConstantList(m.NodeOf(list).Member) {
+		texts = append(texts, sym.NewText(item.Text))
+	}
+	return texts
 }
 
 func constantOf(text string, typ ir.Type) *sym.Value {

@@ -184,6 +184,8 @@ func isTarget(m *Machine, err, target *sym.Value) logic.Lit {
 		return logic.True
 	case err.IsSentinel() && target.IsSentinel():
 		return logic.Of(aliases(err, target) || aliases(target, err))
+	case err.IsSentinel() && target.Kind != sym.Fault && target.From(sym.FromGlobal|sym.FromParam):
+		return m.Atom() // it may be any of those in a table
 	case isLibrarys && target.IsSentinel() && !m.Program.InView(ir.PackageOf(target.Source.Shared)):
 		return m.NewAtom(Atom{Kind: ErrorTest})
 	}

@@ -120,10 +120,10 @@ func (m *Machine) handOver(home link.Node, v, sent *sym.Value) {
 	delete(m.inFlight, home)
 }
 
-// homeOf is the field or variable that a long-lived channel is kept in.
+// homeOf names a long-lived channel.
 func (m *Machine) homeOf(v *sym.Value) link.Node {
 	if !v.From(sym.FromParam | sym.FromGlobal) {
 		return link.Node{}
 	}
-	return m.NodeOf(v)
+	return m.Program.ChannelIn(m.NodeOf(v))
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
-	"github.com/idemlint/idemlint/internal/ir"
+	"github.com/idemlint/idemlint/internal/library/client"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -12,13 +12,11 @@ import (
 // A POST that another service refuses is meant to be sent again. So what counts
 // for its guard is the runs in which it is answered with a 2xx.
 
-var statusField = ir.Member{Owner: "net/http.Response", Name: "StatusCode"}
-
 // takenAfter is the outcome that the code's tests have when a POST is answered with a 2xx.
 func (a *Analysis) takenAfter(post *sym.Op) logic.Lit {
 	const first, last = http.StatusOK, http.StatusMultipleChoices - 1
 	isStatus := func(v *sym.Value) bool {
-		return v.Kind == sym.Symbol && v.Source.Member == statusField && v.Source.Op != nil && v.Source.Op.Index == post.Index
+		return client.IsStatus(v) && v.Source.Op != nil && v.Source.Op.Index == post.Index
 	}
 	taken, isNamedSuccess := logic.True, logic.False
 	for _, test := range a.Tests {

@@ -11,13 +11,14 @@ type Type string
 
 // The types that have no package.
 const (
-	StringType Type = "string"
-	BoolType   Type = "bool"
-	IntType    Type = "int"
-	ErrorType  Type = "error"
-	AnyType    Type = "any"
-	BytesType  Type = "[]byte"
-	TimeType   Type = "time.Time"
+	StringType   Type = "string"
+	BoolType     Type = "bool"
+	IntType      Type = "int"
+	ErrorType    Type = "error"
+	AnyType      Type = "any"
+	BytesType    Type = "[]byte"
+	TimeType     Type = "time.Time"
+	DurationType Type = "time.Duration"
 	// FuncType stands for every function type.
 	FuncType Type = "func"
 	// ParamType stands for every type parameter.

@@ -10,6 +10,8 @@ type Constant struct {
 	// Entries is set for a map, and Items for a list.
 	Entries map[string]*Constant
 	Items   []*Constant
+	// Wrapper is set on a function that a table holds inside a literal.
+	Wrapper Wrapper
 }
 
 // ConstantTable returns the literal map that a field or a package-level variable
@@ -22,6 +24,18 @@ func (p *Program) ConstantTable(home ir.Member) *Constant {
 		stored := p.stores[home][0]
 		return p.constantAt(stored.Func, stored.Operand, map[ir.Operand]bool{})
 	})
+}
+
+// ConstantList is ConstantTable for a literal list whose elements are never assigned.
+func (p *Program) ConstantList(home ir.Member) []*Constant {
+	stored := p.stores[home]
+	if len(stored) != 1 {
+		return nil
+	}
+	if list := p.constantAt(stored[0].Func, stored[0].Operand, map[ir.Operand]bool{}); list != nil {
+		return list.Items
+	}
+	return nil
 }
 
 // LiteralCalls lists the calls whose results make up the literal list that a field or a package-level variable always holds.

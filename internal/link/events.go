@@ -78,14 +78,24 @@ func (p *Program) AcknowledgesByBody() bool { return p.acknowledgesByBody() }
 func (p *Program) findAcknowledgement() bool {
 	return slices.ContainsFunc(p.Catalog.Providers(), func(provider *catalog.Provider) bool {
 		isMarked := func(pkg *ir.Package) bool { return p.NamesEventFields(pkg, provider) }
-		marks := func(f ir.Field) bool {
-			return slices.ContainsFunc(provider.WebhookFields(), func(name string) bool { return strings.Contains(f.Tag, `"`+name) })
-		}
-		hasEvent := func(pkg *ir.Package) bool {
-			return slices.ContainsFunc(pkg.Types, func(t *ir.Decl) bool { return slices.ContainsFunc(t.Fields, marks) })
-		}
-		return provider.Acknowledgement != "" &&
-			(p.Uses(provider) || slices.ContainsFunc(p.Packages, isMarked) || slices.ContainsFunc(p.Packages, hasEvent))
+		readsBody := provider.Acknowledgement != "" || provider.Refusal != ""
+		return readsBody &&
+			(p.Uses(provider) || slices.ContainsFunc(p.Packages, isMarked) || slices.ContainsFunc(provider.WebhookFields(), p.hasFieldTagged))
+	})
+}
+
+// NamesCheckoutField reports whether the program may read the signature that a provider gives the buyer's browser.
+func (p *Program) NamesCheckoutField() bool {
+	return slices.ContainsFunc(p.Catalog.Providers(), func(provider *catalog.Provider) bool {
+		name := provider.CheckoutField
+		return name != "" && p.Uses(provider) && (p.hasFieldTagged(name) || len(p.Texts(func(text string) bool { return text == name })) > 0)
+	})
+}
+
+func (p *Program) hasFieldTagged(name string) bool {
+	isTagged := func(f ir.Field) bool { return strings.Contains(f.Tag, `"`+name) }
+	return slices.ContainsFunc(p.Packages, func(pkg *ir.Package) bool {
+		return slices.ContainsFunc(pkg.Types, func(t *ir.Decl) bool { return slices.ContainsFunc(t.Fields, isTagged) })
 	})
 }
 

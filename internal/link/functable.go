@@ -20,7 +20,7 @@ func (p *Program) FuncTable(home ir.Member) *Constant {
 		}
 		table := registry{p, &Constant{Entries: map[string]*Constant{}}, map[registration]bool{}}
 		for _, write := range writes {
-			if !table.add(registration{write.Func, write.Args()[1], write.Args()[2]}) {
+			if !table.add(registrationBy(p, write)) {
 				return nil
 			}
 		}
@@ -39,6 +39,30 @@ type registry struct {
 type registration struct {
 	fn         *ir.Func
 	key, value ir.Operand
+	wrapper    Wrapper
+}
+
+// Wrapper is a function literal that stands in a table for the function in one of its captured variables.
+type Wrapper struct {
+	ID       string
+	Captured int
+}
+
+// registrationBy looks through a literal around a function that the writer was handed, as in a typed On(name, fn).
+func registrationBy(p *Program, write Site) registration {
+	fn := write.Func
+	at := registration{fn: fn, key: write.Args()[1], value: write.Args()[2]}
+	literal := fn.Def(at.value)
+	if at.key < 0 || literal == nil || literal.Op != ir.Closure {
+		return at
+	}
+	for i, variable := range fn.Args(literal) {
+		held := p.localStores(fn)[variable]
+		if len(held) == 1 && isParam(fn, held[0]) && p.Underlying(fn.Type(fn.Params[held[0]])) == ir.FuncType {
+			at.value, at.wrapper = held[0], Wrapper{fn.Text(literal.Name), i}
+		}
+	}
+	return at
 }
 
 // add makes an entry, or those that a helper's callers pass. It reports whether each is constant, and the only one of its key.
@@ -50,9 +74,12 @@ func (r registry) add(at registration) bool {
 	fn := at.fn
 	if at.key < 0 {
 		name, entry := fn.Text(fn.Consts[^at.key].Text), r.constantAt(fn, at.value, map[ir.Operand]bool{})
+		if entry == nil {
+			return false
+		}
 		earlier := r.Entries[name]
-		r.Entries[name] = entry
-		return entry != nil && (earlier == nil || earlier.Text == entry.Text)
+		r.Entries[name], entry.Wrapper = entry, at.wrapper
+		return earlier == nil || earlier.Text == entry.Text
 	}
 	calls := r.onlyCalls(fn)
 	arePassed := at.value >= 0 && int(max(at.key, at.value)) < len(fn.Params)
@@ -60,7 +87,7 @@ func (r registry) add(at registration) bool {
 		return false
 	}
 	return !slices.ContainsFunc(calls, func(call Site) bool {
-		return call.Instr.Op != ir.Call || !r.add(registration{call.Func, call.Args()[at.key], call.Args()[at.value]})
+		return call.Instr.Op != ir.Call || !r.add(registration{call.Func, call.Args()[at.key], call.Args()[at.value], at.wrapper})
 	})
 }
 

@@ -19,8 +19,12 @@ type index struct {
 	// channel that it holds.
 	stores map[ir.Member][]Node
 	// mapWrites holds the writes to the map in each field and variable, apart from those of its literal.
-	mapWrites   map[ir.Member][]Site
-	receivers   map[Node][]*ir.Func // of the channel in each field and variable
+	mapWrites map[ir.Member][]Site
+	// writesToParams lists the writes of code to a map that is a parameter, and filledByHelpers holds what they put in each local one.
+	writesToParams  []Site
+	filledByHelpers map[Node][]Node
+	// receives lists the channels that are received from.
+	receives    []Node
 	valueCalls  []Site
 	texts       []text
 	boxed       map[ir.Type][]ir.Type // interface to the concrete types put in it
@@ -39,18 +43,18 @@ type text struct {
 
 func (p *Program) buildIndex() {
 	p.index = index{
-		uses:        make(map[ir.Member][]Site, len(p.Funcs)),
-		references:  map[string][]*ir.Func{},
-		closures:    map[string]Site{},
-		stores:      make(map[ir.Member][]Node, len(p.Funcs)),
-		mapWrites:   map[ir.Member][]Site{},
-		receivers:   map[Node][]*ir.Func{},
-		boxed:       map[ir.Type][]ir.Type{},
-		byMethod:    map[string][]ir.Type{},
-		invoked:     map[string][]ir.Type{},
-		order:       make(map[*ir.Func]int, len(p.Funcs)),
-		typedInputs: map[ir.Type]bool{},
-		taken:       sync.OnceValue(p.findTaken),
+		uses:            make(map[ir.Member][]Site, len(p.Funcs)),
+		references:      map[string][]*ir.Func{},
+		closures:        map[string]Site{},
+		stores:          make(map[ir.Member][]Node, len(p.Funcs)),
+		mapWrites:       map[ir.Member][]Site{},
+		filledByHelpers: map[Node][]Node{},
+		boxed:           map[ir.Type][]ir.Type{},
+		byMethod:        map[string][]ir.Type{},
+		invoked:         map[string][]ir.Type{},
+		order:           make(map[*ir.Func]int, len(p.Funcs)),
+		typedInputs:     map[ir.Type]bool{},
+		taken:           sync.OnceValue(p.findTaken),
 	}
 	for _, pkg := range p.Packages {
 		for _, t := range pkg.Types {
@@ -76,6 +80,9 @@ func (p *Program) buildIndex() {
 			p.indexSite(Site{fn, &fn.Code[j]})
 		}
 	}
+	for _, write := range p.writesToParams {
+		p.indexForCallers(write, holder(write.Func, write.Args()[0]), write.Func, map[*ir.Func]bool{})
+	}
 	for member, stored := range p.stores {
 		if member.Owner != "" && p.Library(member) != nil {
 			for _, value := range stored {
@@ -98,10 +105,7 @@ func (p *Program) indexSite(s Site) {
 		p.valueCalls = append(p.valueCalls, s)
 	case ir.Receive, ir.Select:
 		for _, channel := range s.Args()[:in.Receives()] {
-			if member, ok := sharedHome(fn, channel); ok {
-				home := Node{Member: member}
-				p.receivers[home] = appendNew(p.receivers[home], fn)
-			}
+			p.receives = append(p.receives, Node{Func: fn, Operand: channel})
 		}
 	case ir.Box:
 		if to := fn.Type(in.Type); to != ir.AnyType {
@@ -114,6 +118,36 @@ func (p *Program) indexSite(s Site) {
 			if in.Op == ir.MapUpdate {
 				p.mapWrites[home] = append(p.mapWrites[home], s)
 			}
+		} else if in.Op == ir.MapUpdate && isParam(fn, holder(fn, args[0])) && p.holdsCode(fn.Type(fn.Params[holder(fn, args[0])])) {
+			p.writesToParams = append(p.writesToParams, s)
+		}
+	}
+}
+
+func isParam(fn *ir.Func, o ir.Operand) bool { return o >= 0 && int(o) < len(fn.Params) }
+
+func (p *Program) holdsCode(container ir.Type) bool {
+	held := p.Underlying(container.Deref()).Elem()
+	return p.Underlying(held) == ir.FuncType || held != ir.AnyType && p.IsInterface(held)
+}
+
+// indexForCallers counts a write to the map in one of fn's parameters as a write to each map that is passed there.
+func (p *Program) indexForCallers(write Site, param ir.Operand, fn *ir.Func, seen map[*ir.Func]bool) {
+	seen[fn] = true
+	value := Node{Func: write.Func, Operand: write.Args()[2]}
+	for _, call := range p.uses[ir.Member{Name: fn.ID}] {
+		if int(param) >= len(call.Args()) {
+			continue
+		}
+		passed := holder(call.Func, call.Args()[param])
+		switch home, isShared := sharedHome(call.Func, passed); {
+		case isShared:
+			p.stores[home], p.mapWrites[home] = appendNew(p.stores[home], value), appendNew(p.mapWrites[home], write)
+		case isParam(call.Func, passed) && !seen[call.Func]:
+			p.indexForCallers(write, passed, call.Func, seen)
+		default:
+			local := Node{Func: call.Func, Operand: passed}
+			p.filledByHelpers[local] = appendNew(p.filledByHelpers[local], value)
 		}
 	}
 }

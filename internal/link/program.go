@@ -73,6 +73,7 @@ type Program struct {
 	reaches                    memo.Map[*ir.Func, Reach]
 	algorithms                 memo.Map[*ir.Func, bool]
 	reachSearch                reachSearch
+	receivers                  func() map[Node][]*ir.Func
 	valueCallers               func() map[string][]*ir.Func
 	linked                     func() map[string]bool
 	freshKeys                  func() []ContextKey
@@ -124,6 +125,7 @@ func New(in Input) *Program {
 	}
 	p.ORM = orm.New(p, in.Schema)
 	p.valueCallers, p.linked = sync.OnceValue(p.findValueCallers), sync.OnceValue(p.findLinked)
+	p.receivers = sync.OnceValue(p.findReceivers)
 	p.catalogued, p.freshKeys = sync.OnceValue(p.findCatalogued), sync.OnceValue(p.findFreshContextKeys)
 	p.acknowledgesByBody, p.withoutHost = sync.OnceValue(p.findAcknowledgement), sync.OnceValue(p.findProvidersWithoutHost)
 	p.buildIndex()

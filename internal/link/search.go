@@ -119,6 +119,3 @@ func (p *Program) findTaken() (funcs []*ir.Func) {
 	}
 	return p.Sorted(funcs)
 }
-
-// Receivers lists the functions that receive from the channel in a field or variable.
-func (p *Program) Receivers(home Node) []*ir.Func { return p.receivers[home] }

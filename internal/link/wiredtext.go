@@ -27,7 +27,7 @@ func (s search) text(fn *ir.Func, o ir.Operand, via *entered) string {
 
 // product is the one duration that a multiplication gives, or zero.
 func (s search) product(at Site, via *entered) int64 {
-	if s.purpose != forData || at.Func.Type(at.Instr.Type) != "time.Duration" || at.Func.Text(at.Instr.Name) != "*" {
+	if s.purpose != forData || at.Func.Type(at.Instr.Type) != ir.DurationType || at.Func.Text(at.Instr.Name) != "*" {
 		return 0
 	}
 	product := int64(1)

@@ -286,6 +286,9 @@ func (s search) include(other *Wired) {
 // contents visits what a function stores in one of its own variables or containers.
 func (s search) contents(fn *ir.Func, variable ir.Operand, via *entered) {
 	s.each(fn, s.localStores(fn)[variable], via)
+	for _, stored := range s.filledByHelpers[Node{Func: fn, Operand: variable}] {
+		s.node(stored, nil)
+	}
 }
 
 // localStores lists, for each variable and container that a function makes, what the function puts in it.

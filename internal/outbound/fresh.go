@@ -56,6 +56,14 @@ func (j *Judge) isFallback(c *Call) bool {
 	})
 }
 
+// mayBeReplaced reports whether a minted key is first handed to code that is not in view, such as the options that callers pass.
+func (j *Judge) mayBeReplaced(c *Call) bool {
+	return slices.ContainsFunc(j.Inputs(c.Key, sym.FromFresh), func(mint sym.Alternative) bool {
+		taker := j.storedBefore(mint.Value, c.Op)
+		return taker != nil && taker.Kind == sym.Opaque
+	})
+}
+
 // IsRetried reports whether a loop around an operation makes it again until it succeeds.
 func (j *Judge) IsRetried(op *sym.Op) bool {
 	for loop := op.Loop; loop != nil; loop = loop.Outer {

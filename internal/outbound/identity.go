@@ -4,7 +4,10 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/eval"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/server"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -86,19 +89,43 @@ func (j *Judge) findFreshParams(c *Call) {
 	}
 }
 
+// contextMaySpoilParams reports whether a keyed call sends a value of its context that the program mints, such as a trace's ID.
+func (j *Judge) contextMaySpoilParams(c *Call) bool {
+	isCompared := c.Kind == sym.ProviderCall && c.Defect == Sound && c.NoKey != logic.True && c.Provider.ComparesParams
+	return isCompared && c.Value.From(sym.FromContext) && slices.ContainsFunc(j.Inputs(c.Value, sym.FromContext), func(input sym.Alternative) bool {
+		return eval.IsContextValue(input.Value) && j.MayHoldFresh(input.Value)
+	})
+}
+
 // recordKey spells a key that is made of constants and the fields of the program's records,
 // so that equal ones are found in functions that never meet. It is empty for any other key.
 func (j *Judge) recordKey(key *sym.Value) string {
 	isOfRecords, namesRecord := !key.From(sym.FromDelivery), false
-	text := j.Concrete(key).Spell(func(part *sym.Value) string {
-		field := j.fieldOfRecord(part)
-		isOfRecords, namesRecord = isOfRecords && field != "", true
-		return sqltext.Hole + field + sqltext.Hole
-	})
-	if !isOfRecords || !namesRecord {
-		return ""
+	var spell func(part *sym.Value) string
+	spell = func(part *sym.Value) string {
+		name := j.fieldOfRecord(part)
+		namesRecord = namesRecord || name != ""
+		switch j.Work(1); {
+		case part.IsSentinel() && !j.Program.InView(ir.PackageOf(part.Source.Shared)):
+			name = part.Source.Shared // such as the namespace of a UUID
+		case j.isComputedByLibrary(part):
+			name = part.Text
+			for _, arg := range part.Args {
+				name += "(" + j.Concrete(arg).Spell(spell) + ")"
+			}
+		}
+		isOfRecords = isOfRecords && name != ""
+		return sqltext.Hole + name + sqltext.Hole
 	}
-	return text
+	if text := j.Concrete(key).Spell(spell); isOfRecords && namesRecord {
+		return text
+	}
+	return ""
+}
+
+// isComputedByLibrary recognises a hash or an encoding, which is equal wherever its arguments are.
+func (j *Judge) isComputedByLibrary(v *sym.Value) bool {
+	return v.Kind == sym.Derived && j.Program.Catalog.IsPure(ir.PackageOf(v.Text))
 }
 
 // fieldOfRecord names the struct's field or the table's column that a value is, if it is one.

@@ -179,13 +179,13 @@ func (j *Judge) judgeRequest(c *Call) {
 		callersSupplyKey := c.Defect == Sound && (c.Key.Contains(sym.FromParam, isParameter) || j.isCallersHeader(c.Key) || j.callersMayMint(c.Key))
 		c.Open = callersSupplyKey || j.ByHand && isProvisional(c.Op) && j.mayGoToProvider(c.Op)
 	}
-	c.Open = c.Open || j.Program.Open && importerMayKnowMore || c.Defect == Fresh && j.isFallback(c)
+	c.Open = c.Open || j.Program.Open && importerMayKnowMore || c.Defect == Fresh && (j.isFallback(c) || j.mayBeReplaced(c))
 }
 
 func (j *Judge) restsOnCallers(c *Call) bool {
 	switch c.Defect {
 	case Sound, FreshParams:
-		return j.takesFromCallers(c.Key) || j.param(c.Op, c.Request.Unique).From(sym.FromParam)
+		return j.takesFromCallers(c.Key) || j.param(c.Op, c.Request.Unique).From(sym.FromParam) || j.callersChooseAmount(c) || j.contextMaySpoilParams(c)
 	case Keyless:
 		return c.NoKey != logic.True || j.unneeded(c.Op) != logic.False
 	case Nameless:
@@ -217,7 +217,7 @@ func (j *Judge) middlewareMaySupply(key *sym.Value) bool {
 // describe notes what is still wanted of a call's values.
 func (j *Judge) describe(c *Call) {
 	c.KeySource, c.KeyIsUnseen = c.keySource(), c.keyIsUnseen()
-	c.NeedsMiddleware = j.middlewareMaySupply(c.Key) || c.Defect == MayLackKey || c.Defect == Unguarded
+	c.NeedsMiddleware = j.middlewareMaySupply(c.Key) || j.contextMaySpoilParams(c) || c.Defect == MayLackKey || c.Defect == Unguarded
 	if r := c.Request; r != nil {
 		c.Provisional, c.SendsHeader = isProvisional(c.Op), r.Header != nil && !r.Header.IsEmpty()
 		c.ReturnURLs, c.ReturnsByParam = r.ReturnURLs, r.ReturnsByParam

@@ -16,8 +16,7 @@ import (
 // also sends, while something else chooses its amount. A second one for that party is then no repeat.
 func (j *Judge) namesOnlyParty(c *Call, keyed *sym.Value) bool {
 	key := varyingParts(keyed)
-	isParty := func(part *sym.Value) bool { return slices.Contains(j.partiesOf(c), part) }
-	if c.Request.Class != catalog.Money || len(key) == 0 || keyed.From(sym.FromContext) || !all(key, isParty) {
+	if !j.isMadeOfParties(c, keyed) {
 		return false
 	}
 	isKeyOrBesideIt := func(v *sym.Value) bool {
@@ -33,6 +32,19 @@ func (j *Judge) namesOnlyParty(c *Call, keyed *sym.Value) bool {
 		isCounted := amount.Origins == sym.FromLoop
 		return isCounted || isChosenByRequest(amount)
 	})
+}
+
+func (j *Judge) isMadeOfParties(c *Call, keyed *sym.Value) bool {
+	if c.Request.Class != catalog.Money || keyed.From(sym.FromContext) {
+		return false
+	}
+	key, parties := varyingParts(keyed), j.partiesOf(c)
+	return len(key) > 0 && all(key, func(part *sym.Value) bool { return slices.Contains(parties, part) })
+}
+
+// callersChooseAmount recognises a key that names only the party, with an amount that callers supply.
+func (j *Judge) callersChooseAmount(c *Call) bool {
+	return j.isMadeOfParties(c, c.Key) && slices.ContainsFunc(j.partsOfAmount(c), func(part *sym.Value) bool { return part.From(sym.FromParam) })
 }
 
 func isChosenByRequest(v *sym.Value) bool { return v.Origins&^sym.FromUnknown == sym.FromRequest }

@@ -53,9 +53,11 @@ type Op struct {
 	Exists logic.Lit
 	// Returned is the condition under which a row is returned or changed.
 	Returned logic.Lit
-	Loop     *Loop
-	Tx       *Op
-	Text     string
+	// Skipped is the condition under which a library leaves an insert out, having found the row. It cannot conflict then.
+	Skipped logic.Lit
+	Loop    *Loop
+	Tx      *Op
+	Text    string
 
 	Provider *catalog.Provider
 	Request  *Request
@@ -91,6 +93,8 @@ type Op struct {
 	NeedsRow bool
 	// NeedsTx marks a lock that ends with its statement unless it is taken in a transaction.
 	NeedsTx bool
+	// ConfirmsPayment marks the check of the signature that Provider gave the buyer's browser.
+	ConfirmsPayment bool
 	// PassesOn marks an Opaque call that hands the request to a handler which is not in view.
 	PassesOn bool
 	// Joins is set on a Begin that stands for the transactions of several calls.

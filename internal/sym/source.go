@@ -168,6 +168,7 @@ func (v *Value) Shape() *Shape {
 // Shape is the wiring of a value: which functions and concrete types it holds,
 // and where. It carries a handler from the start-up code that built it into the
 // evaluation of a request. Data is left out, since start-up may not have shown it all.
+// Only a constant duration in a field is kept, because options often replace its default.
 //
 // A Shape of kind Tuple is a chain: middleware, and then a handler.
 type Shape struct {
@@ -175,6 +176,8 @@ type Shape struct {
 	Type   ir.Type
 	Member ir.Member
 	Bound  bool
+	// Text spells a Number.
+	Text string
 	// Entry describes the library function that made a Derived value.
 	Entry  *catalog.Function
 	Parts  []*Shape

@@ -5,6 +5,10 @@ providers:
     webhook_field: signedPayload
     event_shapes: [[signedPayload], [notificationType, notificationUUID, data]]
     retry_hours: 157
+    # A subscription that has expired can be bought again under the same original transaction, so no type is final.
+    subscriptions:
+      events: [SUBSCRIBED, DID_RENEW, DID_FAIL_TO_RENEW, DID_CHANGE_RENEWAL_, EXPIRED, GRACE_PERIOD_EXPIRED]
+      state: [status]
 
 functions:
   # The claims are filled even when the signature is wrong.

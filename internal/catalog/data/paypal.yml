@@ -95,6 +95,8 @@ functions:
   - {name: github.com/plutov/paypal.Client.GetPayout, does: call, provider: PayPal, call: GET /v1/payments/payouts/*}
   - {name: github.com/plutov/paypal.Client.GetPayoutItem, does: call, provider: PayPal, call: GET /v1/payments/payouts-item/*}
   - {name: github.com/plutov/paypal.Client.GetSubscriptionDetails, does: call, provider: PayPal, call: GET /v1/billing/subscriptions/*}
+  - {name: github.com/plutov/paypal.Client.NewRequest, does: request, method: arg2, url: arg3, value: arg4}
+  - {name: "github.com/plutov/paypal.Client.Send{,WithAuth,WithBasicAuth}", does: send, provider: PayPal, value: arg1, into: arg2}
   - {name: github.com/plutov/paypal.Client.VerifyWebhookSignature, does: verify, provider: PayPal, text: VerificationStatus=SUCCESS/FAILURE}
 
   # gopay sends the headers that SetRequestHeader names, each with the value that the call's context holds, or else with its default.

@@ -8,6 +8,7 @@ providers:
     parties: [payment_id]
     payments: [GET /payments/*, GET /orders/*, GET /payment_links/*]
     signature_header: X-Razorpay-Signature
+    checkout_field: razorpay_signature
     retry_hours: 24
     event_shapes: [[event, payload, account_id], [event, payload, contains]]
     envelope: [event, payload]
@@ -89,4 +90,4 @@ functions:
   - {name: github.com/razorpay/razorpay-go/utils.VerifyWebhookSignature, does: verify, provider: Razorpay}
   - {name: github.com/razorpay/razorpay-go/utils.VerifySignature, does: signature}
   # These check what the buyer's browser posts after Checkout.
-  - {name: "github.com/razorpay/razorpay-go/utils.Verify{Payment,PaymentLink,Subscription}Signature", does: signature, key: arg2}
+  - {name: "github.com/razorpay/razorpay-go/utils.Verify{Payment,PaymentLink,Subscription}Signature", does: signature, provider: Razorpay, traits: [checkout]}

@@ -42,6 +42,7 @@ providers:
       - {types: [checkout.session.completed, payment_intent.succeeded, charge.succeeded], apart_by: [metadata, invoice]}
       - types: [checkout.session.completed, payment_intent.succeeded, charge.succeeded, invoice.paid, invoice.payment_succeeded, invoice_payment.paid]
         apart_by: [metadata, invoice, mode, billing_reason, subscription, parent]
+        shared_when: {billing_reason: subscription_create}
     subscriptions:
       events: [customer.subscription.]
       billing_events: [invoice.]

@@ -50,6 +50,8 @@ functions:
   - {name: "encoding/binary.*.{PutUint16,PutUint32,PutUint64}", does: join, into: arg1, value: arg2}
   - {name: "encoding/hex.Encode", does: join, into: arg1, value: arg2}
   - {name: "{io.ReadFull,io.ReadAtLeast}", does: join, into: arg2, value: arg1}
+  - {name: io.TeeReader, does: tee, into: arg2, value: arg1}
+  - {name: io.MultiWriter, does: fan-out}
   - {name: io.*.Read, does: join, into: arg1, value: recv}
   - name: "{strings.Builder,bytes.Buffer,hash.*,io.*,hash/maphash.Hash,github.com/cespare/xxhash.Digest}.{Write,WriteString,WriteByte,WriteRune}"
     does: join
@@ -59,7 +61,8 @@ functions:
   - {name: strings.Join, does: join, value: arg1, key: arg2}
   - {name: "{path.Join,net/url.JoinPath}", does: join, value: arg1, text: /}
   - {name: "net/url.URL.{JoinPath,Parse,ResolveReference}", does: join, value: recv, text: /}
-  - name: "{strings.TrimSpace,strings.TrimRight,strings.TrimLeft,strings.TrimSuffix,strings.Trim,strings.Clone,strings.NewReader,bytes.NewReader,bytes.NewBuffer,bytes.NewBufferString,io.NopCloser,io.LimitReader,io.ReadAll,io/ioutil.ReadAll,net/url.Parse,sync.OnceValue,sync.OnceValues,sync.OnceFunc,slices.Clone,maps.Clone,slices.Values,reflect.ValueOf,github.com/samber/lo.Must,github.com/MakeNowJust/heredoc.Doc}"
+  - {name: "strings.{Trim,TrimLeft,TrimRight,TrimSuffix}", does: same, value: arg1, traits: [cuts]}
+  - name: "{strings.TrimSpace,strings.Clone,strings.NewReader,bytes.NewReader,bytes.NewBuffer,bytes.NewBufferString,io.NopCloser,io.LimitReader,io.ReadAll,io/ioutil.ReadAll,net/url.Parse,sync.OnceValue,sync.OnceValues,sync.OnceFunc,slices.Clone,maps.Clone,slices.Values,reflect.ValueOf,github.com/samber/lo.Must,github.com/MakeNowJust/heredoc.Doc}"
     does: same
     value: arg1
   - {name: net/url.Values.Encode, does: same, value: recv}
@@ -119,7 +122,9 @@ functions:
   - {name: "{sync.WaitGroup.Wait,golang.org/x/sync/errgroup.Group.Wait}", does: wait}
   - {name: reflect.Value.Call, does: reflect, value: arg1}
   - {name: reflect.Value.Interface, does: same, value: recv}
-  - {name: "{github.com/robfig/cron.Cron.AddFunc,github.com/go-co-op/gocron.Scheduler.Do,github.com/go-co-op/gocron.NewTask,github.com/robfig/cron.Cron.AddJob,time.NewTicker}", does: schedule}
+  - {name: "{github.com/robfig/cron.Cron.AddFunc,github.com/go-co-op/gocron.Scheduler.Do,github.com/go-co-op/gocron.NewTask,time.NewTicker}", does: schedule}
+  - {name: "github.com/robfig/cron.Cron.{AddJob,Schedule}", does: schedule, method: =Run}
+  - {name: github.com/robfig/cron.Chain.Then, does: same, value: arg1}
   - {name: "time.{NewTimer,Sleep}", does: schedule}
   - {name: "time.{Tick,After,Ticker.C,Timer.C}", does: schedule, text: a timer's clock}
 

@@ -11,6 +11,8 @@ providers:
     envelope: [event_type, resource]
     event_types: [TRANSACTION.SUCCESS, REFUND.SUCCESS]
     flat_events: true
+    # Version 2 of the API takes the return_code in the body for the answer.
+    refusal: return_code=FAIL
     retry_hours: 24
     endpoints:
       - call: POST /v3/refund/domestic/refunds

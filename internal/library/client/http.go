@@ -18,8 +18,12 @@ const madeField = "made"
 
 var (
 	transportField = ir.Member{Owner: "net/http.Client", Name: "Transport"}
+	statusField    = ir.Member{Owner: "net/http.Response", Name: "StatusCode"}
 	roundTrip      = ir.Member{Owner: "net/http.RoundTripper", Name: "RoundTrip"}
 )
+
+// IsStatus recognises the status code of a response.
+func IsStatus(v *sym.Value) bool { return v.Kind == sym.Symbol && v.Source.Member == statusField }
 
 func newRequest(c *eval.Call, body *sym.Value) *sym.Value {
 	request := c.NewVariable(server.RequestType)
@@ -37,7 +41,7 @@ func newRequest(c *eval.Call, body *sym.Value) *sym.Value {
 }
 
 func sendRequest(c *eval.Call) *sym.Value {
-	sent, r := c.At(c.Entry.Value), request{Call: c, entry: c.Entry, key: sym.Nil}
+	sent, r := c.At(c.Entry.Value), request{Call: c, entry: c.Entry, provider: c.Program.Catalog.Provider(c.Entry.Provider), key: sym.Nil}
 	switch {
 	case c.Entry.Value != "":
 		if made := c.Representative(c.FieldPath(sent, madeField)); made.Origins == 0 {

@@ -35,7 +35,11 @@ func (r request) send() *sym.Value {
 	return r.ForEach(r.variants(r.method), func(method *sym.Value) *sym.Value {
 		return r.ForEach(urls, func(url *sym.Value) *sym.Value {
 			r.method, r.url = method, url
-			return outcome.Results(r.Call, r.emit())
+			op := r.emit()
+			if into := r.At(r.entry.Into); into != sym.Nil {
+				outcome.Fill(r.Machine, op, []*sym.Value{into})
+			}
+			return outcome.Results(r.Call, op)
 		})
 	})
 }

@@ -35,7 +35,7 @@ func Error(op *sym.Op) *sym.Value {
 	err := sym.Nil
 	refusesDuplicate := op.IsInsert() && op.Access.Conflict == sqltext.Fail || op.Kind == sym.Publish || op.Kind == sym.Lock
 	if refusesDuplicate {
-		err = sym.Choose(op.Exists, sym.NewFault(catalog.ConflictError, op), sym.Nil)
+		err = sym.Choose(op.Skipped, sym.Nil, sym.Choose(op.Exists, sym.NewFault(catalog.ConflictError, op), sym.Nil))
 	}
 	if op.NeedsRow {
 		err = sym.Choose(op.Returned, err, sym.NewFault(catalog.MissingError, op))
@@ -70,7 +70,7 @@ func As(m *eval.Machine, op *sym.Op, typ ir.Type, f *catalog.Function) *sym.Valu
 		return sym.Choose(m.And(op.Fails.Not(), found(op)), Row(m, op, typ), sym.Nil)
 	case op.IsInsert() && op.Access.KeyValue && f.Has(catalog.Seen) && typ == ir.AnyType:
 		return heldAfter(m, op)
-	case op.Access != nil && op.Access.Keyed && typ.Package() == "":
+	case op.Access != nil && (op.Access.Keyed && typ.Package() == "" || typ == ir.StringType && len(op.Access.Outputs) == 1):
 		return sym.Choose(m.And(op.Fails.Not(), op.Returned), column(m, op, typ, 0), sym.Nil)
 	}
 	handle := Row(m, op, typ)
@@ -191,9 +191,13 @@ func column(m *eval.Machine, op *sym.Op, typ ir.Type, position int) *sym.Value {
 	return v
 }
 
-// overwritten returns the fresh value that an upsert puts in a column whatever was there, or nil.
+// overwritten returns the fresh value that an insert puts in a column whatever was there, or nil.
 func overwritten(a *sym.Access, column string) *sym.Value {
-	for _, set := range a.ConflictSet {
+	written := a.ConflictSet
+	if a.Verb == sqltext.Insert && a.Conflict == sqltext.Fail {
+		written = a.Set
+	}
+	for _, set := range written {
 		keepsNothing := len(a.ConflictWhere) == 0 && !set.Conditional && !set.Additive && !set.Value.From(sym.FromUnknown)
 		if orm.SameColumn(set.Column, column) && keepsNothing && set.Value.IsFresh() {
 			return set.Value

@@ -11,6 +11,7 @@ import (
 	"github.com/idemlint/idemlint/internal/library/outcome"
 	"github.com/idemlint/idemlint/internal/library/store"
 	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -68,6 +69,10 @@ func jobName(m *eval.Machine, job *sym.Value) string {
 		return v.Member().ID()
 	case sym.Text:
 		return v.Text
+	case sym.Symbol:
+		if m.Program.Underlying(v.Type) == ir.StringType && m.WiredText(v) != sqltext.Hole {
+			return m.WiredText(v)
+		}
 	}
 	return string(m.TypeOf(job).Deref())
 }

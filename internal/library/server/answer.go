@@ -40,6 +40,7 @@ func Conclude(t *effect.Trace) {
 	silent := t.And(t.Returns, answered.Not())
 	t.Accepted, t.Refused = t.Or(t.Accepted, t.And(silent, accepted)), t.Or(t.Refused, t.And(silent, refused))
 	requireAcknowledgement(t)
+	findCheckouts(t)
 }
 
 func statusIs(t *effect.Trace, status *sym.Value, success bool) logic.Lit {

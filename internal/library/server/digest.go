@@ -58,6 +58,9 @@ func cookie(c *eval.Call) *sym.Value {
 // checkSignature is a library's check that names no sender. It returns nil outside
 // a webhook or, if only one provider signs in that way, outside that provider's.
 func checkSignature(c *eval.Call) *sym.Value {
+	if c.Entry.Has(catalog.Checkout) {
+		return checkCheckout(c)
+	}
 	if c.Entry.Value != "" && c.At(c.Entry.Value).From(sym.FromHeader) {
 		return signIn(c)
 	}
@@ -123,7 +126,7 @@ func ChecksContent(op *sym.Op) bool {
 // ChecksRequest is ChecksContent for a digest that takes a secret. Without one it is only a checksum.
 func ChecksRequest(op *sym.Op) bool {
 	hashed, _ := sidesOf(op)
-	return ChecksContent(op) && slices.ContainsFunc(hashed, func(v *sym.Value) bool {
+	return ChecksContent(op) && !op.ConfirmsPayment && slices.ContainsFunc(hashed, func(v *sym.Value) bool {
 		isKeyed := v.From(sym.FromMAC) && v.Source != nil && v.Source.Text != plainHash
 		return isKeyed || v.From(sym.FromParam|sym.FromGlobal|sym.FromUnknown|sym.FromStore) && !v.From(sym.FromDelivery)
 	})

@@ -15,7 +15,13 @@ import (
 
 // This file reads the webhooks that come as a form, or that the program decodes into a map.
 
-const formFieldPrefix = "form field "
+const (
+	formFieldPrefix = "form field "
+	byField         = "a field"
+)
+
+// IsMarkedByField recognises the read of a field that shows whose webhook this is. Other fields may have been read before it.
+func IsMarkedByField(op *sym.Op) bool { return op.Kind == sym.Receive && op.Text == byField }
 
 // formValue reads one field of a webhook's form. It returns nil in any other code.
 func formValue(c *eval.Call) *sym.Value {
@@ -62,7 +68,7 @@ func formField(m *eval.Machine, provider *catalog.Provider, name string) *sym.Va
 func noteField(m *eval.Machine, name string) {
 	provider := m.Program.ProviderMarking(name)
 	if provider != nil && m.Program.NamesEventFields(m.Here().Frame.Func.Package, provider) {
-		Receive(m, provider)
+		Receive(m, provider).Text = byField
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -165,7 +166,7 @@ func (s *Setup) addJob(c *eval.Call) {
 		if alias := c.Spell(c.At(f.Table)); alias != "" {
 			aliases = []string{alias, alias + ir.SplitMethod(fn.ID).Name}
 		}
-		s.Jobs = append(s.Jobs, Job{fn, f.Text, c.At(f.Key).Pattern(), aliases, f.Has(catalog.Replayed), route})
+		s.Jobs = append(s.Jobs, Job{fn, f.Text, nameOnMux(c), aliases, f.Has(catalog.Replayed), route})
 	}
 }
 
@@ -270,4 +271,13 @@ func (r *Route) note(m *eval.Machine, s *sym.Shape) {
 		r.Funcs = append(r.Funcs, implementing(m.Program.Program, s.Member, s.Parts[0])...)
 	}
 	r.Verifies = r.Verifies || isVerifier(cmp.Or(s.Entry, m.Program.Library(s.Member)))
+}
+
+// nameOnMux is the name under which a job is registered, also where a package-level value holds it.
+func nameOnMux(c *eval.Call) string {
+	name := c.At(c.Entry.Key)
+	if name.Kind == sym.Symbol && c.WiredText(name) != sqltext.Hole {
+		return c.WiredText(name)
+	}
+	return name.Pattern()
 }

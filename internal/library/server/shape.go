@@ -61,7 +61,7 @@ func (f freezer) record(v *sym.Value) *sym.Shape {
 		maps.Copy(s.Fields, base.Fields)
 	}
 	for _, name := range v.FieldNames() {
-		if field := f.freeze(v.Fields[name]); field != nil {
+		if field := f.field(v, name); field != nil {
 			s.Fields[name] = field
 		}
 	}
@@ -69,6 +69,14 @@ func (f freezer) record(v *sym.Value) *sym.Shape {
 		return nil
 	}
 	return s
+}
+
+func (f freezer) field(record *sym.Value, name string) *sym.Shape {
+	v := record.Fields[name]
+	if v.Kind == sym.Number && f.Program.Field(ir.Member{Owner: record.Type.Deref(), Name: name}).Type == ir.DurationType {
+		return &sym.Shape{Kind: sym.Number, Text: v.Text}
+	}
+	return f.freeze(v)
 }
 
 func (f freezer) composite(v *sym.Value) *sym.Shape {
@@ -129,7 +137,7 @@ func thaw(m *eval.Machine, s *sym.Shape, typ ir.Type, node link.Node, done map[*
 		return v
 	}
 	m.Work(1)
-	v := &sym.Value{Kind: s.Kind, Type: s.Type, Wraps: s.Kind == sym.Derived}
+	v := &sym.Value{Kind: s.Kind, Type: s.Type, Text: s.Text, Wraps: s.Kind == sym.Derived}
 	if s.Kind == sym.Function {
 		v = sym.NewFunction(s.Member, s.Bound)
 	}

@@ -82,12 +82,12 @@ func verify(c *eval.Call, f *catalog.Function) *sym.Value {
 	})
 }
 
-// VerifyBy records that a request asks the provider to check a signature. What the
-// response says is not followed, so the check passes if the request succeeds.
+// VerifyBy records that a request asks the provider to check a signature. The check fails when the request
+// does. Its Value is the answer, which holds the verdict.
 func VerifyBy(m *eval.Machine, request *sym.Op) {
 	Receive(m, request.Provider)
 	check := m.Emit(&sym.Op{Kind: sym.Verify, Provider: request.Provider, Text: request.Request.Call})
-	check.Fails, check.Returned = request.Fails, logic.True
+	check.Fails, check.Returned, check.Value = request.Fails, logic.True, outcome.Row(m, request, "")
 }
 
 // wrapInVerifier is middleware of an SDK. Serving its result checks the signature.

@@ -7,10 +7,11 @@ import (
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/outcome"
+	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
-// This file runs a list of writes that are sent together, as in MongoDB's bulk write.
+// This file runs writes that are sent together, as in MongoDB's bulk write or pgx's batch.
 
 // runBatch runs each write as a query of its own. An option may let the rest
 // go on after one is refused, so none is taken to guard another.
@@ -64,4 +65,37 @@ func stepsOfWrite(m *eval.Machine, write *sym.Value) []*eval.Call {
 		}
 	}
 	return steps
+}
+
+// queuedError is where a batch keeps the first error of its statements, for whatever reads its results.
+const queuedError = "queuedError"
+
+func queueError(c *eval.Call, op *sym.Op) {
+	if c.Concrete(c.Receiver).Kind != sym.Pointer {
+		op.Fails = logic.False // the error cannot be followed to where the batch is sent
+		return
+	}
+	earlier := c.FieldPath(c.Receiver, queuedError)
+	c.Store(c.AddressOf(c.Receiver, queuedError), sym.Choose(c.Empty(earlier), outcome.Error(op), earlier))
+}
+
+// resultsOfBatch returns nil unless a value is a batch with statements in it.
+func resultsOfBatch(c *eval.Call, batch *sym.Value) *sym.Value {
+	if c.Concrete(batch).Kind != sym.Pointer || !c.FieldPath(batch, queuedError).From(sym.FromError) {
+		return nil
+	}
+	for _, into := range c.From(c.Entry.Into) {
+		c.Store(into, c.Symbol(sym.FromStore, ""))
+	}
+	return c.Make(func(typ ir.Type) *sym.Value {
+		switch {
+		case typ == ir.ErrorType:
+			return c.FieldPath(batch, queuedError)
+		case c.Program.IsInterface(typ):
+			results := c.NewVariable("") // these, and their rows, have the same error
+			c.Store(c.AddressOf(results, queuedError), c.FieldPath(batch, queuedError))
+			return results
+		}
+		return c.Symbol(sym.FromUnknown, typ)
+	})
 }

@@ -75,7 +75,7 @@ func (s *Models) emitQuery(c *eval.Call) *sym.Op {
 		op.Canceller = c.Canceller(q.ctx)
 	}
 	if c.Entry.Has(catalog.Queued) {
-		op.Fails = logic.False // whatever sends the queue returns the error
+		queueError(c, op)
 	}
 	if isModel := len(q.into) == 1 && q.into[0] == q.model && c.Entry.Into == ""; isModel && op.IsWrite() {
 		q.into = nil // a model that is written keeps its values
@@ -243,6 +243,7 @@ func tableName(s string) string {
 func (q *query) unless(lookup *sym.Op, insert *sym.Access, op *sym.Op) *sym.Op {
 	emit(q.Machine, insert, op)
 	op.When, op.Returned = q.And(op.When, lookup.Exists.Not()), q.And(op.Returned, lookup.Exists.Not())
+	op.Skipped = lookup.Exists
 	lookup.Fails = logic.False // the caller sees one error, the insert's
 	return op
 }

@@ -141,6 +141,9 @@ func readOutcome(c *eval.Call) *sym.Value {
 		handle = c.At(c.Entry.Value)
 	}
 	return c.ForEach(c.Alternatives(handle), func(handle *sym.Value) *sym.Value {
+		if results := resultsOfBatch(c, handle); results != nil {
+			return results
+		}
 		op := opBehind(c.Machine, handle)
 		if op == nil && eval.IsRemote(c.Concrete(handle)) {
 			return outcome.ReadLater(c, c.Concrete(handle))

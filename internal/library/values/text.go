@@ -50,17 +50,31 @@ func output(c *eval.Call, v *sym.Value) *sym.Value {
 	if c.Entry.Into == "" {
 		return c.Returning(v)
 	}
-	writer := c.At(c.Entry.Into)
-	switch w := c.Concrete(writer); {
+	write(c.Machine, c.At(c.Entry.Into), v)
+	return c.AnyResults()
+}
+
+// tee writes all of a reader at once, since whoever makes one goes on to read it.
+func tee(c *eval.Call) *sym.Value {
+	reader := c.At(c.Entry.Value)
+	write(c.Machine, c.At(c.Entry.Into), c.AsText(reader))
+	return reader
+}
+
+func write(m *eval.Machine, writer, v *sym.Value) {
+	switch w := m.Concrete(writer); {
+	case w.MadeBy(catalog.FanOut):
+		for _, each := range m.Recall(w.Step()).AllArgs() {
+			write(m, each, v)
+		}
 	case server.IsResponseWriter(w):
-		server.WriteBody(c.Machine, v)
+		server.WriteBody(m, v)
 	case w.Kind == sym.Pointer || w.IsDerived():
-		if written := c.Snapshot(writer); !written.IsEmpty() {
+		if written := m.Snapshot(writer); !written.IsEmpty() {
 			v = sym.Concatenate(written, v)
 		}
-		c.Store(writer, v)
+		m.Store(writer, v)
 	}
-	return c.AnyResults()
 }
 
 // AsURL spells a url.URL that was put together field by field.

@@ -24,6 +24,8 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.Deref:    func(c *eval.Call) *sym.Value { return c.Load(c.At(c.Entry.Value)) },
 	catalog.Format:   func(c *eval.Call) *sym.Value { return output(c, c.Format(c.From(c.Entry.Value))) },
 	catalog.Join:     func(c *eval.Call) *sym.Value { return output(c, join(c)) },
+	catalog.Tee:      tee,
+	catalog.FanOut:   (*eval.Call).Builder,
 	catalog.Template: fillTemplate,
 	catalog.Replace:  respelled,
 	catalog.URL:      func(c *eval.Call) *sym.Value { return AsURL(c.Machine, c.At(c.Entry.Value)) },
@@ -224,6 +226,13 @@ func contains(c *eval.Call) *sym.Value {
 	}
 	if phrase, ok := part.Constant(); ok && spellsOut(c.Snapshot(whole), phrase) {
 		return sym.NewBool(logic.True)
+	}
+	if listed := c.ListedTexts(whole); listed != nil && c.Mode.Delivers() {
+		holds := logic.False
+		for _, text := range listed {
+			holds = c.Or(holds, c.Equal(part, text))
+		}
+		return sym.NewBool(holds, part)
 	}
 	isSignatureList := whole.From(sym.FromMAC) != part.From(sym.FromMAC)
 	if c.Representative(whole).Kind != sym.Pointer && !isSignatureList {
