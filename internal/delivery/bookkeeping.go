@@ -77,9 +77,13 @@ func (b *bookkeeper) countsAttempts(op *sym.Op) bool {
 
 // followsFailedRequest reports whether the failure of a request decides that a write is made.
 func (b *bookkeeper) followsFailedRequest(op *sym.Op) bool {
-	return slices.ContainsFunc(b.OfKind(sym.Post), func(request *sym.Op) bool {
-		return request.MayPrecede(op) && b.Needs(op.When, request) && b.IfFails(request, request.WhenFirst, op.When) &&
-			!b.IfFails(request, request.WhenFirst, op.When.Not()) && b.Normally(request.WhenFirst, op.When.Not())
+	return slices.ContainsFunc(b.Atoms(op.When), func(atom logic.Lit) bool {
+		request := b.Describe(atom).Op
+		if request == nil || request.Kind != sym.Post || request.Fails != atom || !request.MayPrecede(op) {
+			return false
+		}
+		followsOnlyFailure := b.Needs(op.When, request) && b.Normally(request.WhenFirst, op.When.Not())
+		return followsOnlyFailure && !b.IfFails(request, request.WhenFirst, op.When.Not()) && b.IfFails(request, request.WhenFirst, op.When)
 	})
 }
 

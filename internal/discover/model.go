@@ -86,6 +86,7 @@ func (m *Model) visitWebhooks(visit Visitor) {
 		visits = append(visits, func() {
 			for _, e := range sharing {
 				m.resume(e.Trace, func() { visit(m, e) })
+				e.Rest()
 			}
 		})
 	}

@@ -195,6 +195,7 @@ func (s *webhookSearch) consider(fn *ir.Func, route *server.Route) bool {
 			if e := delivery.New(t, delivery.Sender{Provider: provider}, route, s.stores); !s.isWrapper(e) && !isProxy(e) && !isPage(e) && s.isConfirmed(e) {
 				s.found = append(s.found, e)
 			}
+			t.Rest()
 		}
 	})
 	return len(s.found) > before

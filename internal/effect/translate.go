@@ -225,9 +225,7 @@ func (a *activation) notePicked(v, translated *sym.Value) {
 		}
 		for _, counter := range v.Source.Key.Sources() {
 			if loop := a.loop(counter.Loop); counter.Source.Counter && loop != nil {
-				for _, source := range translated.Sources() {
-					keep(&loop.Picked, source, source.Loop != nil)
-				}
+				loop.NotePick(translated)
 			}
 		}
 	}

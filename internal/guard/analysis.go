@@ -21,13 +21,13 @@ type Analysis struct {
 	// InNormalRun rewrites a condition for a run in which nothing goes wrong.
 	InNormalRun func(logic.Lit) logic.Lit
 
-	checksOn  map[logic.Lit][]*Check
-	testsOn   map[logic.Lit]*eval.Test
-	blockages map[logic.Lit]blockage
-	blocked   map[logic.Lit]bool
-	guards    map[*sym.Op]*Guard
-	plain     map[*sym.Op][]Guard
-	answers   map[[2]logic.Lit]bool
+	checksOn                  map[logic.Lit][]*Check
+	testsOn                   map[logic.Lit]*eval.Test
+	blockages, plainBlockages map[logic.Lit]blockage
+	blocked                   map[logic.Lit]bool
+	guards                    map[*sym.Op]*Guard
+	plain                     map[*sym.Op][]Guard
+	answers                   map[[2]logic.Lit]bool
 	// hasDatabase is the condition that no pool is nil. A lookup that only that would skip is still a guard.
 	hasDatabase logic.Lit
 	// impossible holds the conflicts, hits and outcomes of tests that cannot happen.
@@ -49,7 +49,7 @@ type Analysis struct {
 func New(t *effect.Trace, tables *Tables) *Analysis {
 	a := &Analysis{
 		Trace: t, Tables: tables,
-		checksOn: map[logic.Lit][]*Check{}, blockages: map[logic.Lit]blockage{}, guards: map[*sym.Op]*Guard{}, plain: map[*sym.Op][]Guard{},
+		checksOn: map[logic.Lit][]*Check{}, blockages: map[logic.Lit]blockage{}, plainBlockages: map[logic.Lit]blockage{}, guards: map[*sym.Op]*Guard{}, plain: map[*sym.Op][]Guard{},
 		blocked: map[logic.Lit]bool{}, answers: map[[2]logic.Lit]bool{}, impossible: map[logic.Lit]bool{}, caches: map[string]bool{},
 		taken:    map[*sym.Op]logic.Lit{},
 		mentions: map[logic.Lit]func(logic.Lit) bool{}, locks: map[*sym.Op][]*sym.Op{}, columnWrites: map[tableColumn][]columnWrite{}, transactions: map[*sym.Op]*transaction{}, committed: map[*sym.Op]logic.Lit{}, writes: map[string][]*sym.Op{}, byKind: map[sym.OpKind][]*sym.Op{},

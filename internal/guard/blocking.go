@@ -131,21 +131,19 @@ type blockage struct {
 }
 
 func (a *Analysis) blockageOf(condition logic.Lit) blockage {
-	condition = a.InNormalRun(condition)
-	b, ok := a.blockages[condition]
-	if !ok {
-		b = a.findBlockage(condition, a.Contradicting)
-		a.blockages[condition] = b
-	}
-	return b
+	return a.findBlockage(a.InNormalRun(condition), a.Contradicting, a.blockages)
 }
 
 func (a *Analysis) plainBlockageOf(condition logic.Lit) blockage {
-	return a.findBlockage(a.InNormalRun(condition), a.PlainlyContradicting)
+	return a.findBlockage(a.InNormalRun(condition), a.PlainlyContradicting, a.plainBlockages)
 }
 
-func (a *Analysis) findBlockage(condition logic.Lit, contradicting func(logic.Lit, []logic.Lit) []logic.Lit) blockage {
-	b := blockage{checks: a.checksIn(condition)}
+func (a *Analysis) findBlockage(condition logic.Lit, contradicting func(logic.Lit, []logic.Lit) []logic.Lit, known map[logic.Lit]blockage) blockage {
+	b, ok := known[condition]
+	if ok {
+		return b
+	}
+	b.checks = a.checksIn(condition)
 	var outcomes []logic.Lit
 	for _, c := range b.checks {
 		outcomes = append(outcomes, a.outcomesOf(c)...)
@@ -156,6 +154,7 @@ func (a *Analysis) findBlockage(condition logic.Lit, contradicting func(logic.Li
 			b.outcomes[outcome] = true
 		}
 	}
+	known[condition] = b
 	return b
 }
 

@@ -145,6 +145,9 @@ func (c *Circuit) Size() int { return len(c.gates) }
 // number of goroutines.
 func (c *Circuit) Frozen() *Circuit { return &Circuit{gates: c.gates} }
 
+// Rest lets go of the memory that only a search needs. The next question makes it again.
+func (c *Circuit) Rest() { c.solver, c.path, c.visits = nil, path{}, nil }
+
 // reach bounds how far Implies looks. That only keeps circuits small: Possible is exact.
 const reach = 24
 

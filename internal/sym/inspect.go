@@ -162,7 +162,7 @@ func (v *Value) MadeIn(loop *Loop) bool { return v.Loop.Within(loop) }
 
 // VariesIn reports whether a value is made anew, or picked anew, in each iteration of a loop.
 func (v *Value) VariesIn(loop *Loop) bool {
-	return v.Contains(0, func(part *Value) bool { return part.MadeIn(loop) || loop.Picked[part] })
+	return v.Contains(0, func(part *Value) bool { return part.MadeIn(loop) || loop.hasPicked(part) })
 }
 
 // VariesBesides reports whether a value changes in a loop other than through one of its parts.

@@ -62,8 +62,9 @@ type Loop struct {
 	// Carries means that it changes text or memory from one iteration to the
 	// next, which a single pass does not show.
 	Carries bool
-	// Picked holds the items that its counter selected from a list which was filled elsewhere.
-	Picked map[*Value]bool
+	// picks holds the values that its counter selected, and picked, as far as it was asked for, all that they are made of.
+	picks  []*Value
+	picked map[*Value]bool
 	// Unrolled means that it ran once for each element of a known list. Filled
 	// is the loop that appended them, if one did.
 	Unrolled bool
@@ -80,4 +81,22 @@ func (l *Loop) Within(outer *Loop) bool {
 		}
 	}
 	return false
+}
+
+// NotePick records that the loop's counter selected a value from a list.
+func (l *Loop) NotePick(v *Value) { l.picks = append(l.picks, v) }
+
+// hasPicked reports whether a symbol, which some loop made, is a part of what the counter selected.
+// Few loops are ever asked, so the picks are walked only then.
+func (l *Loop) hasPicked(symbol *Value) bool {
+	if len(l.picks) > 0 {
+		if l.picked == nil {
+			l.picked = map[*Value]bool{}
+		}
+		for _, source := range Derive(l.picks...).Sources() {
+			l.picked[source] = source.Loop != nil
+		}
+		l.picks = nil
+	}
+	return l.picked[symbol]
 }
