@@ -37,7 +37,7 @@ func (d *describer) argument(v *sym.Value, typ ir.Type) *form {
 	case d.isLibraryValue(typ) && d.allLeaves(v, isComputed):
 		return d.data(v, typ)
 	}
-	return d.describe(v)
+	return d.ofType(v, typ)
 }
 
 // isCopiedRequest recognises the request that is served, after middleware has changed it on some paths.

@@ -21,7 +21,7 @@ func (d *describer) object(v *sym.Value) *form {
 		f.origins = d.m.Representative(d.baseOf(v)).Origins
 	}
 	if v.Cell != nil && v.Kind != sym.Pointer {
-		f.parts = d.entries(v.Cell.Entries)
+		f.parts = d.entries(v.Type, v.Cell.Entries)
 	}
 	return f
 }
@@ -40,7 +40,7 @@ func (d *describer) pointer(v *sym.Value) *form {
 	case c.Made && (underlying.IsChannel() || d.m.MayBeStore(c)):
 		d.failed = true
 	case d.m.IsContainer(c) && (len(c.Entries) > 0 || underlying.IsMap()):
-		f.kind, f.parts = mapForm, append([]*form{d.describe(c.Value)}, d.entries(c.Entries)...)
+		f.kind, f.parts = mapForm, append([]*form{d.describe(c.Value)}, d.entries(c.Type, c.Entries)...)
 		d.noteFilled(f, c.Container)
 	case d.m.IsContainer(c):
 		d.list(f, c.Type, c.Value, c.Container)
@@ -116,7 +116,7 @@ func (d *describer) joinedMaps(typ ir.Type, alts []sym.Alternative) *form {
 			entries = append(entries, sym.Entry{When: d.m.And(alt.When, e.When), Key: e.Key, Value: e.Value})
 		}
 	}
-	f.parts = append([]*form{d.describe(eval.OneOf(rests))}, d.entries(entries)...)
+	f.parts = append([]*form{d.describe(eval.OneOf(rests))}, d.entries(typ, entries)...)
 	return f
 }
 
@@ -143,11 +143,22 @@ func (d *describer) noteFilled(f *form, c sym.Container) {
 	}
 }
 
-func (d *describer) entries(entries []sym.Entry) (parts []*form) {
+func (d *describer) entries(container ir.Type, entries []sym.Entry) (parts []*form) {
+	held := d.m.Program.Underlying(container.Deref()).Elem()
 	for _, e := range d.m.CondensedEntries(entries) {
-		parts = append(parts, d.condition(e.When), d.describe(e.Key), d.describe(e.Value))
+		parts = append(parts, d.condition(e.When), d.describe(e.Key), d.ofType(e.Value, held))
 	}
 	return parts
+}
+
+// ofType is describe, except that a choice of texts or numbers is one placeholder whatever
+// its alternatives were read from, unless a builder made one. Sorting those into classes is costly, and no callee could tell them apart.
+func (d *describer) ofType(v *sym.Value, typ ir.Type) *form {
+	isUnbuilt := func(v *sym.Value) bool { return v.Builder == nil }
+	if v = d.m.Narrow(v); v.Kind == sym.Choice && !d.opens && d.m.Program.Underlying(typ).IsBasic() && d.allLeaves(v, isUnbuilt) {
+		return d.placeholder(v)
+	}
+	return d.describe(v)
 }
 
 // peel takes the layers of one kind off a value, and returns what lies under them on each path.

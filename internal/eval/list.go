@@ -43,120 +43,6 @@ func (m *Machine) copyOf(c *sym.Cell) *sym.Value {
 	return v
 }
 
-// JoinLists makes one list of a value's alternatives, with each item present
-// where its alternative is taken. Lists that grew from one another share their
-// first items, so a list that is added to under n conditions has n items, not 2ⁿ variants.
-func (m *Machine) JoinLists(v *sym.Value) sym.Container {
-	done := map[*sym.Value]sym.Container{}
-	var join func(v *sym.Value) sym.Container
-	join = func(v *sym.Value) sym.Container {
-		if v = m.Narrow(v); v.Kind == sym.Box {
-			return join(v.Args[0])
-		}
-		if v.Kind != sym.Choice {
-			return m.itemsOf(v)
-		}
-		joined, ok := done[v]
-		if !ok {
-			joined = m.joinTwo(v.Cond, join(v.Args[0]), join(v.Args[1]))
-			done[v] = joined
-		}
-		return joined
-	}
-	return join(v)
-}
-
-// itemsOf reads one alternative as a list. It is Counted if its items are all there is.
-func (m *Machine) itemsOf(v *sym.Value) sym.Container {
-	var unlisted []*sym.Value
-	switch v.Kind {
-	case sym.Zero:
-		return sym.Container{Counted: true}
-	case sym.Pointer:
-		list := v.Cell.Container
-		if v.Cell.Value == sym.Nil {
-			list.Counted = list.Counted && len(list.Items) == list.Size
-			return list
-		}
-		return concatenateLists(m.JoinLists(v.Cell.Value), sym.Container{Items: list.Items, Present: list.Present})
-	case sym.Collection:
-		for i := 1; i < len(v.Args); i += 2 {
-			unlisted = append(unlisted, v.Args[i])
-		}
-	case sym.Text, sym.Concat:
-		unlisted = []*sym.Value{v}
-	default:
-		unlisted = []*sym.Value{m.Element(v, nil)}
-	}
-	list := m.NewList(v.Type, unlisted).Container
-	list.Counted = false
-	if len(unlisted) == 1 && v.Kind != sym.Collection {
-		list.Present = []logic.Lit{m.Truth(v)}
-	}
-	return list
-}
-
-func (m *Machine) joinTwo(cond logic.Lit, a, b sym.Container) sym.Container {
-	joined := sym.Container{Counted: a.Counted && b.Counted, Filled: a.Filled}
-	if b.Grows() || a.Filled == nil {
-		joined.Filled = b.Filled
-	}
-	add := func(item *sym.Cell, present logic.Lit) {
-		joined.Items, joined.Present = append(joined.Items, item), append(joined.Present, present)
-	}
-	shared := 0
-	for ; shared < min(len(a.Items), len(b.Items)); shared++ {
-		item := a.Items[shared]
-		if other := b.Items[shared]; other != item {
-			if len(a.Items) != len(b.Items) {
-				break
-			}
-			item = m.NewCell(item.Type, sym.Choose(cond, m.Read(item), m.Read(other)))
-			item.Type = other.Type
-		}
-		add(item, m.Choose(cond, a.Has(shared), b.Has(shared)))
-	}
-	// The longer rest comes first, as the longer text does in Spell, so that placeholders find their arguments.
-	if len(b.Items) > len(a.Items) {
-		a, b, cond = b, a, cond.Not()
-	}
-	// What both rests hold is listed once, or a list that is copied under n conditions would double n times.
-	places := map[*sym.Value][]int{}
-	for i := shared; i < len(a.Items); i++ {
-		content := m.Read(a.Items[i])
-		places[content] = append(places[content], i)
-		add(a.Items[i], m.And(cond, a.Has(i)))
-	}
-	for i := shared; i < len(b.Items); i++ {
-		content := m.Read(b.Items[i])
-		if same := places[content]; len(same) > 0 {
-			joined.Present[same[0]], places[content] = m.Choose(cond, a.Has(same[0]), b.Has(i)), same[1:]
-		} else {
-			add(b.Items[i], m.And(cond.Not(), b.Has(i)))
-		}
-	}
-	m.Work(len(joined.Items))
-	if joined.Size = len(joined.Items); !slices.ContainsFunc(joined.Present, func(l logic.Lit) bool { return l != logic.True }) {
-		joined.Present = nil
-	}
-	return joined
-}
-
-func concatenateLists(a, b sym.Container) sym.Container {
-	both := sym.Container{Made: true, Items: slices.Concat(a.Items, b.Items), Counted: a.Counted && b.Counted, Filled: a.Filled}
-	if both.Size = len(both.Items); b.Grows() {
-		both.Filled = b.Filled
-	}
-	if a.Present != nil || b.Present != nil {
-		for _, list := range []sym.Container{a, b} {
-			for i := range list.Items {
-				both.Present = append(both.Present, list.Has(i))
-			}
-		}
-	}
-	return both
-}
-
 // Items lists what a slice may hold, in order, each with the condition under
 // which it does. It reports whether nothing else is there.
 func (m *Machine) Items(list *sym.Value) (items []sym.Alternative, all bool) {
@@ -262,7 +148,11 @@ func (m *Machine) appendTo(list, more *sym.Value, typ ir.Type) *sym.Value {
 		AddItem(c, m.Read(item))
 	}
 	added.Items = c.Items
-	c.Container = concatenateLists(m.JoinLists(list), added)
+	joiner := &listJoiner{Machine: m}
+	earlier := joiner.onPath(list)
+	if c.Container = concatenateLists(earlier, added); list.Kind == sym.Choice && !joiner.usedPath {
+		c.GrewFrom = &sym.JoinedList{List: list, Container: earlier}
+	}
 	if m.Work(len(c.Items) / 8); m.Loop != nil && !c.Grows() {
 		c.Filled = m.Loop
 		// A round that stands for any number of elements adds any number too.

@@ -28,6 +28,14 @@ type Cell struct {
 	Container
 
 	address *Value
+	// GrewFrom is set on a list that was made by appending to a choice of lists.
+	GrewFrom *JoinedList
+}
+
+// JoinedList is a choice of lists, with the one list that stands for it on every path.
+type JoinedList struct {
+	List *Value
+	Container
 }
 
 // Container is the part of a cell that makes it a list, a map or a channel.
