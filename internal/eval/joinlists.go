@@ -21,13 +21,12 @@ type listJoiner struct {
 	done map[*sym.Value]sym.Container
 	// usedPath means that the result holds only on the current path.
 	usedPath bool
-	// tookOver means that it has the items of an earlier join, which the current path may decide.
-	tookOver bool
 }
 
+// onPath leaves out the items that the current path rules out, so that the others have their true places.
 func (j *listJoiner) onPath(v *sym.Value) sym.Container {
 	list := j.join(v)
-	if !j.tookOver {
+	if list.Present == nil {
 		return list
 	}
 	decided := sym.Container{Made: list.Made, Counted: list.Counted, Filled: list.Filled}
@@ -64,7 +63,6 @@ func (j *listJoiner) side(v, other *sym.Value) sym.Container {
 	if other.Kind != sym.Pointer || other.Cell.Value != sym.Nil || other.Cell.GrewFrom == nil || other.Cell.GrewFrom.List != v {
 		return j.join(v)
 	}
-	j.tookOver = true
 	return other.Cell.GrewFrom.Container
 }
 
