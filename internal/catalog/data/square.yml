@@ -54,4 +54,8 @@ functions:
   - {name: github.com/square/square-go-sdk/payments.Client.Get, does: call, provider: Square, call: GET /payments/*}
   - {name: github.com/square/square-go-sdk/orders/client.Client.Get, does: call, provider: Square, call: GET /orders/*}
   - {name: github.com/square/square-go-sdk/subscriptions.Client.Get, does: call, provider: Square, call: GET /subscriptions/*}
+  - {name: github.com/square/square-go-sdk/subscriptions.Client.Cancel, does: call, provider: Square, call: POST /subscriptions/*/cancel}
+  - {name: github.com/square/square-go-sdk/subscriptions.Client.Pause, does: call, provider: Square, call: POST /subscriptions/*/pause}
+  - {name: github.com/square/square-go-sdk/subscriptions.Client.Resume, does: call, provider: Square, call: POST /subscriptions/*/resume}
+  - {name: github.com/square/square-go-sdk/subscriptions.Client.DeleteAction, does: call, provider: Square, call: DELETE /subscriptions/*/actions/*}
   - {name: github.com/square/square-go-sdk/webhooks/client.Client.VerifySignature, does: verify, provider: Square}
