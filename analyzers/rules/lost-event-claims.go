@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/delivery"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -14,24 +15,46 @@ func (s *lossSearch) findWideClaims() {
 	if !s.IsWebhook() {
 		return
 	}
-	for _, claim := range s.work {
-		if !claim.IsInsert() || !s.onlyClaims(claim.Op) {
+	for _, record := range s.work {
+		if !record.IsInsert() {
 			continue
 		}
-		key := sym.Derive(s.Tables.KeyOf(claim.Op)...)
-		isCommon := len(key.Args) > 0 && !slices.ContainsFunc(key.Sources(), func(part *sym.Value) bool { return !s.IsCommon(part) })
-		if !isCommon && !s.namesOnlyObject(key) {
-			continue
+		if s.onlyClaims(record.Op) {
+			s.judgeKeyOfClaim(record.Op, record.Op)
 		}
-		guarded := s.guardedBy(claim.Op)
-		line := s.SiteOf(claim.Op, claim.Place)
-		switch {
-		case len(guarded) == 0 || !s.isNew(line, guarded[0].Op):
-		case isCommon:
-			s.add(loss{kind: claimedWidely, work: guarded[0].Op, marker: claim.Op, at: line})
-		case s.isTakenIdly(claim.Op, guarded):
-			s.add(loss{kind: claimedIdly, work: guarded[0].Op, marker: claim.Op, at: line})
+		for _, lookup := range s.lookupsOfEvent(record.Op) {
+			s.judgeKeyOfClaim(lookup, record.Op)
 		}
+	}
+}
+
+// lookupsOfEvent lists the checks that ask for a row before it is inserted. The row must hold the event's
+// type, since one of the business, such as an account, is rightly looked up by its customer.
+func (s *lossSearch) lookupsOfEvent(record *sym.Op) []*sym.Op {
+	if !slices.ContainsFunc(record.Data(), s.IsType) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.OfKind(sym.StoreAccess)), func(op *sym.Op) bool {
+		isEarlierRead := op.IsRead() && op.Access.Table == record.Access.Table && op.Precedes(record)
+		return !isEarlierRead || op.Access.WhereMore || op.Lifetime > 0 || !s.IsChecked(op) || s.Normally(record.When, op.When, op.Exists)
+	})
+}
+
+// judgeKeyOfClaim asks whether other events share the key of a test, which is the claim itself or a lookup of its row.
+func (s *lossSearch) judgeKeyOfClaim(test, record *sym.Op) {
+	key := sym.Derive(s.Tables.KeyOf(test)...)
+	isCommon := len(key.Args) > 0 && !slices.ContainsFunc(key.Sources(), func(part *sym.Value) bool { return !s.IsCommon(part) })
+	if !isCommon && !s.namesOnlyObject(key) {
+		return
+	}
+	guarded := s.guardedBy(test)
+	line := s.SiteOf(test, test.Place)
+	switch {
+	case len(guarded) == 0 || !s.isNew(line, guarded[0].Op):
+	case isCommon:
+		s.add(loss{kind: claimedWidely, work: guarded[0].Op, marker: test, at: line})
+	case s.isTakenIdly(test, record, guarded):
+		s.add(loss{kind: claimedIdly, work: guarded[0].Op, marker: test, at: line})
 	}
 }
 
@@ -46,7 +69,12 @@ func (s *lossSearch) onlyClaims(insert *sym.Op) bool {
 	return len(insert.Access.ConflictSet) == 0 && (isByType || s.IsChecked(insert) && !slices.ContainsFunc(insert.Access.Set, holdsMore))
 }
 
+// namesOnlyObject passes over the parts of a key that all events about one object share, such as its tenant or a flag for test mode.
 func (s *lossSearch) namesOnlyObject(key *sym.Value) bool {
+	key = sym.Derive(slices.DeleteFunc(slices.Clone(key.Args), func(part *sym.Value) bool {
+		isFromElsewhere := part.Origins != 0 && !part.From(sym.FromEvent|sym.FromHeader|sym.FromFresh)
+		return isFromElsewhere || part.Kind == sym.Symbol && s.Program.Underlying(part.Type) == ir.BoolType
+	})...)
 	parts := key.Sources()
 	return len(parts) > 0 && !key.Contains(0, func(v *sym.Value) bool { return v.Kind == sym.Choice }) &&
 		!slices.ContainsFunc(parts, func(part *sym.Value) bool { return !s.IsObjectsID(part) })
@@ -62,13 +90,13 @@ func (s *lossSearch) guardedBy(claim *sym.Op) []*delivery.Effect {
 }
 
 // isTakenIdly reports whether an event of a type for which there is no work keeps a claim.
-func (s *lossSearch) isTakenIdly(claim *sym.Op, guarded []*delivery.Effect) bool {
+func (s *lossSearch) isTakenIdly(test, record *sym.Op, guarded []*delivery.Effect) bool {
 	hasWork := logic.False
 	for _, w := range guarded {
 		_, hasType := s.EventTypes(w.When, nil)
 		hasWork = s.Or(hasWork, hasType)
 	}
-	return s.Normally(s.Lasting(claim), claim.Exists.Not(), s.Received, s.Accepted, hasWork.Not())
+	return s.Normally(s.Lasting(record), test.Exists.Not(), s.Received, s.Accepted, hasWork.Not())
 }
 
 // findUncommitted reports work in a transaction that this delivery starts, and that no code in view can commit.

@@ -41,7 +41,7 @@ func (s *lossSearch) isBehindReportedMark(effect *delivery.Effect) bool {
 
 // canLose reports whether an operation's failure can matter to the delivery.
 func (s *lossSearch) canLose(op *sym.Op) bool {
-	usesStore := slices.Contains([]sym.OpKind{sym.StoreAccess, sym.ProviderCall, sym.Commit, sym.Begin, sym.NoChange, sym.Publish}, op.Kind)
+	usesStore := slices.Contains([]sym.OpKind{sym.StoreAccess, sym.ProviderCall, sym.Commit, sym.Begin, sym.NoChange, sym.Publish, sym.Lock}, op.Kind)
 	if !usesStore || op.Fails == logic.False || op.Async || s.Accepted == logic.False {
 		return false
 	}

@@ -53,10 +53,16 @@ func grantsOf(e *delivery.Entry) (grants []grant) {
 		return nil
 	}
 	addsValue := func(effect *delivery.Effect) bool {
+		if effect.Kind == delivery.Safe {
+			return effect.IsLedgerEntryOfEvent() && effect.IsOrdinary()
+		}
 		isAmount := effect.Kind != delivery.Insert || effect.StoresAmount()
 		return isAmount && effect.IsOrdinary() && e.IsGuarded(effect.Op) && effect.Stake() == delivery.Value
 	}
-	for _, effect := range effectsThat(e, func(k delivery.Kind) bool { return k == delivery.Increment || k == delivery.Insert }, addsValue) {
+	mayAdd := func(k delivery.Kind) bool {
+		return k == delivery.Increment || k == delivery.Insert || k == delivery.Safe
+	}
+	for _, effect := range effectsThat(e, mayAdd, addsValue) {
 		types, _ := e.EventTypes(effect.When, nil)
 		for _, event := range types {
 			if mayOverlap(event) {

@@ -47,7 +47,7 @@ func rejectedDuplicates(e *delivery.Entry) (rejected []guard.Guard) {
 		if g, ok = leftByAcceptedRun(e, c); !ok {
 			continue
 		}
-		duplicate := e.All(c.Op.WhenFirst, e.Received, g.Repeat, secondRunBefore(e, c))
+		duplicate := e.All(c.Op.WhenFirst, e.Received, g.Repeat, secondRunBefore(e, c), rereadAfter(e, c))
 		if !e.Normally(duplicate, e.Refused.Not()) && e.Normally(duplicate) && !isLookedUpBefore(e, c.Op) {
 			rejected, reported = append(rejected, g), e.Or(reported, c.Op.When)
 			known.add(c.Op)
@@ -85,6 +85,27 @@ func secondRunBefore(e *delivery.Entry, last *guard.Check) logic.Lit {
 		}
 	}
 	return secondRun
+}
+
+// rereadAfter is what a duplicate finds when it reads the row of a claim that an accepted run has left.
+func rereadAfter(e *delivery.Entry, claim *guard.Check) logic.Lit {
+	finds := logic.True
+	if !claim.Op.IsInsert() {
+		return finds
+	}
+	isLeftByAcceptedRun := func(g guard.Guard) bool {
+		return g.IsCertain() && e.Normally(claim.Op.WhenFirst, claim.Op.Exists.Not(), g.Record.When, e.Accepted)
+	}
+	for _, c := range e.Checks {
+		isReread := c.Op != nil && c.Op.IsRead() && c.Op.Access.Table == claim.Op.Access.Table && claim.Op.Precedes(c.Op)
+		if !isReread || !guard.MayFind(c.Op.Access, claim.Op.Access) {
+			continue
+		}
+		if g, ok := c.Last(isLeftByAcceptedRun); ok {
+			finds = e.And(finds, e.Or(c.Op.When.Not(), e.And(c.Op.Exists, g.Repeat)))
+		}
+	}
+	return finds
 }
 
 // isLookedUpBefore reports whether the way to a plain insert first reads its

@@ -12,10 +12,22 @@ import (
 
 // needsNoSignature recognises a handler that makes sure of its sender in the way that a provider without signatures asks for.
 func needsNoSignature(e *delivery.Entry) bool {
-	if e.Provider.FetchedBy != "" && e.Provider.WebhookField == "" {
-		return e.First((*sym.Op).ReadsPayment) != nil
+	if isOnlyFetched(e.Provider) {
+		return e.First((*sym.Op).ReadsPayment) != nil && !slices.ContainsFunc(e.Effects, func(effect *delivery.Effect) bool { return storesUnfetched(e, effect) })
 	}
 	return e.Provider.Proof == catalog.ByCredentials && mayCheckCredentials(e)
+}
+
+// isOnlyFetched recognises a provider whose webhook holds nothing but the ID of a payment to fetch.
+func isOnlyFetched(p *catalog.Provider) bool { return p.FetchedBy != "" && p.WebhookField == "" }
+
+// storesUnfetched recognises an update that takes from the webhook's content a field which the provider never sends.
+func storesUnfetched(e *delivery.Entry, effect *delivery.Effect) bool {
+	return effect.IsUpdate() && slices.ContainsFunc(effect.Access.Set, func(set sym.Assignment) bool {
+		return slices.ContainsFunc(set.Value.Sources(), func(part *sym.Value) bool {
+			return part.From(sym.FromEvent) && !server.IsPostedField(e.Machine, part, e.Provider.FetchedBy)
+		})
+	})
 }
 
 // mayCheckCredentials reports whether something beside the event is compared before the work, or a library's middleware may do so.

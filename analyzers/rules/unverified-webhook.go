@@ -27,6 +27,8 @@ var unverifiedWebhook = Rule{
 		switch {
 		case e.Provider.Proof == catalog.ByCredentials && forgery.check == nil:
 			cause, remedy = "never checks who sent the request", "give the webhook a password at "+e.SenderName()+", and refuse a request that lacks it"
+		case isOnlyFetched(e.Provider) && forgery.check == nil:
+			cause, remedy = "acts on more than the payment that it fetches from "+e.SenderName(), "take only the ID from the request, and all else from that payment"
 		case forgery.skipped && forgery.check != nil:
 			place = bypassOf(m.Program, forgery.check.Place, forgery.effect.Place)
 			cause, remedy = "skips the signature check on some paths", "refuse the request when the secret or the header is missing"

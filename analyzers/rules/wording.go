@@ -64,10 +64,11 @@ func does(e *delivery.Effect) string {
 			}
 		}
 		return "adds to " + e.Access.Table
-	case delivery.Insert, delivery.MaybeInsert:
-		return "inserts into " + e.Access.Table
 	case delivery.HandOff:
 		return "publishes to " + e.Text
+	}
+	if e.IsInsert() {
+		return "inserts into " + e.Access.Table
 	}
 	if e.Op.Kind == sym.Mail || e.Op.Kind == sym.Post {
 		return "sends the " + e.Text

@@ -122,6 +122,16 @@ func (e *Effect) IsLedgerEntry() bool {
 	return e.IsInsert() && slices.ContainsFunc(e.Data(), isVaryingAmount) && e.entry.useOf(e.Access.Table) == DecidedOn
 }
 
+// IsLedgerEntryOfEvent recognises a row with an amount that is unique by the event's ID, in a table on which
+// decisions rest. One that also holds the event's type only records the delivery.
+func (e *Effect) IsLedgerEntryOfEvent() bool {
+	entry := e.entry
+	if !e.StoresAmount() || len(e.Access.ConflictSet) > 0 || slices.ContainsFunc(e.Data(), entry.IsType) {
+		return false
+	}
+	return slices.ContainsFunc(sym.Derive(entry.Tables.KeyOf(e.Op)...).Sources(), entry.IsEventsID) && entry.useOf(e.Access.Table) == DecidedOn
+}
+
 // onlyNotesEvent recognises a row with the event's type and no amount that is keyed on its ID, whatever else of the event it keeps.
 func (e *Effect) onlyNotesEvent() bool {
 	return e.IsInsert() && slices.ContainsFunc(e.entry.Tables.KeyOf(e.Op), e.entry.IsEventsID) &&
