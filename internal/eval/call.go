@@ -12,6 +12,9 @@ import (
 func (m *Machine) call(site link.Site, args []*sym.Value) *sym.Value {
 	in, member := site.Instr, site.Member()
 	sig := sym.Signature{Results: site.Func.Type(in.Type), Variadic: in.Flags&ir.Variadic != 0}
+	if in.Op == ir.Call && in.Owner != 0 {
+		m.bindTypeArgument(member.Name, site.Func.Type(in.Owner))
+	}
 	switch {
 	case in.Op == ir.Builtin:
 		return m.builtin(member.Name, sig.Results, args)

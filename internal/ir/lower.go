@@ -322,7 +322,7 @@ func (l *lowering) call(in Instr, instr ssa.CallInstruction) Instr {
 		obj, _ := callee.Object().(*types.Func)
 		in.Op, in.Name = Call, l.text(l.funcID(callee))
 		in.Flags |= when(callee.Parent() == nil && obj != nil && obj.Signature().Recv() != nil, Receiver)
-		if typeArgs := callee.TypeArgs(); len(typeArgs) > 0 && in.Flags&Receiver == 0 {
+		if typeArgs := callee.TypeArgs(); len(typeArgs) > 0 {
 			in.Owner = l.typeText(typeArgs[0])
 		}
 		return l.emit(in, call.Args...)

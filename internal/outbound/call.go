@@ -178,6 +178,6 @@ func (c *Call) keyIsUnseen() bool {
 	if c.Kind != sym.ProviderCall || c.Defect != Sound || c.Request.Class == catalog.Harmless {
 		return false
 	}
-	isBareParameter := c.Key.Origins == sym.FromParam && c.Key.ConstantLength() == 0
+	isBareParameter := c.Key.Origins&^sym.FromUnknown == sym.FromParam && c.Key.ConstantLength() == 0
 	return isBareParameter || c.Key.From(sym.FromOpaque|sym.FromContext)
 }

@@ -1,6 +1,8 @@
 package outbound
 
 import (
+	"slices"
+
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/logic"
@@ -41,6 +43,15 @@ func (j *Judge) fallsWith(g *guard.Guard, call *sym.Op) bool {
 		return write.MayPrecede(call) && a.IfFails(call, call.WhenFirst, a.Lasting(write), released.Not())
 	}
 	return !a.AnyRecordBefore(call, isStoredFirst)
+}
+
+// callersMayUndoGuard recognises a claim in a function that passes the call's error on. It may be in a caller's transaction, which that error rolls back.
+func (j *Judge) callersMayUndoGuard(c *Call) bool {
+	if c.Defect != Sound || c.Guard == nil || c.Request.Class != catalog.Money || !j.Root.ReturnsError() {
+		return false
+	}
+	record := c.Guard.Record
+	return record != nil && record.Access != nil && !slices.Contains(j.guards().OfKind(sym.Begin), record.Tx)
 }
 
 // selectsAgain reports whether only a write after a call keeps a later run from it.

@@ -92,6 +92,7 @@ functions:
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Pluck", does: query, verb: read, into: arg2, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Count", does: query, verb: count, into: arg1, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Create,CreateInBatches}", does: query, verb: insert, method: =BeforeCreate, model: arg1, set: arg1, traits: [runs]}
+  - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.Association.{Append,Replace}", does: unreadable}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.FirstOrCreate", does: query, verb: insert, model: arg1, set: arg1, into: arg1, where: arg2, traits: [runs, ignores]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.Save", does: query, verb: save, model: arg1, set: arg1, traits: [runs]}
   - {name: "{gorm.io/gorm,github.com/jinzhu/gorm}.DB.{Update,UpdateColumn}", does: query, verb: update, set: arg1, traits: [runs]}

@@ -213,7 +213,7 @@ func Fill(m *eval.Machine, op *sym.Op, targets []*sym.Value) {
 		got = op.Fails.Not() // find or create fills the row either way
 	}
 	for i, into := range targets {
-		v := column(m, op, m.TypeOf(into).Deref(), i)
+		v := column(m, op, m.ModelType(into).Deref(), i)
 		if p := m.Concrete(into); len(targets) > 1 && op.Access != nil && p.Kind == sym.Pointer && p.Cell.Field.Name != "" && v.Kind == sym.Symbol && v.Source.Column == "" {
 			// SELECT * scanned field by field: the field names the column.
 			v.Source.Column, v.NonEmpty = orm.ColumnName(m.Program.Field(p.Cell.Field)), false

@@ -60,7 +60,7 @@ func (q *query) runBuilt(op *sym.Op, root *sym.Value) *sym.Op {
 func (q *query) findTable(root *sym.Value) {
 	a := &q.access
 	if q.model != nil {
-		a.Table = cmp.Or(a.Table, q.Program.ORM.Table(q.TypeOf(q.model)))
+		a.Table = cmp.Or(a.Table, q.Program.ORM.Table(q.ModelType(q.model)))
 	}
 	if a.Table == "" && q.Entry.Has(catalog.Document) {
 		a.Table = storeName(q.Machine, root)

@@ -150,7 +150,7 @@ func (q *query) applySet(step *eval.Call) {
 		return
 	}
 	fragment, isText := args[0].Constant()
-	switch pairs := pairsOf(q.Machine, args[0]); {
+	switch pairs := q.stagesOf(args[0]); {
 	case q.columns != nil:
 		q.setColumns(args)
 	case isText && strings.Contains(fragment, "="):

@@ -93,11 +93,26 @@ func (q *query) whereCompared(field, comparison string, v *sym.Value) {
 	q.access.Where = append(q.access.Where, sym.Condition{Column: tableName(field), Operator: operator, Values: operands(q.Machine, v), Inclusive: isInclusive(comparison)})
 }
 
+// stagesOf is pairsOf for an update, which may also be a pipeline: a list of documents.
+func (q *query) stagesOf(update *sym.Value) []eval.Pair {
+	pairs := pairsOf(q.Machine, update)
+	if len(pairs) > 0 || !q.Entry.Has(catalog.Document) || !q.Concrete(update).IsList() {
+		return pairs
+	}
+	stages, _ := q.Elements(update)
+	for _, stage := range stages {
+		pairs = append(pairs, slices.DeleteFunc(pairsOf(q.Machine, stage), func(p eval.Pair) bool { return !isOperator(p.Name) })...)
+	}
+	return pairs
+}
+
 // applyOperator reads one operator of an update document.
 func (q *query) applyOperator(operator eval.Pair) {
 	var set []sym.Assignment
 	for _, field := range pairsOf(q.Machine, operator.Value) {
-		set = append(set, assignment(q.Machine, field.Name, field.Value))
+		a := assignment(q.Machine, field.Name, field.Value)
+		a.Additive = a.Additive || buildsOnField(q.Machine, field)
+		set = append(set, a)
 	}
 	if len(set) == 0 {
 		set = columnsOf(q.Machine, operator.Value)
@@ -114,6 +129,17 @@ func (q *query) applyOperator(operator eval.Pair) {
 		}
 		q.access.Set = append(q.access.Set, a)
 	}
+}
+
+// addingExpressions are those of an update pipeline that change a field again each time that they run on it.
+var addingExpressions = []string{"$add", "$subtract", "$multiply", "$sum", "$concatArrays"}
+
+// buildsOnField recognises a pipeline's expression that computes a field from itself, as n: {$add: ["$n", 1]}.
+func buildsOnField(m *eval.Machine, field eval.Pair) bool {
+	isOwnValue := func(v *sym.Value) bool { return v.Kind == sym.Text && v.Text == "$"+field.Name }
+	return slices.ContainsFunc(pairsOf(m, field.Value), func(expression eval.Pair) bool {
+		return slices.Contains(addingExpressions, expression.Name) && m.Snapshot(expression.Value).Contains(0, isOwnValue)
+	})
 }
 
 // upsert turns an update-or-insert into an insert on its filter.

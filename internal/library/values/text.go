@@ -102,7 +102,9 @@ func join(c *eval.Call) *sym.Value {
 	}
 	values := c.From(f.Value)
 	if start, _ := f.Value.Split(); start == catalog.AtReceiver && f.Into == "" {
-		values[0] = AsURL(c.Machine, values[0])
+		for i := range values {
+			values[i] = AsURL(c.Machine, values[i])
+		}
 	} else if f.Into != "" && !c.Variadic {
 		values = []*sym.Value{c.At(f.Value)}
 	}
