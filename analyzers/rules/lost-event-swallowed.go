@@ -154,18 +154,22 @@ func (s *lossSearch) rulesOutWork(read *sym.Op) bool {
 	})
 }
 
+// laterLookups lists the reads of a read's table that come after it.
+func (s *lossSearch) laterLookups(read *sym.Op) []*sym.Op {
+	return slices.DeleteFunc(slices.Clone(s.OfKind(sym.StoreAccess)), func(other *sym.Op) bool {
+		return !other.IsRead() || other.Access.Table != read.Access.Table || !read.Precedes(other)
+	})
+}
+
 // isFollowedByLookup reports whether a read's table is asked again once that read has failed.
 func (s *lossSearch) isFollowedByLookup(read *sym.Op) bool {
-	return slices.ContainsFunc(s.OfKind(sym.StoreAccess), func(other *sym.Op) bool {
-		return other.IsRead() && other.Access.Table == read.Access.Table && read.Precedes(other) && s.IfFails(read, read.WhenFirst, other.When)
-	})
+	return slices.ContainsFunc(s.laterLookups(read), func(other *sym.Op) bool { return s.IfFails(read, read.WhenFirst, other.When) })
 }
 
 // foundInstead is the condition under which another lookup finds the row that a read did not.
 func (s *lossSearch) foundInstead(read *sym.Op) (found logic.Lit) {
-	for _, other := range s.OfKind(sym.StoreAccess) {
-		isLaterLookup := other.IsRead() && other.Access.Table == read.Access.Table && read.Precedes(other)
-		if isLaterLookup && !s.Normally(read.WhenFirst, read.Exists, other.When) {
+	for _, other := range s.laterLookups(read) {
+		if !s.Normally(read.WhenFirst, read.Exists, other.When) {
 			found = s.Or(found, s.And(other.When, other.Exists))
 		}
 	}

@@ -120,13 +120,7 @@ func (c *Catalog) Type(name string) *Type {
 
 // HasFunctionFor reports whether some listed function of a provider's SDK makes a call, whatever base its path has.
 func (c *Catalog) HasFunctionFor(p *Provider, call string) bool {
-	verb, path, _ := strings.Cut(call, " ")
-	calls := []string{call}
-	for _, base := range p.BasePaths {
-		if rest, ok := below(base, path); ok {
-			calls = append(calls, verb+" "+rest)
-		}
-	}
+	calls := append(p.withoutBases(call), call)
 	for _, f := range c.functions {
 		if f.Provider == p.Name && f.Call != "" && slices.ContainsFunc(calls, func(call string) bool { return covers(f.Call, call) }) {
 			return true

@@ -149,15 +149,23 @@ func (c *Catalog) SDKMethod(method, paramsType string) *Function {
 // Endpoint classes a call such as "POST /v1/customers/*". It reports whether the
 // provider's API is known to have it.
 func (c *Catalog) Endpoint(p *Provider, call string) (Endpoint, bool) {
-	verb, path, _ := strings.Cut(call, " ")
-	for _, base := range p.BasePaths {
-		if rest, ok := below(base, path); ok {
-			if e, known := c.endpointAt(p, verb+" "+rest); known {
-				return e, true
-			}
+	for _, shorter := range p.withoutBases(call) {
+		if e, known := c.endpointAt(p, shorter); known {
+			return e, true
 		}
 	}
 	return c.endpointAt(p, call)
+}
+
+// withoutBases spells a call once for each of the provider's base paths that it starts with, less that base.
+func (p *Provider) withoutBases(call string) (calls []string) {
+	verb, path, _ := strings.Cut(call, " ")
+	for _, base := range p.BasePaths {
+		if rest, ok := below(base, path); ok {
+			calls = append(calls, verb+" "+rest)
+		}
+	}
+	return calls
 }
 
 // below returns what follows a base in a path that starts with it.

@@ -166,7 +166,7 @@ func (a *activation) isDoomed() bool {
 // since each impossible way through it would repeat the whole handler.
 func (a *activation) reaches(c *call) bool {
 	when := a.condition(c.when)
-	if a.Routed && (c.at.Frame == nil || a.frame(c.at.Frame).Middleware) {
+	if a.isInChain(c) {
 		return a.Possible(when, nil)
 	}
 	return when != logic.False

@@ -33,8 +33,12 @@ func (a *activation) follows(c *call) bool {
 }
 
 func (a *activation) isMiddleware(c *call) bool {
-	isInChain := a.Routed && (c.at.Frame == nil || a.frame(c.at.Frame).Middleware)
-	return isInChain && len(c.callee.Func.Results) == 0 && a.Program.TakesRequest(c.callee.Func)
+	return a.isInChain(c) && len(c.callee.Func.Results) == 0 && a.Program.TakesRequest(c.callee.Func)
+}
+
+// isInChain reports whether a router or middleware makes a call.
+func (a *activation) isInChain(c *call) bool {
+	return a.Routed && (c.at.Frame == nil || a.frame(c.at.Frame).Middleware)
 }
 
 func (x *expansion) isInFocus(s *Summary) bool {
