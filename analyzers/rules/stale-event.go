@@ -53,7 +53,7 @@ type staleRecord struct {
 func staleRecordsOf(e *delivery.Entry) (records []*staleRecord) {
 	writes, byTable := stateWritesOf(e), map[string]*staleRecord{}
 	for _, w := range writes {
-		columns := undoneBy(w, writes)
+		columns := undoneBy(e, w, writes)
 		if w.isFinal || len(columns) == 0 || keepsOrder(e, w, columns) {
 			continue
 		}
@@ -179,17 +179,23 @@ func restsOnFetched(e *delivery.Entry, condition logic.Lit) bool {
 }
 
 // undoneBy lists the columns in which a write may replace what another event has stored.
-func undoneBy(w stateWrite, all []stateWrite) (columns []string) {
+func undoneBy(e *delivery.Entry, w stateWrite, all []stateWrite) (columns []string) {
 	for _, s := range w.states {
 		differs := func(other stateWrite) bool {
-			return other.Access.Table == w.Access.Table && slices.ContainsFunc(other.states, func(o state) bool {
+			setsOtherValue := other.Access.Table == w.Access.Table && slices.ContainsFunc(other.states, func(o state) bool {
 				isOtherValue := func(constant string) bool { return !slices.Contains(s.constants, constant) }
 				return orm.SameColumn(o.column, s.column) && (o.isCopied || slices.ContainsFunc(o.constants, isOtherValue))
 			})
+			return setsOtherValue && !takesBack(e, w, other) && !takesBack(e, other, w)
 		}
 		if s.isCopied || len(s.constants) > 1 || slices.ContainsFunc(all, differs) {
 			columns = append(columns, s.column)
 		}
 	}
 	return columns
+}
+
+// takesBack recognises a write that is made only after another of the same run. The two are no states of different events.
+func takesBack(e *delivery.Entry, later, earlier stateWrite) bool {
+	return earlier.Precedes(later.Op) && e.Needs(later.When, earlier.Op)
 }
