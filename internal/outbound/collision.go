@@ -26,7 +26,7 @@ func (j *Judge) findCollision(c *Call) {
 	case c.Defect != Sound || isCarried:
 	case j.lacksIdentity(c):
 		c.Defect = Nameless
-	case j.namesOnlyParty(c, c.Key):
+	case j.namesOnlyParty(c, c.Key) && !j.isOnePerPayment(c):
 		c.Defect = PartyWide
 	case j.namesOnlyUser(c):
 		c.Defect = UserWide

@@ -42,6 +42,21 @@ func (j *Judge) isMadeOfParties(c *Call, keyed *sym.Value) bool {
 	return len(key) > 0 && all(key, func(part *sym.Value) bool { return slices.Contains(parties, part) })
 }
 
+// isOnePerPayment reports whether the program itself turns away a second operation on the payment that a key
+// names, by the state of the row which holds that payment. A customer has many such rows.
+func (j *Judge) isOnePerPayment(c *Call) bool {
+	isCustomer := func(party string) bool {
+		return j.Program.Catalog.NamesField(catalog.CustomerField, party) && c.Key.Holds(j.Concrete(j.param(c.Op, party)))
+	}
+	if j.Partial || slices.ContainsFunc(c.Provider.Parties, isCustomer) {
+		return false
+	}
+	g := j.guards().Of(c.Op)
+	return g != nil && g.IsCertain() && g.Record != nil && g.Record.IsWrite() && all(varyingParts(c.Key), func(part *sym.Value) bool {
+		return part.Stored() != nil && part.Stored().Op == g.Test
+	})
+}
+
 // callersChooseAmount recognises a key that names only the party, with an amount that callers supply.
 func (j *Judge) callersChooseAmount(c *Call) bool {
 	return j.isMadeOfParties(c, c.Key) && slices.ContainsFunc(j.partsOfAmount(c), func(part *sym.Value) bool { return part.From(sym.FromParam) })
