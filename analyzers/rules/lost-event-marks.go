@@ -37,7 +37,8 @@ func (s *lossSearch) lapses(g *guard.Guard) bool { return g.Lifetime > 0 && g.Li
 // unreleasedStep returns a read, or the start or end of a transaction, whose failure leaves a mark that failed work would release.
 func (s *lossSearch) unreleasedStep(effect *delivery.Effect, g *guard.Guard) *sym.Op {
 	marker := g.Record
-	if s.lapses(g) || s.releasedAfter(effect.Op, g) == logic.False {
+	canBeRetaken := len(marker.Access.ConflictWhere) > 0
+	if s.lapses(g) || canBeRetaken || s.releasedAfter(effect.Op, g) == logic.False {
 		return nil
 	}
 	return s.First(func(op *sym.Op) bool {

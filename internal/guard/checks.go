@@ -114,6 +114,7 @@ func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
 	case op.IsWrite():
 		a.addClaim(c, clockTests(tests))
 		a.addInsertsInstead(c)
+		a.addClosingWrites(c)
 	case op.IsRead() && !isKeyedOnFresh(op.Access):
 		a.addLookups(c)
 		c.expiry = clockTests(tests)
@@ -172,6 +173,32 @@ func (a *Analysis) addInsertsInstead(c *Check) {
 			c.add(insert, Guard{Test: update, Record: insert, Strength: Racy, Repeat: update.Exists})
 		}
 	}
+}
+
+// addClosingWrites lets an update serve as a lookup, where a later write ends its match, as "done" ends that
+// of a lease. The lease also keeps a concurrent run out.
+func (a *Analysis) addClosingWrites(c *Check) {
+	update := c.Op
+	if !update.IsUpdate() || len(c.options) > 0 || isKeyedOnFresh(update.Access) {
+		return
+	}
+	strength := Racy
+	if takesLease(update.Access) {
+		strength = Atomic
+	}
+	for _, write := range a.writes[update.Access.Table] {
+		if write.IsUpdate() && update.Precedes(write) && excludes(write.Access, update.Access.Where) {
+			c.add(write, Guard{Test: update, Record: write, Strength: strength, Repeat: update.Exists.Not()})
+		}
+	}
+}
+
+// takesLease recognises an update that moves a time, on condition of how that compares with the clock.
+func takesLease(update *sym.Access) bool {
+	return slices.ContainsFunc(update.Where, func(c sym.Condition) bool {
+		set := changes(update, c.Column)
+		return set != nil && set.Value.IsFresh() && slices.ContainsFunc(c.Values, (*sym.Value).IsFresh)
+	})
 }
 
 // isReleased recognises a claim that is only a lock: a run that succeeds deletes it.

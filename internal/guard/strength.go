@@ -59,7 +59,7 @@ func (a *Analysis) failsOpen(g Guard, op *sym.Op) bool {
 func (a *Analysis) raceIn(g Guard, op *sym.Op) Flaw {
 	read := g.Test
 	isSerial := a.ShareTransaction(read, op) && a.isSerializable(read)
-	isLookup := read.IsRead() || read.IsUpdate() && g.Record.IsInsert()
+	isLookup := read.IsRead() || read.IsUpdate() && (g.Record.IsInsert() || g.Repeat == read.Exists.Not())
 	if isSerial || !isLookup || a.isLocked(read, g.Record) || a.swapsAtomically(read, op) {
 		return NoFlaw
 	}

@@ -129,7 +129,11 @@ func mayGuardItself(update *sym.Access) bool {
 // addHiddenConditions lets a condition that cannot be read be one that the first run's update ends or fulfils.
 func (a *Analysis) addHiddenConditions(op *sym.Op) {
 	updatesLater := func(write *sym.Op) bool { return write.IsUpdate() && op.MayPrecede(write) }
-	mayBeClaim := op.IsUpdate() && mayGuardItself(op.Access)
+	changesAlternative := func(write *sym.Op) bool {
+		isChanged := func(c sym.Condition) bool { return c.Loose && changes(write.Access, c.Column) != nil }
+		return updatesLater(write) && slices.ContainsFunc(op.Access.Where, isChanged)
+	}
+	mayBeClaim := op.IsUpdate() && (mayGuardItself(op.Access) || slices.ContainsFunc(a.writes[op.Access.Table], changesAlternative))
 	mayBeLookup := op.IsRead() && op.Access.WhereMore && slices.ContainsFunc(a.writes[op.Access.Table], updatesLater)
 	if !mayBeClaim && !mayBeLookup {
 		return

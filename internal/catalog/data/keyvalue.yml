@@ -73,6 +73,8 @@ functions:
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.SetArgs", does: query, verb: insert, key: arg2, value: arg4.Mode, text: NX, expiry: arg4.TTL, traits: [runs, ignores, one, context]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipelined,TxPipelined}", does: transaction}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipeline,TxPipeline}", does: begin}
+  # Redis refuses the writes if a watched key has changed since it was read.
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Watch", does: transaction, traits: [serializable]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.{Pipeliner,Pipeline}.Exec", does: commit}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Result,Err,Val,Bytes,Int,Int64,Bool}", does: outcome}
   - {name: "{github.com/bsm/redislock.Client.Obtain,github.com/bsm/redislock.Obtain,github.com/go-redsync/redsync.Mutex.Lock,github.com/go-redsync/redsync.Mutex.LockContext}", does: lock}

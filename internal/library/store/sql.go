@@ -115,7 +115,7 @@ func expression(m *eval.Machine, e sqltext.Expr, args []*sym.Value) *sym.Value {
 		parts = append(parts, argument(m, arg, args))
 	}
 	readsMore := e.Hidden || len(e.Columns) > 0
-	if len(parts) == 1 && !readsMore && !e.Fresh {
+	if isLoneArgument := len(parts) == 1 && !readsMore && !e.Fresh && !e.Computes; isLoneArgument {
 		return parts[0]
 	}
 	for i := range parts {

@@ -79,6 +79,8 @@ func (s scope) collect(e *Expr, l tokens, names bool) {
 		case len(t.Items) > 0:
 			s.collect(e, t.Items, names)
 		case !names:
+		case t.Is("+", "-", "*", "/"):
+			e.Computes = true
 		case isFresh(l[i:]):
 			e.OnlyDate = dateWords[t.Name()] && (e.OnlyDate || !e.Fresh)
 			e.Fresh = true

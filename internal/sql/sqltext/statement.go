@@ -126,6 +126,8 @@ type Expr struct {
 	OnlyDate bool
 	// Picks means that it chooses among values by comparing them, as CASE and GREATEST do.
 	Picks bool
+	// Computes means that it does arithmetic, so it need not equal any of its inputs.
+	Computes bool
 	// Hidden means that it contains a Hole.
 	Hidden bool
 }
