@@ -14,10 +14,10 @@ func typeArgumentOf(fn string) (field string) {
 	return "type of " + strings.ReplaceAll(ir.Declared(fn), ".", " ")
 }
 
-// bindTypeArgument notes the first type argument of a call to a function that may use a store.
+// bindTypeArgument notes the first type argument of a call to a function that may need it. Noting
+// it for every call would make all callers depend on the state of the run, and so multiply their summaries.
 func (m *Machine) bindTypeArgument(callee string, typ ir.Type) {
-	fn := m.Program.Func(callee)
-	if fn == nil || !m.Program.ReachOf(fn).Acts {
+	if !m.Program.MayQueryByType(callee) {
 		return
 	}
 	if typ == ir.ParamType {

@@ -74,6 +74,7 @@ type Program struct {
 	algorithms                 memo.Map[*ir.Func, bool]
 	reachSearch                reachSearch
 	receivers                  func() map[Node][]*ir.Func
+	queriersByType             func() map[string]bool
 	valueCallers               func() map[string][]*ir.Func
 	linked                     func() map[string]bool
 	freshKeys                  func() []ContextKey
@@ -125,7 +126,7 @@ func New(in Input) *Program {
 	}
 	p.ORM = orm.New(p, in.Schema)
 	p.valueCallers, p.linked = sync.OnceValue(p.findValueCallers), sync.OnceValue(p.findLinked)
-	p.receivers = sync.OnceValue(p.findReceivers)
+	p.receivers, p.queriersByType = sync.OnceValue(p.findReceivers), sync.OnceValue(p.findQueriersByType)
 	p.catalogued, p.freshKeys = sync.OnceValue(p.findCatalogued), sync.OnceValue(p.findFreshContextKeys)
 	p.acknowledgesByBody, p.withoutHost = sync.OnceValue(p.findAcknowledgement), sync.OnceValue(p.findProvidersWithoutHost)
 	p.buildIndex()
