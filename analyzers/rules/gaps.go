@@ -40,6 +40,8 @@ func gapOf(m *discover.Model, e *delivery.Entry, effect *delivery.Effect) (findi
 		return finding.UnseenCall, "no code in view implements " + op.Text + "; wire an implementation in, or describe it in the catalog"
 	case op.Kind == sym.Unreadable:
 		return finding.UnreadableSQL, "what " + named(op) + " does is not known; make the statement constant, or describe its function in the catalog"
+	case op.HidesAssignments() && effect.Kind == delivery.Safe && e.Of(op) == nil:
+		return finding.UnreadableSQL, "what " + named(op) + " sets is not known; make the statement constant, or describe its function in the catalog"
 	case e.Tables.AssumesKey(op):
 		return finding.AssumedKey, "no schema shows the unique keys of " + op.Access.Table + "; commit its migrations, or name them in the schema setting"
 	// The jobs are all known before the first webhook is judged, and not before that.

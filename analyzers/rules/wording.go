@@ -59,7 +59,7 @@ func does(e *delivery.Effect) string {
 	switch e.Kind {
 	case delivery.Increment:
 		for _, a := range slices.Concat(e.Access.Set, e.Access.ConflictSet) {
-			if a.Additive && (!e.Access.Keyed || a.Column != sym.ValueColumn) {
+			if isNamed := a.Column != sym.SomeColumn && (!e.Access.Keyed || a.Column != sym.ValueColumn); a.Additive && isNamed {
 				return "adds to " + e.Access.Table + "." + a.Column
 			}
 		}

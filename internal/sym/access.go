@@ -90,6 +90,10 @@ type Condition struct {
 	Inclusive bool
 }
 
+func (a *Access) selectsAllColumns() bool {
+	return a != nil && len(a.Outputs) == 1 && a.Outputs[0].Kind == sqltext.Star
+}
+
 // Counts reports whether a read asks only whether, or how many, rows match.
 func (a *Access) Counts() bool {
 	return len(a.Outputs) == 1 && a.Outputs[0].Kind >= sqltext.Count && a.Outputs[0].Kind != sqltext.Aggregate

@@ -112,6 +112,9 @@ type StoredColumn struct {
 	KeyValue    bool
 }
 
+// SomeColumn names a value of SELECT * that was not scanned into a field, so that its column is not known.
+const SomeColumn = "*"
+
 type summand struct {
 	*Value
 	inSum bool
@@ -128,6 +131,8 @@ func (s Summands) of(v *Value, inSum bool) (columns []StoredColumn) {
 		return []StoredColumn{{Table: read.Table, Name: v.Source.Column, KeyValue: read.KeyValue}}
 	case v.Kind == Symbol && inSum && v.Source.Parent != nil:
 		return s.of(v.Source.Parent, true) // the number in a nullable column
+	case v.Kind == Symbol && inSum && v.Stored() != nil && v.Source.Op.Access.selectsAllColumns():
+		return []StoredColumn{{Table: v.Source.Op.Access.Table, Name: SomeColumn}}
 	case v.Kind == Sum || v.Kind == Choice || v.Kind == Derived || v.Kind == Record:
 		if known, ok := s[summand{v, inSum}]; ok {
 			return known

@@ -211,6 +211,9 @@ func (op *Op) Data() (values []*Value) {
 	return values
 }
 
+// HidesAssignments recognises an SQL update whose list of columns cannot be read. Its Value is made of all its arguments.
+func (op *Op) HidesAssignments() bool { return op.IsUpdate() && op.Access.SetsMore && op.Value != nil }
+
 // Origins is where an operation's data comes from.
 func (op *Op) Origins() Origin { return OriginsOf(op.Data()...) }
 

@@ -41,6 +41,9 @@ func Conclude(t *effect.Trace) {
 		}
 		markAdditive(op, a.Set, summands)
 		markAdditive(op, a.ConflictSet, summands)
+		if op.HidesAssignments() {
+			addHiddenSums(op, summands)
+		}
 		if op.Lifetime = max(op.Lifetime, window(a.Where)); op.IsInsert() && a.Keyed {
 			keys[a.Table] = append(keys[a.Table], op)
 		}
@@ -62,6 +65,16 @@ func markAdditive(write *sym.Op, set []sym.Assignment, summands sym.Summands) {
 		// In memory a step of one keeps a statistic, not a balance.
 		isTally := write.InMemory && a.Value.Kind == sym.Sum && a.Value.Args[len(a.Value.Args)-1].Text == "1"
 		set[i].Additive = (a.Additive || !isTally && slices.ContainsFunc(summands.Of(a.Value), buildsOn)) && !addsZero(a)
+	}
+}
+
+// addHiddenSums takes a sum that is built on a column of the updated table to be written back, where the text does not say where it goes.
+func addHiddenSums(update *sym.Op, summands sym.Summands) {
+	a := update.Access
+	for _, read := range summands.Of(update.Value) {
+		if read.Table == a.Table && !sym.AnyAdditive(a.Set) {
+			a.Set = append(slices.Clone(a.Set), sym.Assignment{Column: read.Name, Value: update.Value, Additive: true})
+		}
 	}
 }
 

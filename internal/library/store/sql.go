@@ -62,6 +62,9 @@ func (q *query) runStatement(s sqltext.Statement, args []*sym.Value, op *sym.Op)
 		lookup := emit(q.Machine, q.statement(*s.NotExists, args), &sym.Op{Tx: op.Tx})
 		q.unless(lookup, q.statement(s, args), op)
 	default:
+		if s.Verb == sqltext.Update && s.SetIncomplete {
+			op.Value = sym.Derive(q.Data()...) // any of these may go to a column whose name is hidden
+		}
 		emit(q.Machine, q.statement(s, args), op)
 	}
 }
