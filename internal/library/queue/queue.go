@@ -70,8 +70,11 @@ func jobName(m *eval.Machine, job *sym.Value) string {
 	case sym.Text:
 		return v.Text
 	case sym.Symbol:
-		if m.Program.Underlying(v.Type) == ir.StringType && m.WiredText(v) != sqltext.Hole {
-			return m.WiredText(v)
+		if m.Program.Underlying(v.Type) != ir.StringType {
+			break
+		}
+		if text := m.WiredText(v); text != sqltext.Hole {
+			return text
 		}
 	}
 	return string(m.TypeOf(job).Deref())

@@ -276,8 +276,8 @@ func (r *Route) note(m *eval.Machine, s *sym.Shape) {
 // nameOnMux is the name under which a job is registered, also where a package-level value holds it.
 func nameOnMux(c *eval.Call) string {
 	name := c.At(c.Entry.Key)
-	if name.Kind == sym.Symbol && c.WiredText(name) != sqltext.Hole {
-		return c.WiredText(name)
+	if text := c.WiredText(name); name.Kind == sym.Symbol && text != sqltext.Hole {
+		return text
 	}
 	return name.Pattern()
 }
