@@ -37,8 +37,7 @@ func (s *lossSearch) lapses(g *guard.Guard) bool { return g.Lifetime > 0 && g.Li
 // unreleasedStep returns a read, or the start or end of a transaction, whose failure leaves a mark that failed work would release.
 func (s *lossSearch) unreleasedStep(effect *delivery.Effect, g *guard.Guard) *sym.Op {
 	marker := g.Record
-	canBeRetaken := len(marker.Access.ConflictWhere) > 0
-	if s.lapses(g) || canBeRetaken || s.releasedAfter(effect.Op, g) == logic.False {
+	if s.lapses(g) || marker.Access.TakesOverByAge() || s.releasedAfter(effect.Op, g) == logic.False {
 		return nil
 	}
 	return s.First(func(op *sym.Op) bool {
@@ -73,8 +72,7 @@ func (s *lossSearch) cancelledRelease(effect *delivery.Effect, g *guard.Guard) (
 // isOnlyWayBack recognises an update without which a claim stays in progress for good: no redelivery asks for its age.
 func (s *lossSearch) isOnlyWayBack(update *sym.Op) bool {
 	asksForAge := func(op *sym.Op) bool {
-		isAboutAge := func(c sym.Condition) bool { return slices.ContainsFunc(c.Values, (*sym.Value).IsFresh) }
-		return op.Access.Table == update.Access.Table && (op.Access.WhereMore || slices.ContainsFunc(op.Access.Where, isAboutAge))
+		return op.Access.Table == update.Access.Table && (op.Access.WhereMore || slices.ContainsFunc(op.Access.Where, sym.Condition.ComparesWithClock))
 	}
 	comparesWithClock := func(test *eval.Test) bool {
 		return test.Subject.From(sym.FromStore) && (test.Ordered || test.Subject.IsFresh())

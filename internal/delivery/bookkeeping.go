@@ -66,8 +66,7 @@ func (b *bookkeeper) countsAttempts(op *sym.Op) bool {
 	explains := func(set sym.Assignment) bool {
 		return !set.Additive && (set.Value.From(sym.FromError) || !b.IsWebhook() && set.Value.Contains(sym.FromFresh, isLater))
 	}
-	isAboutAge := func(c sym.Condition) bool { return slices.ContainsFunc(c.Values, (*sym.Value).IsFresh) }
-	takesOverClaim := slices.ContainsFunc(op.Access.ConflictWhere, isAboutAge) && !slices.ContainsFunc(op.Data(), b.isAmount)
+	takesOverClaim := op.Access.TakesOverByAge() && !slices.ContainsFunc(op.Data(), b.isAmount)
 	all := slices.Concat(op.Access.Set, op.Access.ConflictSet)
 	if op.Access.KeyValue || slices.ContainsFunc(all, sym.Assignment.AddsAmount) {
 		return false

@@ -197,7 +197,7 @@ func (a *Analysis) addClosingWrites(c *Check) {
 func takesLease(update *sym.Access) bool {
 	return slices.ContainsFunc(update.Where, func(c sym.Condition) bool {
 		set := changes(update, c.Column)
-		return set != nil && set.Value.IsFresh() && slices.ContainsFunc(c.Values, (*sym.Value).IsFresh)
+		return set != nil && set.Value.IsFresh() && c.ComparesWithClock()
 	})
 }
 

@@ -90,6 +90,14 @@ type Condition struct {
 	Inclusive bool
 }
 
+// ComparesWithClock reports whether a condition tests its column against a value that is new on each run.
+func (c Condition) ComparesWithClock() bool { return slices.ContainsFunc(c.Values, (*Value).IsFresh) }
+
+// TakesOverByAge recognises an upsert that replaces an existing row only once some time has passed, as a lease does.
+func (a *Access) TakesOverByAge() bool {
+	return slices.ContainsFunc(a.ConflictWhere, Condition.ComparesWithClock)
+}
+
 func (a *Access) selectsAllColumns() bool {
 	return a != nil && len(a.Outputs) == 1 && a.Outputs[0].Kind == sqltext.Star
 }
