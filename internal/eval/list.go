@@ -154,11 +154,7 @@ func (m *Machine) appendTo(list, more *sym.Value, typ ir.Type) *sym.Value {
 		c.GrewFrom = &sym.JoinedList{List: list, Container: earlier}
 	}
 	if m.Work(len(c.Items) / 8); m.Loop != nil && !c.Grows() {
-		c.Filled = m.Loop
-		// A round that stands for any number of elements adds any number too.
-		if over := m.Loop.Filled; m.Loop.Unrolled && over != nil && !over.Unrolled {
-			c.Filled = over
-		}
+		c.Filled = m.Loop.Repeating()
 	}
 	c.Container = m.Condensed(c.Container, typ)
 	return c.Address()

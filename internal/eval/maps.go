@@ -57,8 +57,8 @@ func (m *Machine) SetEntry(to, key, value *sym.Value) {
 	for _, alt := range m.Alternatives(to) {
 		if c := m.Target(alt.Value); c != nil {
 			c.Entries = append(c.Entries, sym.Entry{When: m.And(m.since(c), alt.When), Key: key, Value: value})
-			if m.touch(c); m.IsRepeated(c) {
-				c.Filled = m.Loop
+			if m.touch(c); m.Loop != nil && c.BornAt <= m.Loop.Started && !m.Loop.Repeating().Unrolled {
+				c.Filled = m.Loop.Repeating()
 			}
 		}
 	}

@@ -45,42 +45,6 @@ func sharesKey(other, call *sym.Op) bool {
 	return !sym.Same(other.Value, call.Value)
 }
 
-func (j *Judge) isLoopWide(c *Call, sent logic.Lit) bool {
-	onlyParamsVary := func(loop *sym.Loop) bool {
-		return loop != nil && !loop.Carries && c.Value.VariesIn(loop) && !c.Key.VariesIn(loop)
-	}
-	for loop := c.Loop; loop != nil; loop = loop.Outer {
-		// The rounds of an unrolled loop are separate operations, unless another loop filled its list.
-		keepsKey := !c.Key.VariesIn(loop) && (!loop.Unrolled && onlyParamsVary(loop) || onlyParamsVary(loop.Filled) || onlyParamsComeFromLoops(c, loop))
-		if keepsKey && j.sendsAgain(c, sent, loop) {
-			return true
-		}
-	}
-	return false
-}
-
-// onlyParamsComeFromLoops follows a list through any number of filters, each of which fills a new one.
-func onlyParamsComeFromLoops(c *Call, loop *sym.Loop) bool {
-	goesOverAnyNumber := loop.Filled != nil && !loop.Filled.Unrolled
-	return goesOverAnyNumber && c.comesFromEarlierLoop(c.Value) && !c.comesFromEarlierLoop(c.Key)
-}
-
-// comesFromEarlierLoop recognises what may be an item of a list that a finished loop filled, and so differs from round to round.
-func (c *Call) comesFromEarlierLoop(v *sym.Value) bool {
-	return v.Contains(0, func(part *sym.Value) bool {
-		return part.Loop != nil && !part.Loop.Unrolled && !c.Loop.Within(part.Loop)
-	})
-}
-
-func (j *Judge) sendsAgain(c *Call, sent logic.Lit, loop *sym.Loop) bool {
-	goesOn := j.And(sent, loop.Continues)
-	if loop.Unrolled || j.Possible(goesOn, j.Normal) {
-		return true
-	}
-	// It may try something else after a failure.
-	return !loop.Helper && c.Value.VariesBesides(c.Key, loop) && j.Possible(goesOn, j.Failing(c.Op))
-}
-
 // WhereKeyIsSent judges the other paths of a call that has no key on some, so that
 // one defect does not hide a second. It returns nil if the key is sound there.
 func (j *Judge) WhereKeyIsSent(op *sym.Op, first *Call) *Call {

@@ -83,6 +83,15 @@ func (l *Loop) Within(outer *Loop) bool {
 	return false
 }
 
+// Repeating is the loop that decides how often the body runs: the one that filled
+// its list, if a round stands for any number of elements, and otherwise itself.
+func (l *Loop) Repeating() *Loop {
+	if l.Unrolled && l.Filled != nil && !l.Filled.Unrolled {
+		return l.Filled
+	}
+	return l
+}
+
 // NotePick records that the loop's counter selected a value from a list.
 func (l *Loop) NotePick(v *Value) { l.picks = append(l.picks, v) }
 
