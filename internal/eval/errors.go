@@ -73,6 +73,7 @@ func (m *Machine) wrappedBy(v *sym.Value, byText bool) (inner []*sym.Value) {
 				inner = append(inner, m.Field(v.Args[0], ir.Member{Owner: v.Type.Deref(), Name: field.Name}, ir.ErrorType))
 			}
 		}
+		inner = append(inner, m.standsFor(v)...)
 	case v.Kind == sym.Fault && v.Flattened && !byText:
 	case v.Kind == sym.Fault:
 		return v.Args
@@ -80,6 +81,23 @@ func (m *Machine) wrappedBy(v *sym.Value, byText bool) (inner []*sym.Value) {
 		return slices.Collect(v.Operands)
 	}
 	return inner
+}
+
+// standsFor lists the sentinels that an error's own methods give as its match or its cause.
+func (m *Machine) standsFor(err *sym.Value) (sentinels []*sym.Value) {
+	for _, named := range m.Program.SentinelsOf(err.Type) {
+		matches := logic.True
+		if !named.Always {
+			matches = m.answersItself(err, named.Name)
+		}
+		sentinels = append(sentinels, sym.Choose(matches, m.Global(named.Name, named.Type), sym.Nil))
+	}
+	return sentinels
+}
+
+// answersItself is the condition that an error's own method, which goes by its fields, takes it for a sentinel.
+func (m *Machine) answersItself(err *sym.Value, sentinel string) logic.Lit {
+	return m.once(testKey{subject: err, constant: "answers " + sentinel, relation: matchesError}, func() logic.Lit { return m.NewAtom(Atom{Kind: ErrorTest}) })
 }
 
 // HasMeaning is the condition that an error is a conflict, a missing row or the like.
@@ -182,6 +200,8 @@ func isTarget(m *Machine, err, target *sym.Value) logic.Lit {
 	switch {
 	case err == target || err.Kind != sym.Fault && sym.Same(err, target):
 		return logic.True
+	case err.Kind == sym.Box && m.Program.ComparesItself(err.Type):
+		return m.NewAtom(Atom{Kind: ErrorTest})
 	case err.IsSentinel() && target.IsSentinel():
 		return logic.Of(aliases(err, target) || aliases(target, err))
 	case err.IsSentinel() && target.Kind != sym.Fault && target.From(sym.FromGlobal|sym.FromParam):
