@@ -21,13 +21,22 @@ func memoryTable(m *eval.Machine, use eval.MapUse) string {
 	if !m.Mode.Delivers() {
 		return ""
 	}
-	switch container := m.Representative(use.Map); {
+	switch container := mapOf(m, use); {
 	case container.Kind == sym.Pointer && m.MayBeStore(container.Cell) && m.Snapshot(use.Key).From(sym.FromDelivery):
 		return "a local map of " + link.Short(string(m.Program.Underlying(container.Cell.Type).Elem()))
 	case isLasting(container) && m.Snapshot(use.Key).From(sym.FromDelivery|sym.FromProvider|sym.FromStore) && !isFixedTable(m, container, use):
 		return storeName(m, container)
 	}
 	return ""
+}
+
+// mapOf is the map that is used. Where one is made on first use, it is the field that keeps it.
+func mapOf(m *eval.Machine, use eval.MapUse) *sym.Value {
+	maps := m.Leaves(use.Map)
+	if i := slices.IndexFunc(maps, isLasting); i >= 0 {
+		return maps[i]
+	}
+	return m.Representative(use.Map)
 }
 
 // isFixedTable recognises a read of a literal map that nothing adds to, such as the moves between states or the status of each error.
@@ -56,7 +65,7 @@ func UseMemory(m *eval.Machine, use eval.MapUse) *sym.Value {
 }
 
 func readMemory(m *eval.Machine, use eval.MapUse, table string) *sym.Value {
-	container := m.Representative(use.Map)
+	container := mapOf(m, use)
 	if isService(m.Program.Program, use.Type) || len(m.Behaviour(container).Funcs) > 0 {
 		return nil
 	}
