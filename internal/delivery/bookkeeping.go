@@ -33,7 +33,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 		verdict = b.countsOwnRuns(effect.Op) || b.countsAttempts(effect.Op) || b.stepsCountOfAttempts(effect.Op) || b.spendsAllowance(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
-			(b.followsWork(effect) || b.isLogger(effect.Op)) && b.useOf(effect.Access.Table) == OnlyShown
+			(b.followsWork(effect) || b.isLogger(effect.Op) || b.onlyNotesDuplicate(effect.Op)) && b.useOf(effect.Access.Table) == OnlyShown
 	case Safe:
 		verdict = effect.IsWrite() && effect.IsOrdinary() && b.isDiscarded(effect.Op) && b.followsWork(effect) && b.keepsTrail(effect.Op)
 	}
@@ -147,6 +147,14 @@ func (b *bookkeeper) followsAwaitedWork(effect *Effect) bool {
 func (b *bookkeeper) isLogger(op *sym.Op) bool {
 	return slices.ContainsFunc(b.WritesTo(op.Access.Table), func(same *sym.Op) bool {
 		return same.Place.Instr == op.Place.Instr && (!b.IsWork(same) || b.OnlyReportsRefusal(same)) && b.Possible(same.When, nil)
+	})
+}
+
+// onlyNotesDuplicate recognises a row that is written only when the run finds its work done.
+func (b *bookkeeper) onlyNotesDuplicate(op *sym.Op) bool {
+	return slices.ContainsFunc(b.ChecksDeciding(op.When), func(c *guard.Check) bool {
+		g, isCertain := b.Certain(c)
+		return isCertain && b.Normally(op.When, g.Test.When) && !b.Normally(op.When, g.Test.When, g.Repeat.Not())
 	})
 }
 
