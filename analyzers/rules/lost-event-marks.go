@@ -186,11 +186,12 @@ func (s *lossSearch) releasedAfter(failed *sym.Op, g *guard.Guard) (released log
 		if !failed.MayPrecede(op) && !isUndoneBefore || s.Excludes(failed.WhenFirst, op.When) {
 			continue
 		}
-		if len(marker.Access.ConflictWhere) > 0 {
+		isRetaken := len(marker.Access.ConflictWhere) > 0
+		if isRetaken && (!guard.GuardsItself(marker.Access) || marker.Access.TakesOverByAge()) {
 			return logic.True // a status that a redelivery can claim again
 		}
 		// A new status on a row that every redelivery conflicts with releases nothing, unless the row is an inbox.
-		if onlyNotes := op.IsUpdate() && g.Test == marker && marker.IsInsert() && !s.holdsBody(marker); !onlyNotes {
+		if onlyNotes := op.IsUpdate() && g.Test == marker && marker.IsInsert() && !isRetaken && !s.holdsBody(marker); !onlyNotes {
 			released = s.Or(released, s.And(op.When, s.differsFromSuccess(op)))
 		}
 	}
