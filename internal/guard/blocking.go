@@ -292,14 +292,11 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 		parts[i] = a.weigh(recorded, op)
 	}
 	slices.SortStableFunc(parts, byStrength)
-	weakest := parts[0]
+	weakest := weakestOf(parts)
 	for _, part := range parts {
 		weakest.Repeat = a.And(weakest.Repeat, part.Repeat)
 		if part.Record.Index > weakest.Record.Index {
 			weakest.Record = part.Record
-		}
-		if weakest.Flaw == InMemory && part.Strength != Forgetful && part.Test.Place.IsOtherCalleeThan(weakest.Test.Place) {
-			weakest.IsStandIn = true
 		}
 		// A claim admits one of two concurrent runs; the status behind it only lets a later one resume.
 		isClaim := part.Test == part.Record && part.Strength == Atomic && part.Test.Access != nil
@@ -308,6 +305,22 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 		}
 	}
 	return []Guard{weakest}
+}
+
+// weakestOf picks from parts that are sorted by strength. One in memory that only stands in for
+// another implementation is picked last, so that it hides no flaw of the one that is used in earnest.
+func weakestOf(parts []Guard) Guard {
+	for _, part := range parts {
+		isRealOne := func(other Guard) bool {
+			return other.Flaw != InMemory && other.Test.Place.IsOtherCalleeThan(part.Test.Place)
+		}
+		if isStandIn := part.Flaw == InMemory && slices.ContainsFunc(parts, isRealOne); !isStandIn && part.Strength < Unreadable {
+			return part
+		}
+	}
+	weakest := parts[0]
+	weakest.IsStandIn = weakest.Flaw == InMemory
+	return weakest
 }
 
 // recordedWith gives a part of a guard a record that is made in the runs of an operation. Each branch may make its own.

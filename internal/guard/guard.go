@@ -37,6 +37,9 @@ func (g Guard) IsCertain() bool { return !g.Guessed && g.Strength != Unreadable 
 
 // isBetterThan prefers, of two equally strong guards, the later one, unless only the earlier is keyed on the delivery.
 func (g Guard) isBetterThan(earlier Guard) bool {
+	if g.IsStandIn != earlier.IsStandIn && max(g.Strength, earlier.Strength) < Unreadable {
+		return g.IsStandIn // what it stands in for has no flaw
+	}
 	if g.Strength != earlier.Strength {
 		return g.Strength > earlier.Strength
 	}
