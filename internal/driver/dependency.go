@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"go/types"
 	"slices"
 	"strings"
 
@@ -9,9 +8,8 @@ import (
 )
 
 // WrapsProvider reports whether a dependency imports a provider's SDK without being one.
-func (d *Driver) WrapsProvider(pkg *types.Package, imports []*types.Package) bool {
-	return slices.ContainsFunc(imports, func(imported *types.Package) bool { return d.isProviderSDK(imported.Path()) }) &&
-		!d.isProviderSDK(pkg.Path())
+func (d *Driver) WrapsProvider(importPath string, imports []string) bool {
+	return slices.ContainsFunc(imports, d.isProviderSDK) && !d.isProviderSDK(importPath)
 }
 
 // isProviderSDK drops errors, because the same ones fail each of the user's packages.

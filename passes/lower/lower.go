@@ -67,9 +67,10 @@ func run(d *driver.Driver, pass *analysis.Pass) *Result {
 	})
 
 	u := &driver.Unit{Path: pass.Pkg.Path(), Main: pass.Pkg.Name() == "main", Module: owner}
-	imports := importsOf(pass, files)
 	rebuiltForTest := false
-	for _, imported := range imports {
+	var importPaths []string
+	for _, imported := range importsOf(pass, files) {
+		importPaths = append(importPaths, imported.Path())
 		if f := new(fact); pass.ImportPackageFact(imported, f) {
 			u.Imports = append(u.Imports, imported.Path())
 			rebuiltForTest = rebuiltForTest || f.TestVariant
@@ -81,7 +82,7 @@ func run(d *driver.Driver, pass *analysis.Pass) *Result {
 	}
 
 	var code *ir.Package
-	if !u.IsDependency() || d.WrapsProvider(pass.Pkg, imports) {
+	if !u.IsDependency() || d.WrapsProvider(u.Path, importPaths) {
 		code = ir.Build(sourceOf(pass, files))
 	} else if len(u.Imports) == 0 {
 		return &Result{}

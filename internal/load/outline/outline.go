@@ -15,6 +15,8 @@ import (
 // File is a source file divided into its top-level declarations.
 type File struct {
 	src     []byte
+	header  []byte // up to the end of the package clause
+	name    string // the package's
 	imports []importSpec
 	decls   []decl
 }
@@ -42,6 +44,11 @@ func Scan(src []byte) *File {
 		start := l.start()
 		var d decl
 		switch string(l.text) {
+		case "package":
+			l.next()
+			f.header, f.name = f.src[:l.pos], string(l.text)
+			l.next()
+			continue
 		case "import":
 			f.scanImports(l)
 			continue
@@ -58,6 +65,9 @@ func Scan(src []byte) *File {
 	}
 	return f
 }
+
+// PackageName returns the name in the file's package clause.
+func (f *File) PackageName() string { return f.name }
 
 func (f *File) scanImports(l *lexer) {
 	name := ""

@@ -19,17 +19,41 @@ func (f *File) MentionAll(imports Imports) {
 // that declares the given names, all that their types are made of, and those
 // types' methods. It is nil for a file that contributes nothing.
 func Select(files []*File, names []string, imports Imports) [][]byte {
+	scopes := scopesOf(files, imports)
+	selected := selectDecls(scopes, names)
+	sources := make([][]byte, len(files))
+	for i, f := range files {
+		for j, spec := range f.imports {
+			if scopes[i].used[j] {
+				sources[i] = spec.appendTo(sources[i])
+			}
+		}
+		sources[i] = selected.appendTo(sources[i], f)
+	}
+	return sources
+}
+
+// selection holds the outline of each declaration that is needed.
+type selection map[*decl][]byte
+
+func (s selection) appendTo(out []byte, f *File) []byte {
+	for i := range f.decls {
+		out = append(out, s[&f.decls[i]]...)
+	}
+	return out
+}
+
+func selectDecls(scopes []*fileScope, names []string) selection {
 	type candidate struct {
 		*decl
 		scope *fileScope
 	}
-	scopes := make([]*fileScope, len(files))
 	unselected := map[string][]candidate{}
-	for i, f := range files {
-		scopes[i] = newFileScope(f, imports)
+	for _, scope := range scopes {
+		f := scope.file
 		for j := range f.decls {
 			for _, name := range f.decls[j].names {
-				unselected[string(name)] = append(unselected[string(name)], candidate{&f.decls[j], scopes[i]})
+				unselected[string(name)] = append(unselected[string(name)], candidate{&f.decls[j], scope})
 			}
 		}
 	}
@@ -52,7 +76,7 @@ func Select(files []*File, names []string, imports Imports) [][]byte {
 	for _, name := range names {
 		need([]byte(name))
 	}
-	selected := map[*decl][]byte{}
+	selected := selection{}
 	var scratch []byte
 	for len(queue) > 0 {
 		c := queue[len(queue)-1]
@@ -63,19 +87,7 @@ func Select(files []*File, names []string, imports Imports) [][]byte {
 			c.scope.resolve(scratch, need)
 		}
 	}
-
-	sources := make([][]byte, len(files))
-	for i, f := range files {
-		for j, spec := range f.imports {
-			if scopes[i].used[j] {
-				sources[i] = spec.appendTo(sources[i])
-			}
-		}
-		for j := range f.decls {
-			sources[i] = append(sources[i], selected[&f.decls[j]]...)
-		}
-	}
-	return sources
+	return selected
 }
 
 // fileScope tells which import, if any, a name in a file refers to.
@@ -85,6 +97,14 @@ type fileScope struct {
 	byName  map[string]int // index into file.imports
 	dotted  []int
 	used    []bool
+}
+
+func scopesOf(files []*File, imports Imports) []*fileScope {
+	scopes := make([]*fileScope, len(files))
+	for i, f := range files {
+		scopes[i] = newFileScope(f, imports)
+	}
+	return scopes
 }
 
 func newFileScope(f *File, imports Imports) *fileScope {

@@ -14,36 +14,56 @@ import (
 	"github.com/idemlint/idemlint/internal/workspace"
 )
 
-// alwaysReport returns a copy of a unit's description that asks for
-// diagnostics, where the unit is one of the user's packages and vet wants only
-// its facts. Vet's cache key leaves that difference out, so the silence would
-// be replayed when the package is asked for.
-//
-// A package with tests stays silent. Vet asks for it together with its tests,
-// which is another unit, and both would report.
-func alwaysReport(file string, d *driver.Driver) (string, error) {
+// unit is the go command's description of one package to analyse.
+type unit struct {
+	unitchecker.Config
+	// folder holds the description, and is the unit's to write in.
+	folder string
+}
+
+// adapt returns the description that the checker should get for the one in
+// file. They differ for a package of which vet wants only the facts.
+func adapt(file string, d *driver.Driver, appliesFixes bool) (string, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return "", err
 	}
-	var unit unitchecker.Config
-	if err := json.Unmarshal(data, &unit); err != nil {
+	u := &unit{folder: filepath.Dir(file)}
+	if err := json.Unmarshal(data, &u.Config); err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
-	if !unit.VetxOnly || unit.ModulePath == "" || unit.ModuleVersion != "" {
+	isOwn := u.ModulePath != "" && u.ModuleVersion == ""
+	// Vet collects the fixes of the packages asked for. Any other's would go straight to its files.
+	if !u.VetxOnly || isOwn && appliesFixes {
 		return file, nil
 	}
-	module, err := workspace.Enclosing(unit.Dir)
-	if err != nil || slices.Contains(d.Layout(module).Tested, unit.ImportPath) {
-		return file, err
+	if isOwn {
+		err = u.alwaysReport(d)
+	} else {
+		err = u.cutToExports(d)
 	}
-
-	unit.VetxOnly = false
-	if data, err = json.Marshal(unit); err != nil {
+	if err != nil {
 		return "", err
 	}
-	file = filepath.Join(filepath.Dir(file), "idemlint.cfg")
+	if data, err = json.Marshal(u.Config); err != nil {
+		return "", err
+	}
+	file = filepath.Join(u.folder, "idemlint.cfg")
 	return file, os.WriteFile(file, data, 0o600)
+}
+
+// alwaysReport asks for the diagnostics of one of the user's packages. Vet's
+// cache key does not say whether they were wanted, so the silence would be
+// replayed when the package is asked for.
+//
+// A package with tests stays silent. Vet asks for it together with its tests,
+// which is another unit, and both would report.
+func (u *unit) alwaysReport(d *driver.Driver) error {
+	module, err := workspace.Enclosing(u.Dir)
+	if err == nil {
+		u.VetxOnly = slices.Contains(d.Layout(module).Tested, u.ImportPath)
+	}
+	return err
 }
 
 // scratchFolder returns the go command's work folder, which holds a folder for

@@ -47,12 +47,10 @@ func Main() error {
 		d.Scratch = scratchFolder(*last)
 		// The process ends with its package, and most of what it allocates stays live until then.
 		debug.SetGCPercent(800)
-		// Vet collects the fixes of the packages asked for. Any other's would go straight to its files.
-		if !slices.Contains(os.Args, "-fix") || slices.Contains(os.Args, "-diff") {
-			var err error
-			if *last, err = alwaysReport(*last, d); err != nil {
-				return err
-			}
+		appliesFixes := slices.Contains(os.Args, "-fix") && !slices.Contains(os.Args, "-diff")
+		var err error
+		if *last, err = adapt(*last, d, appliesFixes); err != nil {
+			return err
 		}
 	}
 	singlechecker.Main(errorsAsDiagnostics(suite.Analyzer(d)))
