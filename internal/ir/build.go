@@ -63,13 +63,9 @@ func Build(src Source) *Package {
 	slices.Sort(b.out.Imports)
 	b.out.Imports = slices.Compact(b.out.Imports)
 	b.guard(b.out.Path, Place{}, func() {
-		pkg := b.buildSSA()
 		b.describeDeclaredTypes()
-		b.addFunc(pkg.Func("init"))
-		for _, decl := range decls {
-			if obj, ok := src.Info.Defs[decl.Name].(*types.Func); ok {
-				b.addFunc(pkg.Prog.FuncValue(obj))
-			}
+		for fn := range src.functions(decls) {
+			b.addFunc(fn)
 		}
 	})
 	return b.out
@@ -110,40 +106,6 @@ func calleeName(fun ast.Expr) token.Pos {
 		return calleeName(fun.X)
 	}
 	return fun.Pos()
-}
-
-func (b *builder) buildSSA() *ssa.Package {
-	// BuildSerially keeps a panic on this goroutine, where guard can catch it.
-	prog := ssa.NewProgram(b.Fset, ssa.BareInits|ssa.BuildSerially)
-	b.createImports(prog)
-	pkg := prog.CreatePackage(b.Types, b.Files, b.Info, false)
-	pkg.Build()
-	return pkg
-}
-
-// createImports gives SSA only the imported functions and variables that the
-// package uses. Left to itself it creates every member and method of each import,
-// which takes a sixth of the time on a large module. It takes members from syntax
-// when there is some, and a const declaration is the kind that needs only names.
-func (b *builder) createImports(prog *ssa.Program) {
-	used := map[*types.Package]*ast.ValueSpec{}
-	for _, imported := range b.Types.Imports() {
-		used[imported] = &ast.ValueSpec{}
-	}
-	info := &types.Info{Defs: map[*ast.Ident]types.Object{}}
-	seen := map[types.Object]bool{}
-	for name, obj := range b.Info.Uses {
-		switch obj.(type) {
-		case *types.Func, *types.Var:
-			if spec := used[obj.Pkg()]; spec != nil && obj.Parent() != nil && !seen[obj] {
-				spec.Names, info.Defs[name], seen[obj] = append(spec.Names, name), obj, true
-			}
-		}
-	}
-	for imported, spec := range used {
-		file := &ast.File{Decls: []ast.Decl{&ast.GenDecl{Tok: token.CONST, Specs: []ast.Spec{spec}}}}
-		prog.CreatePackage(imported, []*ast.File{file}, info, true)
-	}
 }
 
 func (b *builder) addFunc(fn *ssa.Function) {
