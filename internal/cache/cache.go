@@ -5,10 +5,12 @@ package cache
 
 import (
 	"crypto/sha256"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/rogpeppe/go-internal/cache"
 )
 
@@ -25,13 +27,21 @@ type Cache struct {
 	tool  Key
 }
 
-// toolKey covers the whole executable, since a version string misses local builds.
+// toolKey covers the whole executable, since a version string misses local builds. Every
+// run waits for it, and a cryptographic hash of so large a file takes a fifth of a short one.
 var toolKey = sync.OnceValues(func() (Key, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return Key{}, err
 	}
-	return cache.FileHash(path)
+	executable, err := os.Open(path)
+	if err != nil {
+		return Key{}, err
+	}
+	defer func() { _ = executable.Close() }()
+	digest := xxhash.New()
+	_, err = io.Copy(digest, executable)
+	return sha256.Sum256(digest.Sum(nil)), err
 })
 
 // Prepare starts on the slow part of Open, so that it overlaps the caller's other work.

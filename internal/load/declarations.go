@@ -14,8 +14,8 @@ import (
 	disk "github.com/idemlint/idemlint/internal/workspace"
 )
 
-// declareImports gives the pending packages the types that they import.
-func (l *loader) declareImports(ctx context.Context) {
+// noteMentions reads the pending packages, and tells each import which of its names they may use.
+func (l *loader) noteMentions(ctx context.Context) {
 	l.walk(ctx, noPackages, func(p *pkg) {
 		if p.pending() {
 			l.read(p)
@@ -24,11 +24,18 @@ func (l *loader) declareImports(ctx context.Context) {
 			}
 		}
 	})
+}
+
+// declareImports gives the pending packages the types that they import, and passes on each package once it has them.
+func (l *loader) declareImports(ctx context.Context, passOn func(*pkg)) {
 	if l.memory.restoreDeclarations(l) {
+		for _, p := range l.packages {
+			passOn(p)
+		}
 		return
 	}
 	l.selectDeclarations(ctx)
-	l.checkDeclarations(ctx)
+	l.checkDeclarations(ctx, passOn)
 	if l.memory != nil && ctx.Err() == nil {
 		l.memory.keepDeclarations(l)
 	}
@@ -61,13 +68,14 @@ func (l *loader) selectDeclarations(ctx context.Context) {
 }
 
 // checkDeclarations gives each package the types that its importers see.
-func (l *loader) checkDeclarations(ctx context.Context) {
+func (l *loader) checkDeclarations(ctx context.Context, passOn func(*pkg)) {
 	l.walk(ctx, importsOf, func(p *pkg) {
 		p.touchesC = len(p.CgoFiles) > 0 || slices.ContainsFunc(p.imports, (*pkg).exportsC)
 		if p.hasCode() {
 			l.declare(p)
 		}
 		p.suspect = p.apiErr != nil || slices.ContainsFunc(p.imports, func(q *pkg) bool { return q.suspect })
+		passOn(p)
 	})
 }
 

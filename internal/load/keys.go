@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/cache"
-	"github.com/idemlint/idemlint/internal/ir"
 )
 
 // consultCache computes every package's keys and takes the summaries that the
@@ -44,13 +43,10 @@ func (l *loader) inspects(p *pkg) bool {
 
 func (l *loader) recallSummary(p *pkg) {
 	if kept := l.memory.kept(p); kept.summary != nil && kept.summaryKey == p.summaryKey {
-		p.summary, p.summarySum = kept.summary, kept.summarySum
+		p.summary, p.summarySum, p.cached = kept.summary, kept.summarySum, true
 	} else if data, ok := l.cache.Get(p.summaryKey); ok {
-		if decoded, err := ir.Decode(data); err == nil {
-			p.summary, p.summarySum = decoded, sha256.Sum256(data)
-		}
+		p.encoded, p.cached = data, true
 	}
-	p.cached = p.summary != nil
 	p.isReusable = p.cached
 }
 

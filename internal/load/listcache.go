@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/idemlint/idemlint/internal/cache"
 )
 
@@ -41,19 +43,18 @@ func (l *listing) key() cache.Key {
 // recall returns the packages of an earlier listing, or nil if it may be out of date.
 func (l *listing) recall(c *cache.Cache) []*pkg {
 	entry, ok := c.Get(l.key())
-	if !ok {
+	if !ok || len(entry) < sha256.Size {
 		return nil
 	}
-	state, err := l.readState()
-	if err != nil {
-		return nil
-	}
-	output, ok := bytes.CutPrefix(entry, state.digest.Sum(nil))
-	if !ok {
-		return nil
-	}
-	packages, err := decodeGraph(output)
-	if err != nil || slices.ContainsFunc(packages, isGone) {
+	var state *treeState
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		state, err = l.readState()
+		return err
+	})
+	packages, err := decodeGraph(entry[sha256.Size:])
+	isWhole := err == nil && !slices.ContainsFunc(packages, isGone)
+	if reading.Wait() != nil || !isWhole || !bytes.HasPrefix(entry, state.digest.Sum(nil)) {
 		return nil
 	}
 	return packages

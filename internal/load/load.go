@@ -10,9 +10,9 @@
 //  4. type-check each remaining package in full against them, summarise it and
 //     let go of it.
 //
-// Importers never see the result of step 4, even within the user's module. So
-// packages can take it in any order, only one per core is in memory at a time,
-// and a run after an edit is the same as a first run with fewer packages.
+// Importers never see the result of step 4, even within the user's module. So a
+// package takes it as soon as step 3 has reached it, only one per core is in memory
+// at a time, and a run after an edit is the same as a first run with fewer packages.
 //
 // For an editor, a Memory takes the same steps and keeps their outcomes between runs.
 package load
@@ -163,7 +163,7 @@ func (l *loader) run(ctx context.Context, ws *workspace, patterns []pattern, r R
 		return nil, err
 	}
 	l.consultCache(ctx)
-	l.declareImports(ctx)
+	l.noteMentions(ctx)
 	l.summariseAll(ctx, r.Progress)
 	return listed, ctx.Err()
 }
@@ -192,28 +192,4 @@ func (l *loader) result() *Result {
 	slices.SortFunc(result.Skipped, func(a, b Skip) int { return cmp.Compare(a.Package, b.Package) })
 	result.Reported = func(file string) bool { return reported[file] }
 	return result
-}
-
-// walk visits every package, one per core at a time, each after the packages
-// that after names for it. Once ctx is done it visits no more.
-func (l *loader) walk(ctx context.Context, after func(*pkg) []*pkg, visit func(*pkg)) {
-	done := make(map[*pkg]chan struct{}, len(l.packages))
-	for _, p := range l.packages {
-		done[p] = make(chan struct{})
-	}
-	var group sync.WaitGroup
-	for _, p := range l.packages {
-		group.Go(func() {
-			defer close(done[p])
-			for _, earlier := range after(p) {
-				<-done[earlier]
-			}
-			l.cores <- struct{}{}
-			defer func() { <-l.cores }()
-			if ctx.Err() == nil {
-				visit(p)
-			}
-		})
-	}
-	group.Wait()
 }

@@ -41,6 +41,9 @@ type pkg struct {
 	summary    *ir.Package
 	summarySum cache.Key // of its encoding; set only when there is a cache or a Memory
 	cached     bool
+	encoded    []byte // a cached summary, until it is decoded
+	decodeOnce sync.Once
+	decodeErr  error
 	isReusable bool     // the summary holds for as long as summaryKey does
 	lost       []string // see Skip.Lost
 }
@@ -81,7 +84,7 @@ func (p *pkg) paths() (paths []string) {
 func (p *pkg) hasCode() bool { return len(p.GoFiles)+len(p.CgoFiles) > 0 && p.ImportPath != "unsafe" }
 
 // pending reports whether the package has yet to be summarised.
-func (p *pkg) pending() bool { return p.analysed && p.summary == nil && p.err == nil }
+func (p *pkg) pending() bool { return p.analysed && !p.cached && p.summary == nil && p.err == nil }
 
 // goVersion is the language version that the package is compiled with.
 func (p *pkg) goVersion() string {
@@ -126,7 +129,7 @@ func (p *pkg) failure() error {
 	if !p.hasCode() && !p.requested && slices.ContainsFunc(p.importers, func(q *pkg) bool { return q.analysed }) {
 		return nil // the importer's error gives the cause
 	}
-	return cmp.Or(p.err, p.apiErr)
+	return cmp.Or(p.err, p.apiErr, p.decodeErr)
 }
 
 // PackageName implements outline.Imports.

@@ -4,37 +4,56 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"slices"
 	"sync"
 
 	"github.com/idemlint/idemlint/internal/ir"
 )
 
-// summariseAll summarises the pending packages, the largest first so that no
-// core is left alone with one at the end.
+// summariseAll gives each analysed package its summary. The declarations form long
+// chains, so this work runs beside them, on the cores that they leave idle.
 func (l *loader) summariseAll(ctx context.Context, progress func(done, total int)) {
-	pending := slices.DeleteFunc(slices.Clone(l.packages), func(p *pkg) bool { return !p.pending() })
-	slices.SortStableFunc(pending, func(a, b *pkg) int { return cmp.Compare(b.sourceSize(), a.sourceSize()) })
-
-	var group sync.WaitGroup
-	var progressMu sync.Mutex
-	done := 0
-	for _, p := range pending {
-		if ctx.Err() != nil {
-			break
+	ready := make(chan task, len(l.packages))
+	done, total := 0, 0
+	for _, p := range l.packages {
+		if p.pending() {
+			total++
 		}
-		l.cores <- struct{}{}
-		group.Go(func() {
-			defer func() { <-l.cores }()
-			l.summarise(p)
-			progressMu.Lock()
-			defer progressMu.Unlock()
-			if done++; progress != nil {
-				progress(done, len(pending))
+	}
+	var progressMu sync.Mutex
+	summarise := func(p *pkg) {
+		l.summarise(p)
+		progressMu.Lock()
+		defer progressMu.Unlock()
+		if done++; progress != nil {
+			progress(done, total)
+		}
+	}
+	go func() {
+		defer close(ready)
+		l.declareImports(ctx, func(p *pkg) {
+			if p.pending() {
+				ready <- task{p.sourceSize(), func() { summarise(p) }}
 			}
 		})
-	}
-	group.Wait()
+	}()
+	go func() {
+		for _, p := range l.packages {
+			p.decodeSummary()
+		}
+	}()
+	l.runLargestFirst(ctx, ready)
+	l.walk(ctx, noPackages, (*pkg).decodeSummary)
+}
+
+// decodeSummary meets no damaged entry, since the cache takes that for a miss.
+func (p *pkg) decodeSummary() {
+	p.decodeOnce.Do(func() {
+		if p.encoded != nil {
+			p.summarySum = sha256.Sum256(p.encoded)
+			p.summary, p.decodeErr = ir.Decode(p.encoded)
+			p.encoded = nil
+		}
+	})
 }
 
 func (p *pkg) sourceSize() int {

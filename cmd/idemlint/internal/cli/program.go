@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/idemlint/idemlint/analyzers/suite"
 	"github.com/idemlint/idemlint/cmd/idemlint/internal/display"
@@ -27,22 +29,43 @@ func loadProgram(ctx context.Context, r load.Request, o engine.Options, status *
 	if !r.NoCache {
 		cache.Prepare()
 	}
-	moduleDir, err := load.ModuleDir(ctx, r.Dir)
+	// The loader first lists the packages, which needs no configuration.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	open := sync.OnceValues(func() (*program, error) { return openProgram(ctx, r.Dir, o) })
+	go func() {
+		if _, err := open(); err != nil {
+			cancel()
+		}
+	}()
+	loading := r
+	loading.IsProviderSDK = func(importPath string) bool {
+		p, err := open()
+		return err == nil && p.project.IsProviderSDK(importPath)
+	}
+	loading.IsLibrary = func(modulePath string) bool {
+		p, err := open()
+		return err == nil && p.project.Catalog().IsLibrary(modulePath)
+	}
+	loading.Progress = func(done, total int) { status.set(fmt.Sprintf("reading package %d of %d", done, total)) }
+	loaded, loadErr := load.Load(ctx, loading)
+	p, err := open()
+	if err := cmp.Or(err, loadErr); err != nil {
+		return nil, err
+	}
+	status.set("following the payment path")
+	p.Result = loaded
+	return p, nil
+}
+
+// openProgram reads the configuration, and leaves the code to be loaded.
+func openProgram(ctx context.Context, dir string, o engine.Options) (*program, error) {
+	moduleDir, err := load.ModuleDir(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
 	project, err := engine.Open(moduleDir, suite.Rules(), o)
-	if err != nil {
-		return nil, err
-	}
-	r.IsProviderSDK, r.IsLibrary = project.IsProviderSDK, project.Catalog().IsLibrary
-	r.Progress = func(done, total int) { status.set(fmt.Sprintf("reading package %d of %d", done, total)) }
-	loaded, err := load.Load(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	status.set("following the payment path")
-	return &program{loaded, moduleDir, project}, nil
+	return &program{moduleDir: moduleDir, project: project}, err
 }
 
 // loadRequested loads what the command line names.
