@@ -70,14 +70,15 @@ type Source struct {
 	Lasting bool
 	// LeftToCallers marks a parameter of a root whose callers are evaluated in turn.
 	LeftToCallers bool
+	// Level says where in a decoded event it lies.
+	Level Level
 
 	// Parent is the value that it was selected from, by Member or else by Key.
 	// The Member of an element has no Owner.
 	Parent *Value
 	Member ir.Member
 	Key    *Value
-	// Level says where in a decoded event it lies, and Provider whose event that is.
-	Level    Level
+	// Provider is the one whose event it lies in.
 	Provider *catalog.Provider
 
 	// Node is where the wiring knows it, and Shape what start-up code put in it.
@@ -115,8 +116,8 @@ type Foreign struct {
 	// Derived means that a library made it.
 	Derived bool
 	// Spelling is its text as far as the wiring shows, once Opened.
-	Spelling string
 	Opened   bool
+	Spelling string
 }
 
 // Foreign returns the tie of a placeholder, and nil for any other value.
