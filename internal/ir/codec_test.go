@@ -46,7 +46,9 @@ func Place(s Store, orders ...Order) error {
 }
 `
 
-func build(t testing.TB) *ir.Package {
+func build(t testing.TB) *ir.Package { return buildFrom(t, source) }
+
+func buildFrom(t testing.TB, source string) *ir.Package {
 	t.Helper()
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "/shop/shop.go", source, parser.ParseComments)
