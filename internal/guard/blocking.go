@@ -295,7 +295,7 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 	weakest := weakestOf(parts)
 	for _, part := range parts {
 		weakest.Repeat = a.And(weakest.Repeat, part.Repeat)
-		if part.Record.Index > weakest.Record.Index {
+		if isLaterRecord(part.Record, weakest.Record) {
 			weakest.Record = part.Record
 		}
 		// A claim admits one of two concurrent runs; the status behind it only lets a later one resume.
@@ -305,6 +305,15 @@ func (a *Analysis) together(parts []Guard, op *sym.Op) []Guard {
 		}
 	}
 	return []Guard{weakest}
+}
+
+// isLaterRecord orders the records of a guard's parts. Two implementations
+// have no order in time, so the one in a store counts before its stand-in.
+func isLaterRecord(record, other *sym.Op) bool {
+	if record.InMemory != other.InMemory && record.Place.IsOtherCalleeThan(other.Place) {
+		return other.InMemory
+	}
+	return record.Index > other.Index
 }
 
 // weakestOf picks from parts that are sorted by strength. One in memory that only stands in for
