@@ -146,23 +146,22 @@ func (m *Machine) Callable(v *sym.Value) (alts []sym.Alternative) {
 		if alt.Value.Kind == sym.Zero {
 			continue
 		}
-		var options []*sym.Value
-		if alt.Value.Shape() == nil && !m.sourceOf(alt.Value).LeftToCallers {
-			for _, f := range m.Behaviour(alt.Value).Funcs {
-				options = append(options, wiredFunction(f))
-			}
-		}
-		if byKey := m.dispatched(alt, options); byKey != nil {
-			alts = append(alts, byKey...)
-		} else {
-			alts = append(alts, m.oneOf(alt, options)...)
-		}
+		alts = append(alts, m.oneOf(alt, m.wiredFunctions(alt.Value))...)
 	}
 	if len(alts) == 0 {
 		// The call would panic, so more likely the function was set out of view.
 		return m.Alternatives(m.Symbol(sym.FromUnknown, ir.FuncType))
 	}
 	return alts
+}
+
+func (m *Machine) wiredFunctions(v *sym.Value) (options []*sym.Value) {
+	if v.Shape() == nil && !m.sourceOf(v).LeftToCallers {
+		for _, f := range m.Behaviour(v).Funcs {
+			options = append(options, wiredFunction(f))
+		}
+	}
+	return options
 }
 
 func wiredFunction(f link.FuncValue) *sym.Value {

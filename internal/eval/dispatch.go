@@ -11,15 +11,14 @@ import (
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
-// dispatched ties each function of a constant table to the keys under which it stands, as
-// a switch would. It returns nil unless the value is an element of one that holds all the options.
-func (m *Machine) dispatched(element sym.Alternative, options []*sym.Value) (alts []sym.Alternative) {
-	v := element.Value
-	if len(options) == 0 || v.Kind != sym.Symbol || v.Source.Key == nil || v.Source.Parent == nil || !m.Mode.Delivers() {
+// dispatched reads a constant table of functions as a switch would, and returns the function
+// and whether there is one. It returns nil unless the element is of a table that holds all that it may be.
+func (m *Machine) dispatched(v *sym.Value) *sym.Value {
+	if v.Kind != sym.Symbol || v.Source.Key == nil || v.Source.Parent == nil || !m.Mode.Delivers() || m.Program.Underlying(v.Type) != ir.FuncType {
 		return nil
 	}
-	table := m.Program.FuncTable(m.NodeOf(v).Member)
-	if table == nil {
+	table, options := m.Program.FuncTable(m.NodeOf(v).Member), m.wiredFunctions(v)
+	if table == nil || len(options) == 0 {
 		return nil
 	}
 	targets := map[string][]*target{}
@@ -32,6 +31,7 @@ func (m *Machine) dispatched(element sym.Alternative, options []*sym.Value) (alt
 		}
 		targets[id][i].keys = append(targets[id][i].keys, m.Equal(v.Source.Key, sym.NewText(key)))
 	}
+	var alts []sym.Alternative
 	found := logic.False
 	for _, option := range options {
 		if targets[option.Member().ID()] == nil {
@@ -40,11 +40,10 @@ func (m *Machine) dispatched(element sym.Alternative, options []*sym.Value) (alt
 		for _, t := range targets[option.Member().ID()] {
 			// Outside a trace two comparisons are not yet known to exclude each other.
 			when := m.And(found.Not(), m.Any(t.keys...))
-			alts, found = append(alts, sym.Alternative{When: m.And(element.When, when), Value: m.around(t.Constant, option)}), m.Or(found, when)
+			alts, found = append(alts, sym.Alternative{When: when, Value: m.around(t.Constant, option)}), m.Or(found, when)
 		}
 	}
-	m.Survive(m.Or(element.When.Not(), found))
-	return alts
+	return sym.Gather(OneOf(append(alts, sym.Alternative{Value: sym.Nil})), sym.NewBool(found, v.Source.Key))
 }
 
 // target is a function in a table, with the conditions under which a key picks it.

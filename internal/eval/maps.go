@@ -94,6 +94,9 @@ func (m *Machine) LookUp(from, key *sym.Value) *sym.Value {
 		if entry := m.registered(value); entry != nil && entry.Always {
 			return sym.Gather(value, sym.NewBool(logic.True))
 		}
+		if picked := m.dispatched(value); picked != nil {
+			return picked
+		}
 		hits := []logic.Lit{m.Truth(value)}
 		for _, e := range m.Entries(from) {
 			hit := m.And(e.When, m.Equal(key, e.Key))

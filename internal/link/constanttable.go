@@ -71,6 +71,8 @@ func (p *Program) constantAt(fn *ir.Func, o ir.Operand, seen map[ir.Operand]bool
 	switch {
 	case def.Op == ir.Closure || def.Op == ir.Bind:
 		return &Constant{Text: Site{Func: fn, Instr: def}.Member().ID()}
+	case def.Op == ir.Call:
+		return p.wrappedBy(Site{fn, def}, seen)
 	case def.Op == ir.Slice:
 		return p.constantAt(fn, fn.Args(def)[0], seen)
 	case def.Op != ir.Alloc:

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/ir"
@@ -52,17 +53,61 @@ type Wrapper struct {
 func registrationBy(p *Program, write Site) registration {
 	fn := write.Func
 	at := registration{fn: fn, key: write.Args()[1], value: write.Args()[2]}
-	literal := fn.Def(at.value)
-	if at.key < 0 || literal == nil || literal.Op != ir.Closure {
-		return at
+	if at.key >= 0 {
+		at.value, at.wrapper = p.insideLiteral(fn, at.value)
+	}
+	return at
+}
+
+// insideLiteral returns the function among fn's parameters that a literal captures. Any other value is returned as it is.
+func (p *Program) insideLiteral(fn *ir.Func, value ir.Operand) (inside ir.Operand, wrapper Wrapper) {
+	literal := fn.Def(value)
+	if literal == nil || literal.Op != ir.Closure {
+		return value, Wrapper{}
 	}
 	for i, variable := range fn.Args(literal) {
 		held := p.localStores(fn)[variable]
 		if len(held) == 1 && isParam(fn, held[0]) && p.Underlying(fn.Type(fn.Params[held[0]])) == ir.FuncType {
-			at.value, at.wrapper = held[0], Wrapper{fn.Text(literal.Name), i}
+			value, wrapper = held[0], Wrapper{fn.Text(literal.Name), i}
 		}
 	}
-	return at
+	return value, wrapper
+}
+
+// wrappedBy reads a call that returns what it is handed, perhaps inside a literal, as typed(fn) does. It returns nil for any other.
+func (p *Program) wrappedBy(call Site, seen map[ir.Operand]bool) *Constant {
+	handed, wrapper, ok := p.handedBack(call, map[*ir.Func]bool{})
+	if !ok {
+		return nil
+	}
+	entry := p.constantAt(call.Func, handed, seen)
+	if entry == nil || entry.Wrapper.ID != "" && wrapper.ID != "" {
+		return nil
+	}
+	entry.Wrapper = cmp.Or(wrapper, entry.Wrapper)
+	return entry
+}
+
+// handedBack returns the argument of such a call, and the literal around it. The callee may leave that to another.
+func (p *Program) handedBack(call Site, entered map[*ir.Func]bool) (handed ir.Operand, wrapper Wrapper, ok bool) {
+	adapter := p.Func(call.Member().ID())
+	if adapter == nil || entered[adapter] || len(adapter.Blocks) != 1 || len(adapter.Results) != 1 {
+		return 0, Wrapper{}, false
+	}
+	entered[adapter] = true
+	end := &adapter.Code[len(adapter.Code)-1]
+	if end.Op != ir.Return {
+		return 0, Wrapper{}, false
+	}
+	param, wrapper := p.insideLiteral(adapter, adapter.Args(end)[0])
+	ok = true
+	if def := adapter.Def(param); def != nil && def.Op == ir.Call {
+		param, wrapper, ok = p.handedBack(Site{adapter, def}, entered)
+	}
+	if !ok || !isParam(adapter, param) {
+		return 0, Wrapper{}, false
+	}
+	return call.Args()[param], wrapper, true
 }
 
 // add makes an entry, or those that a helper's callers pass. It reports whether each is constant, and the only one of its key.
@@ -78,7 +123,7 @@ func (r registry) add(at registration) bool {
 			return false
 		}
 		earlier := r.Entries[name]
-		r.Entries[name], entry.Wrapper = entry, at.wrapper
+		r.Entries[name], entry.Wrapper = entry, cmp.Or(at.wrapper, entry.Wrapper)
 		return earlier == nil || earlier.Text == entry.Text
 	}
 	calls := r.onlyCalls(fn)
