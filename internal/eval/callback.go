@@ -38,6 +38,9 @@ func (m *Machine) RunCallbacks(args []*sym.Value, rows *Rows) (returned []*sym.V
 			m.InLoop(&sym.Loop{Continues: logic.Of(!m.Detached)}, func() {
 				defer m.startRange(f, args)()
 				result := m.CallBack(f, func(typ ir.Type) *sym.Value { return m.callbackArg(typ, args, rows) })
+				if m.isRangeBody(f, args) {
+					m.Loop.Continues = m.And(m.Path, m.Truth(result))
+				}
 				returned = append(returned, result.Result(0))
 			})
 		})

@@ -22,7 +22,8 @@ func (m *Machine) noteCarried(c *sym.Cell, v *sym.Value) {
 	if m.Loop == nil || c.BornAt > m.Loop.Started {
 		return
 	}
-	if v.Kind == sym.Sum || v.Kind == sym.Concat || v.Kind == sym.Number || v.Foreign() != nil && m.Program.Underlying(c.Type).IsBasic() {
+	mayCount := v.Kind == sym.Sum || v.Kind == sym.Concat || v.Kind == sym.Number || v.Foreign() != nil && m.Program.Underlying(c.Type).IsBasic()
+	if mayCount && c.Type.Deref() != ir.RangeStateType {
 		m.Loop.Carries = true
 	}
 	if p := m.pass; p != nil && !p.Unrolled && p.fn == m.at.Frame.Func && !slices.ContainsFunc(p.changed, func(known change) bool { return known.cell == c }) {

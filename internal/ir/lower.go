@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -168,6 +169,9 @@ func (l *lowering) instruction(instr ssa.Instruction) Instr {
 		return l.call(in, instr)
 	case *ssa.Alloc, *ssa.MakeMap, *ssa.MakeChan:
 		in.Op = Alloc
+		if variable, ok := instr.(*ssa.Alloc); ok && strings.HasPrefix(variable.Comment, "jump$") {
+			in.Type = l.text(string(PointerTo(RangeStateType)))
+		}
 		if array, ok := pointee(instr.(ssa.Value).Type()).Underlying().(*types.Array); ok {
 			return l.emit(in, ssa.NewConst(constant.MakeInt64(array.Len()), types.Typ[types.Int]))
 		}

@@ -23,6 +23,8 @@ const (
 	FuncType Type = "func"
 	// ParamType stands for every type parameter.
 	ParamType Type = "?"
+	// RangeStateType is that of the hidden variable in which the body of a range over a function says how it ended.
+	RangeStateType Type = "range state"
 )
 
 const (
