@@ -125,7 +125,11 @@ func (m *Machine) allocate(typ ir.Type, size []*sym.Value) *sym.Value {
 	c := m.NewCell(typ, sym.Nil)
 	if c.Made = len(size) > 0 || !typ.IsPointer(); len(size) > 0 {
 		n, known := size[0].Integer()
-		c.Counted, c.Size = known, int(n)
+		if c.Counted, c.Size = known, int(n); size[0].Kind == sym.Choice && m.Program.Underlying(typ.Deref()) != ir.BytesType {
+			// It is as long as another list, so one item stands for all, and is there when that list has one.
+			AddItem(c, sym.Nil)
+			c.Counted, c.Size, c.Present, c.Filled = true, 1, []logic.Lit{m.Truth(size[0])}, &sym.Loop{}
+		}
 	}
 	return c.Address()
 }
