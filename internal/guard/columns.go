@@ -20,7 +20,7 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 			if !read.MayPrecede(write.op) || addsOtherRow(write.op, read) || seedsDefaults(write.op, read) {
 				continue
 			}
-			value := write.value
+			value := a.asTested(write.value, write.op)
 			isCompared := func(test *eval.Test) bool {
 				m, isMove := a.moveIn(test)
 				return test.Subject == value || test.Against == value || isMove && m.involves(value)
@@ -48,6 +48,19 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 			a.addCheck(c)
 		}
 	}
+}
+
+// asTested returns the constant that a part of the event is known to equal by the time of a write, or else that part.
+func (a *Analysis) asTested(written *sym.Value, write *sym.Op) *sym.Value {
+	if written.Kind != sym.Symbol || !written.From(sym.FromEvent) {
+		return written
+	}
+	for _, test := range a.Tests {
+		if test.Subject == written && !test.Ordered && test.Against != nil && test.Against.IsConstant() && a.Entails(write.When, test.Holds) {
+			return test.Against
+		}
+	}
+	return written
 }
 
 // addsOtherRow recognises an insert whose row a read's conditions rule out.
