@@ -105,7 +105,10 @@ func (s *lossSearch) findMarkedAnyway(effect *delivery.Effect) {
 
 // findsAnyOutcome reports whether a lookup finds its record by the delivery alone, whatever that says of the run.
 func findsAnyOutcome(g *guard.Guard) bool {
-	isByOutcome := func(c sym.Condition) bool { return sym.OriginsOf(c.Values...)&sym.FromDelivery == 0 }
+	isByOutcome := func(c sym.Condition) bool {
+		isAlwaysStored := func(set sym.Assignment) bool { return set.Column == c.Column && set.Value.Unboxed().IsConstant() }
+		return sym.OriginsOf(c.Values...)&sym.FromDelivery == 0 && !slices.ContainsFunc(g.Record.Access.Set, isAlwaysStored)
+	}
 	return g.Test.IsRead() && g.Repeat == g.Test.Exists && !g.Test.Access.WhereMore && !slices.ContainsFunc(g.Test.Access.Where, isByOutcome)
 }
 
