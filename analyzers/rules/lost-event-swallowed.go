@@ -45,8 +45,13 @@ func (s *lossSearch) canLose(op *sym.Op) bool {
 	if !usesStore || op.Fails == logic.False || op.Async || s.Accepted == logic.False {
 		return false
 	}
-	isCache := s.InCache(op) || guard.MayBeCache(op) && (op.IsWrite() || !s.IsChecked(op))
+	isCache := s.InCache(op) || guard.MayBeCache(op) && (op.IsWrite() || !s.IsChecked(op)) && !s.setsKeyForGood(op)
 	return !isCache && s.IsWork(op) && !s.inBatch(op) && !s.settlesClaim(op) && (s.workOf[op] != nil || !s.SeedsDefaults(op))
+}
+
+// setsKeyForGood recognises a key that is named by the event's content and never expires. With no other work, it is the work.
+func (s *lossSearch) setsKeyForGood(op *sym.Op) bool {
+	return s.IsWebhook() && guard.MayBeCache(op) && op.IsInsert() && op.Lifetime == 0 && op.Origins()&sym.FromPayload != 0
 }
 
 // settlesClaim recognises the delete of a row that the same run inserted to claim the delivery, or a note on it.
@@ -184,7 +189,8 @@ func (s *lossSearch) pendingAt(op *sym.Op) logic.Lit {
 	var pending []logic.Lit
 	isInbox := !slices.ContainsFunc(s.work, func(w *delivery.Effect) bool { return w.Kind != delivery.Record })
 	for _, w := range s.work {
-		if isLock := w.Access != nil && w.Access.KeyValue && w.Kind != delivery.Increment; isLock || w.Op != op && s.closesClaimOfEvent(w.Op) {
+		isLock := w.Access != nil && w.Access.KeyValue && w.Kind != delivery.Increment && (w.Op != op || !s.setsKeyForGood(op))
+		if isLock || w.Op != op && s.closesClaimOfEvent(w.Op) {
 			continue
 		}
 		waitsForIt := w.Op == op || op.MayPrecede(w.Op) || op.Kind == sym.Commit && s.ShareTransaction(w.Op, op)

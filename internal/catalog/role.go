@@ -108,6 +108,7 @@ const (
 	Outcome     Role = "outcome"     // reads a query's result, into Into
 	Begin       Role = "begin"       // returns a transaction
 	Transaction Role = "transaction" // runs its function in one
+	Session     Role = "session"     // makes a context whose statements join the transaction that is open on a session
 	Commit      Role = "commit"      // runs its function first, if it has one
 	Expression  Role = "expression"  // SQL with arguments, used as a value
 	Filter      Role = "filter"      // compares Column with Value by operator Text
@@ -130,7 +131,7 @@ var roles = []Role{
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Dispatch, Signature, FormValue, Cookie, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
 	Attempts, Window, Remote, Unreadable,
-	Query, Outcome, Begin, Transaction, Commit, Rollback, Expression, Filter, Lock, Unlock, RowRef, Item, ItemText, Command, CommandWord, Reply, Unique,
+	Query, Outcome, Begin, Transaction, Session, Commit, Rollback, Expression, Filter, Lock, Unlock, RowRef, Item, ItemText, Command, CommandWord, Reply, Unique,
 }
 
 // Verb is what a query does.
@@ -173,6 +174,8 @@ const (
 	Exits        Trait = "exits"          // the answer ends the handler, and the call never returns
 	Reversed     Trait = "reversed"       // a route's handler comes before its middleware
 	Queued       Trait = "queued"         // the query or provider call is sent later
+	Sends        Trait = "sends"          // the queued queries in Value are sent
+	Outermost    Trait = "outermost"      // the transaction is never part of another
 	Final        Trait = "final"          // a job that returns the error is not retried for it
 	Ordered      Trait = "ordered"        // middleware applies only to the routes added after it
 	Delivery     Trait = "delivery"       // fresh for each delivery, not for each call
@@ -194,7 +197,7 @@ const (
 	KeyInContext Trait = "key-in-context" // the call's context may hold its key, under the header's name as a plain string
 )
 
-var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, JSONNames, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Exits, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch, Keyless, Form, TakesContext, TypedInput, Seconds, Serializable, Cuts, Checkout, KeyInContext}
+var traits = []Trait{Runs, One, Ignores, Overwrites, Locks, FakeLock, Mutates, Document, JSONNames, Memory, Seen, Inserted, ReturnsNew, Negates, Headers, Aborts, Exits, Reversed, Queued, Final, Ordered, Delivery, Local, UniqueIndex, Refuses, Snoozes, Replayed, Keeps, Batch, Keyless, Form, TakesContext, TypedInput, Seconds, Serializable, Cuts, Checkout, KeyInContext, Sends, Outermost}
 
 // Has reports whether the function has a trait.
 func (f *Function) Has(t Trait) bool { return slices.Contains(f.Traits, t) }

@@ -265,6 +265,8 @@ const (
 	Isolation         Meaning = "isolation"       // Name is a field of a transaction's options; the value Text makes it serializable
 	EventID           Meaning = "event-id"        // Name is the path to an ID that no event lacks
 	EventObject       Meaning = "event-object"    // Name is a field on the way from an event to its object
+	StateField        Meaning = "state-field"     // Name is the field in which a provider's object has its state
+	AmountField       Meaning = "amount-field"    // Name is the path to an amount, which may be a text
 	CommonField       Meaning = "common-field"    // Name is the path to a value that unrelated events share
 	CustomerField     Meaning = "customer-field"  // Name is the path to the customer of an event's object
 	PayingKinds       Meaning = "paying-kinds"    // Name is the path to the kind of an event's object; Text lists those that bring a payment, as KIND=FIELD with the field that then names it

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -17,7 +18,7 @@ const CredentialHeader = "Authorization"
 const KeyWord = "Idempotency"
 
 func (t *Type) isText() bool {
-	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, CommonField, CustomerField, PayingKinds, PurePackage, TestPackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
+	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, StateField, AmountField, CommonField, CustomerField, PayingKinds, PurePackage, TestPackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
 }
 
 func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {
@@ -84,8 +85,13 @@ func (c *Catalog) PackageIs(meaning Meaning, pkgPath string) bool {
 }
 
 // IssuesTokens reports whether a path, with * for its computed segments, is one at which a service issues access tokens.
-func (c *Catalog) IssuesTokens(path string) bool {
-	return c.anyText(TokenURL, func(end string) bool { return strings.HasSuffix(path, end) })
+func (c *Catalog) IssuesTokens(urlPath string) bool {
+	segments := strings.Split(urlPath, "/")
+	return c.anyText(TokenURL, func(end string) bool {
+		last := segments[max(0, len(segments)-strings.Count(end, "/")):]
+		matches, _ := path.Match(end, "/"+strings.Join(last, "/")) // a malformed pattern matches nothing
+		return matches
+	})
 }
 
 // QueriesStore reports whether a URL's path is one of a database that is queried over HTTP.

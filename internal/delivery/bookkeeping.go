@@ -30,7 +30,7 @@ func (b *bookkeeper) recognises(effect *Effect) bool {
 	case Post:
 		verdict = effect.Request != nil && effect.Request.ForToken || b.IsWebhook() && effect.IsOrdinary() && b.OnlyReportsRefusal(effect.Op)
 	case Increment:
-		verdict = b.countsOwnRuns(effect.Op) || b.countsAttempts(effect.Op) || b.stepsCountOfAttempts(effect.Op) || b.spendsAllowance(effect.Op)
+		verdict = b.countsOwnRuns(effect.Op) || b.countsAttempts(effect.Op) || b.stepsCountOfAttempts(effect.Op) || b.spendsAllowance(effect.Op) || b.takesStepBack(effect.Op)
 	case Insert, MaybeInsert:
 		verdict = !slices.ContainsFunc(effect.Data(), b.isAmount) && b.isDiscarded(effect.Op) &&
 			(b.followsWork(effect) || b.isLogger(effect.Op) || b.onlyNotesDuplicate(effect.Op)) && b.useOf(effect.Access.Table) == OnlyShown
@@ -95,6 +95,18 @@ func (b *bookkeeper) stepsCountOfAttempts(op *sym.Op) bool {
 		}))
 	}
 	return op.IsUpdate() && !slices.ContainsFunc(op.Access.Set, isOtherStep)
+}
+
+// takesStepBack recognises a second step of the columns that the run has stepped, on its way to failing the delivery.
+func (b *bookkeeper) takesStepBack(op *sym.Op) bool {
+	isUndone := func(earlier *sym.Op) bool {
+		isOtherStep := func(set sym.Assignment) bool {
+			return set.Additive && !slices.ContainsFunc(earlier.Access.Set, func(step sym.Assignment) bool { return step.Additive && step.Column == set.Column })
+		}
+		isSameRow := sym.Same(sym.Derive(b.Tables.KeyOf(earlier)...), sym.Derive(b.Tables.KeyOf(op)...))
+		return earlier.Precedes(op) && earlier.Place.Instr != op.Place.Instr && isSameRow && !slices.ContainsFunc(op.Access.Set, isOtherStep) && b.Needs(op.When, earlier)
+	}
+	return op.IsUpdate() && slices.ContainsFunc(b.WritesTo(op.Access.Table), isUndone) && b.OnlyReportsRefusal(op)
 }
 
 // spendsAllowance recognises a rate limiter's bucket: a number in memory that the clock fills up again.
@@ -176,7 +188,7 @@ func (b *bookkeeper) isAmount(v *sym.Value) bool {
 	case sym.Number:
 		return !v.IsEmpty() && v.Text != "1" // stores with no booleans keep a flag so
 	}
-	isNumber := v.Kind == sym.Sum || b.Program.Underlying(v.Type.Deref()).IsNumeric()
+	isNumber := v.Kind == sym.Sum || b.Program.Underlying(v.Type.Deref()).IsNumeric() || b.isEventsAmount(v)
 	return isNumber && v.Origins != sym.FromFresh && !b.isIdentifier(v)
 }
 

@@ -37,7 +37,12 @@ func (e *Entry) IsType(v *sym.Value) bool {
 func (e *Entry) IsCommon(v *sym.Value) bool {
 	isCommon, _ := e.fieldIs(v, catalog.CommonField)
 	isCustomer, _ := e.fieldIs(v, catalog.CustomerField)
-	return isCommon || isCustomer
+	return isCommon || isCustomer || e.isEventsAmount(v)
+}
+
+func (e *Entry) isEventsAmount(v *sym.Value) bool {
+	isAmount, _ := e.fieldIs(v, catalog.AmountField)
+	return isAmount
 }
 
 // ReadsField reports whether a value is made from one of some fields of the event's object.

@@ -186,7 +186,8 @@ func (e *Entry) failsDelivery(op *sym.Op) bool {
 // PlainlyFails reports whether a job is shown, function by function, to return an operation's error. If not, it still may.
 func (e *Entry) PlainlyFails(op *sym.Op) bool {
 	answersByError := !e.IsWebhook() && len(e.OfKind(sym.Answer)) == 0
-	return answersByError && e.PlainlyFailsRoot(op, func(succeeds logic.Lit) bool { return e.IfFails(op, succeeds) })
+	return answersByError && e.PlainlyFailsRoot(op, func(succeeds logic.Lit) bool { return e.IfFails(op, succeeds) }) &&
+		!e.IfFails(op, e.Dropped, op.WhenFirst)
 }
 
 // DroppedAt is the innermost call on the way to an operation whose function can succeed although that fails.

@@ -26,6 +26,8 @@ type Trace struct {
 	// acknowledged, and Refused that under which it is not. Where the answer
 	// cannot be read, neither holds. The library models work them out.
 	Accepted, Refused logic.Lit
+	// Dropped is the part of Accepted in which a job's error tells its queue not to try again.
+	Dropped logic.Lit
 
 	summary *Summary
 	funcs   map[*ir.Func]bool

@@ -2,9 +2,7 @@ package guard
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
@@ -120,6 +118,7 @@ func (a *Analysis) addChecksOf(op *sym.Op, tested Tested) {
 		c.expiry = clockTests(tests)
 	case op.ReadsProvider():
 		a.addProviderLookup(c, tests)
+		a.addProviderSteps(c, tests)
 	case op.Kind == sym.Publish && op.Exists != logic.False && !op.Key.IsFresh():
 		c.add(op, Guard{Test: op, Strength: Atomic, Repeat: op.Exists})
 	}
@@ -281,38 +280,4 @@ func (a *Analysis) outcomeOfTest(test *eval.Test, truth bool) logic.Lit {
 func (a *Analysis) isFlag(v *sym.Value) bool {
 	typ := a.Program.Underlying(v.Type)
 	return typ == ir.BoolType || typ.IsInteger()
-}
-
-// addProviderLookup lets a read of the provider's records guard a create of the same kind.
-func (a *Analysis) addProviderLookup(c *Check, tests []*eval.Test) {
-	for _, create := range a.byKind[sym.ProviderCall] {
-		request := create.Request
-		needsGuard := create.WritesProvider() && request.Class != catalog.Harmless && !request.TakesKey
-		if needsGuard && create.Provider == c.Op.Provider && c.Op.MayPrecede(create) && canShow(c.Op.Request, request) {
-			guard := Guard{Test: c.Op, Record: create, Strength: Racy, Repeat: c.Op.Exists}
-			c.add(guard.Record, guard)
-			a.addEitherWay(c, guard, tests)
-			guard.Repeat, guard.Guessed = a.And(guard.Repeat, a.allMatch(tests)), true
-			c.add(guard.Record, guard)
-		}
-	}
-}
-
-// allMatch is the condition that an object has every field that is tested, and each equals what it is compared with.
-func (a *Analysis) allMatch(tests []*eval.Test) logic.Lit {
-	matches := logic.True
-	for _, test := range tests {
-		if !test.Ordered {
-			matches = a.And(matches, test.Holds.Is(test.Against != nil))
-		}
-	}
-	return matches
-}
-
-// canShow reports whether a read can show what a create makes. Money that is moved
-// on an object, such as a subscription, shows among other records, so for it any list will do.
-func canShow(read, create *sym.Request) bool {
-	resource := func(r *sym.Request) string { return path.Base(strings.TrimRight(r.Call, "/*")) }
-	actsOnObject := create.Class == catalog.Money && strings.Contains(create.Call, "*/")
-	return resource(read) == resource(create) || actsOnObject && !strings.HasSuffix(read.Call, "*")
 }

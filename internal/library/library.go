@@ -163,6 +163,7 @@ func Arguments(m *eval.Machine, fn *ir.Func) (args []*sym.Value) {
 			v = server.Request(m, v.Type)
 		case v.Type == eval.ContextType:
 			v.Origins |= sym.FromContext
+		case isJob && !isReceiver && server.FillRequestField(m, v):
 		case isJob && !isReceiver && carriesData(m.Program.Program, v.Type):
 			v.Origins = sym.FromEvent | sym.FromPayload
 		}

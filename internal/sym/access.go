@@ -143,7 +143,7 @@ func (op *Op) OnlyReads() bool {
 	case ProviderCall, Post:
 		return op.Request != nil && op.Request.Class == catalog.Reads
 	}
-	return slices.Contains([]OpKind{NoChange, Wait, Expire, Begin, Commit, Unlock, Doomed}, op.Kind)
+	return slices.Contains([]OpKind{NoChange, Wait, Expire, Begin, Commit, Unlock, Doomed, SendBatch, Session}, op.Kind)
 }
 
 // fillsCache recognises a key that is set to data. A constant or the time would be a mark.

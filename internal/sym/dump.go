@@ -24,7 +24,7 @@ func (o Origin) String() string {
 	return strings.Join(names, "+")
 }
 
-var opNames = strings.Fields("call store mail post publish opaque unreadable receive verify answer begin commit no-change lock unlock expire wait card limit doomed declare")
+var opNames = strings.Fields("call store mail post publish opaque unreadable receive verify answer begin commit no-change lock unlock expire wait card limit doomed send-batch session declare")
 
 func (k OpKind) String() string { return opNames[k] }
 

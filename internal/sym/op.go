@@ -33,6 +33,8 @@ const (
 	CardData                   // Value is put in a provider's card params
 	Limit                      // a job's runs are limited to Attempts
 	Doomed                     // the function Text returns an error before it gets to its work
+	SendBatch                  // the Queued statements before it are sent, in transaction Tx
+	Session                    // stands as Tx for whatever transaction is open on a session
 	Declare                    // Access.Table has a unique key on Access.ConflictColumns
 )
 
@@ -85,6 +87,8 @@ type Op struct {
 	Serializable bool
 	// OnConnection marks a statement, a Begin or a Commit on one connection, as against a pool.
 	OnConnection bool
+	// Queued marks a statement that waits in a batch.
+	Queued bool
 	// RepeatsSafely marks a clock that is out of view, or a query that cannot be read but is known neither to insert nor to add.
 	RepeatsSafely bool
 	// ConflictTested means that the code tells a unique violation from other errors.

@@ -102,6 +102,7 @@ functions:
   - {name: "github.com/gofiber/fiber.{App,Group,Router}.{Get,Post,Put,Patch,Delete,All}", does: route, url: arg1}
   - {name: "github.com/gofiber/fiber.Ctx.{Status,SendStatus}", does: respond, value: arg1, body: "="}
   - {name: github.com/gofiber/fiber.Ctx.JSON, does: respond, value: =200}
+  - {name: "github.com/gofiber/fiber.Ctx.{Redirect,RedirectToRoute,RedirectBack}", does: respond, value: =302}
   - {name: "github.com/gofiber/fiber.Ctx.{Send,SendString}", does: respond, value: =200, body: arg1}
   - {name: "github.com/gofiber/fiber.Bind.{JSON,Body,Form,XML,All}", does: decode, value: recv, into: arg1}
   - {name: "github.com/gofiber/fiber.{Ctx.Bind,Bind.WithAutoHandling,Bind.WithoutAutoHandling}", does: same, value: recv}

@@ -1,6 +1,7 @@
 # MongoDB, Redis, process memory, and stores whose operations are not modelled.
 types:
   - {name: go.mongodb.org/mongo-driver/mongo.SessionContext, is: context}
+  - {name: go.mongodb.org/mongo-driver/mongo.Session, is: connection}
   - name: "{go.mongodb.org/mongo-driver/mongo.ErrNoDocuments,github.com/redis/go-redis.Nil,github.com/go-redis/redis.Nil,gopkg.in/mgo.ErrNotFound,github.com/globalsign/mgo.ErrNotFound}"
     is: missing-error
   - {name: "go.mongodb.org/mongo-driver/mongo.{WriteException,ServerError}", is: driver-error}
@@ -38,11 +39,11 @@ functions:
   - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateResult,BulkWriteResult}.{UpsertedCount,UpsertedID}", does: outcome, traits: [inserted]}
   - {name: "go.mongodb.org/mongo-driver/mongo.{UpdateResult,BulkWriteResult}.MatchedCount", does: outcome, traits: [seen]}
   - {name: "{go.mongodb.org/mongo-driver/mongo.IsDuplicateKeyError,gopkg.in/mgo.IsDup}", does: error-is, text: conflict-error}
-  - {name: go.mongodb.org/mongo-driver/mongo.Session.WithTransaction, does: transaction}
-  - {name: go.mongodb.org/mongo-driver/mongo.Session.StartTransaction, does: safe, signature: "StartTransaction([]*go.mongodb.org/mongo-driver/mongo/options.TransactionOptions) error"}
+  - {name: go.mongodb.org/mongo-driver/mongo.Session.WithTransaction, does: transaction, traits: [outermost]}
+  - {name: go.mongodb.org/mongo-driver/mongo.Session.StartTransaction, does: begin, traits: [outermost], signature: "StartTransaction([]*go.mongodb.org/mongo-driver/mongo/options.TransactionOptions) error"}
   - {name: go.mongodb.org/mongo-driver/mongo.Session.CommitTransaction, does: commit, signature: "CommitTransaction(context.Context) error"}
   - {name: go.mongodb.org/mongo-driver/mongo.Session.AbortTransaction, does: rollback, signature: "AbortTransaction(context.Context) error"}
-  - {name: "go.mongodb.org/mongo-driver/mongo.{WithSession,Client.UseSession}", does: run}
+  - {name: "go.mongodb.org/mongo-driver/mongo.{WithSession,Client.UseSession,Client.UseSessionWithOptions,NewSessionContext}", does: session}
   - {name: go.mongodb.org/mongo-driver/mongo.Collection.Indexes, does: query}
   - {name: "go.mongodb.org/mongo-driver/mongo.IndexView.{CreateOne,CreateMany}", does: unique, value: arg2}
   - {name: "gopkg.in/mgo.Collection.{Find,FindId}", does: query, verb: read, where: arg1, traits: [document]}

@@ -56,13 +56,14 @@ functions:
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.{Exec,Query}", does: query, sql: arg2, traits: [runs]}
   - {name: "github.com/jackc/pgx{,/pgxpool}.*.QueryRow", does: query, sql: arg2, traits: [runs, one]}
   - {name: github.com/jackc/pgx.Batch.Queue, does: query, sql: arg1, traits: [runs, queued]}
-  - {name: "github.com/jackc/pgx{,/pgxpool}.*.SendBatch", does: outcome, value: arg2}
+  - {name: "github.com/jackc/pgx{,/pgxpool}.*.SendBatch", does: outcome, value: arg2, traits: [sends]}
   - {name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx}.{Row,Rows}.{Scan,StructScan}", does: outcome, into: arg1, signature: "Scan([]any) error"}
   - {name: "github.com/jackc/pgx.BatchResults.{Exec,Query,QueryRow,Close}", does: outcome}
   - name: "{database/sql.Result,database/sql.Rows,github.com/jmoiron/sqlx.Rows,github.com/jackc/pgx.Rows,github.com/jackc/pgx/pgconn.CommandTag,github.com/jackc/pgconn.CommandTag}.{RowsAffected,Next,Err}"
     does: outcome
   - {name: "github.com/jackc/pgx.{CollectOneRow,CollectExactlyOneRow}", does: outcome, value: arg1, traits: [one]}
   - {name: github.com/jackc/pgx.CollectRows, does: outcome, value: arg1}
+  - {name: github.com/jackc/pgx.ForEachRow, does: outcome, value: arg1, into: arg2}
   - name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,gorm.io/gorm,github.com/jinzhu/gorm,github.com/uptrace/bun}.*.{Begin,BeginTx,Beginx,BeginTxx,MustBegin,MustBeginTx}"
     does: begin
   - name: "{database/sql,github.com/jmoiron/sqlx,github.com/jackc/pgx,github.com/jackc/pgx/pgxpool,gorm.io/gorm,github.com/jinzhu/gorm,github.com/uptrace/bun}.*.Commit"

@@ -86,7 +86,9 @@ func answerByResult(t *effect.Trace, isRequest bool) (accepted, refused logic.Li
 	case t.Routed || fn.ReturnsError():
 		err := t.Results[len(t.Results)-1]
 		if accepted, refused = t.Empty(err), t.Truth(err); !isRequest {
-			refused = t.And(refused, t.HasMeaning(err, catalog.FinalError).Not())
+			mayBeFinal, isFinal := finality(t, err)
+			t.Dropped = t.And(refused, isFinal)
+			accepted, refused = t.Or(accepted, t.Dropped), t.And(refused, mayBeFinal.Not())
 		}
 	case acknowledgesByCall || len(fn.Results) > 0 && response == nil:
 		accepted = logic.False // the answer cannot be read
@@ -103,6 +105,19 @@ func answerByResult(t *effect.Trace, isRequest bool) (accepted, refused logic.Li
 		status = sym.Choose(t.Empty(status), sym.NewNumber(http.StatusOK), sym.NewNumber(http.StatusInternalServerError))
 	}
 	return t.And(accepted, statusIs(t, status, true)), t.Or(refused, statusIs(t, status, false))
+}
+
+// finality says when an error ends a job's retries. One that cannot be seen into may, but is not shown to.
+func finality(t *effect.Trace, err *sym.Value) (mayBe, is logic.Lit) {
+	beforeGuesses := t.Atom()
+	mayBe = t.HasMeaning(err, catalog.FinalError)
+	withoutGuesses := t.Assuming(func(atom logic.Lit) logic.Lit {
+		if atom > beforeGuesses {
+			return logic.False
+		}
+		return atom
+	})
+	return mayBe, withoutGuesses(mayBe)
 }
 
 // statusInReply finds the field in which an RPC method tells its gateway how to answer: one

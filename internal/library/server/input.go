@@ -3,6 +3,7 @@ package server
 import (
 	"reflect"
 
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -24,4 +25,15 @@ func InputField(m *eval.Machine, part *sym.Value) *sym.Value {
 	event := m.Symbol(sym.FromRequest|sym.FromEvent, part.Type)
 	event.Source.Provider, Receive(m, provider).Value = provider, event
 	return event
+}
+
+// FillRequestField puts the request in an argument that is the program's own wrapper for one, and reports whether it is.
+func FillRequestField(m *eval.Machine, arg *sym.Value) bool {
+	for _, field := range m.Program.Fields(arg.Type) {
+		if m.Program.Means(field.Type, catalog.Request) {
+			m.Store(m.AddressOf(arg, field.Name), Request(m, field.Type))
+			return true
+		}
+	}
+	return false
 }

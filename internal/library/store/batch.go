@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/effect"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/outcome"
@@ -98,4 +99,36 @@ func resultsOfBatch(c *eval.Call, batch *sym.Value) *sym.Value {
 		}
 		return c.Symbol(sym.FromUnknown, typ)
 	})
+}
+
+// sendBatch marks where a batch is sent. Outside a transaction, it is one of its own.
+func sendBatch(c *eval.Call, batch *sym.Value) {
+	if tx := TransactionOf(c); tx != nil || isOnConnection(c) {
+		c.Emit(&sym.Op{Kind: sym.SendBatch, Tx: tx, OnConnection: isOnConnection(c)})
+		return
+	}
+	tx := c.Emit(&sym.Op{Kind: sym.Begin, Text: "begin"})
+	c.Emit(&sym.Op{Kind: sym.SendBatch, Tx: tx})
+	c.Under(c.Empty(c.FieldPath(batch, queuedError)), func() { c.Emit(&sym.Op{Kind: sym.Commit, Tx: tx, Text: "commit"}) })
+}
+
+// joinBatches puts each queued statement in the transaction in which the next batch of its run is sent.
+func joinBatches(t *effect.Trace) {
+	var waiting []*sym.Op
+	for _, op := range t.Ops {
+		if op.Queued {
+			waiting = append(waiting, op)
+		}
+		if op.Kind != sym.SendBatch {
+			continue
+		}
+		waiting = slices.DeleteFunc(waiting, func(queued *sym.Op) bool {
+			isSent := !t.Excludes(queued.When, op.When)
+			if isSent {
+				queued.Tx = op.Tx
+			}
+			return isSent
+		})
+	}
+	t.Drop(func(op *sym.Op) bool { return op.Kind == sym.SendBatch })
 }

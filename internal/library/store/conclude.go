@@ -17,7 +17,9 @@ func Conclude(t *effect.Trace) {
 	t.Drop(func(op *sym.Op) bool {
 		return op.InMemory && op.Access != nil && !keyOf(op.Access).From(sym.FromDelivery|sym.FromProvider|sym.FromStore)
 	})
+	resolveSessions(t)
 	joinOpenTransactions(t)
+	joinBatches(t)
 	markReplacing(t)
 	keys, summands := map[string][]*sym.Op{}, sym.Summands{}
 	for _, op := range t.Ops {

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/effect"
 	"github.com/idemlint/idemlint/internal/eval"
@@ -10,7 +12,34 @@ import (
 
 // isOnConnection reports whether a call is a method of a single connection.
 func isOnConnection(c *eval.Call) bool {
-	return c.Receiver != nil && c.Program.Means(ir.SplitMethod(c.ID).Owner, catalog.Connection)
+	isConnection := func(id string) bool { return c.Program.Means(ir.SplitMethod(id).Owner, catalog.Connection) }
+	return c.Receiver != nil && (isConnection(c.ID) || isConnection(c.Entry.Name))
+}
+
+// enterSession returns a session's context, or calls a function with it.
+func enterSession(c *eval.Call) *sym.Value {
+	ctx := sym.NewScope(c.PassContext(eval.ContextType), sym.Nil, sym.Nil)
+	if ctx.Tx = TransactionOf(c); ctx.Tx == nil {
+		ctx.Tx = c.Emit(&sym.Op{Kind: sym.Session})
+	}
+	if c.Callback() == nil {
+		return ctx
+	}
+	return c.RunCallback(func(ir.Type) *sym.Value { return ctx })
+}
+
+// resolveSessions treats a session as a connection.
+func resolveSessions(t *effect.Trace) {
+	for _, op := range t.Ops {
+		if isSession(op.Tx) {
+			op.Tx, op.OnConnection = nil, true
+		}
+	}
+	t.Drop(isSession)
+}
+
+func isSession(tx *sym.Op) bool {
+	return tx != nil && (tx.Kind == sym.Session || slices.ContainsFunc(tx.Joins, func(join sym.Join) bool { return isSession(join.Tx) }))
 }
 
 // joinOpenTransactions puts a statement that runs on a connection in the transaction

@@ -75,6 +75,7 @@ func (s *Models) emitQuery(c *eval.Call) *sym.Op {
 		op.Canceller = c.Canceller(q.ctx)
 	}
 	if c.Entry.Has(catalog.Queued) {
+		op.Queued = true
 		queueError(c, op)
 	}
 	if isModel := len(q.into) == 1 && q.into[0] == q.model && c.Entry.Into == ""; isModel && op.IsWrite() {

@@ -87,6 +87,7 @@ func (s *Models) Roles() map[catalog.Role]eval.Model {
 		catalog.Commit:      commit,
 		catalog.Rollback:    (*eval.Call).AnyResults,
 		catalog.Transaction: transaction,
+		catalog.Session:     enterSession,
 		catalog.Lock:        lock,
 		catalog.Unlock:      unlock,
 		catalog.Claim:       claim,
@@ -140,6 +141,9 @@ func readOutcome(c *eval.Call) *sym.Value {
 	if c.Entry.Value != "" || handle == nil {
 		handle = c.At(c.Entry.Value)
 	}
+	if c.Entry.Has(catalog.Sends) {
+		sendBatch(c, handle)
+	}
 	return c.ForEach(c.Alternatives(handle), func(handle *sym.Value) *sym.Value {
 		if results := resultsOfBatch(c, handle); results != nil {
 			return results
@@ -157,6 +161,9 @@ func readOutcome(c *eval.Call) *sym.Value {
 				c.Store(into, c.Symbol(sym.FromStore, ""))
 			}
 			return c.AnyResults()
+		}
+		if c.Callback() != nil && c.Entry.Into != "" {
+			return forEachRow(c, op)
 		}
 		op.NeedsRow = op.NeedsRow || c.Entry.Has(catalog.One)
 		outcome.Fill(c.Machine, op, c.From(c.Entry.Into))
@@ -221,4 +228,18 @@ func NameColumn(part *sym.Value, declared ir.Field) {
 		}
 		part.NonEmpty = source.Op != nil && source.Op.Access != nil && source.Op.Access.IsKey(source.Column)
 	}
+}
+
+// forEachRow scans each row into a list of targets and then calls a function, whose error ends the loop.
+func forEachRow(c *eval.Call, read *sym.Op) *sym.Value {
+	targets, _ := c.Elements(c.At(c.Entry.Into))
+	hasRows, err := c.And(read.Fails.Not(), read.Returned), sym.Nil
+	c.Under(hasRows, func() {
+		c.InLoop(&sym.Loop{}, func() {
+			outcome.Fill(c.Machine, read, targets)
+			err = c.RunCallback(c.PassContext).Result(1)
+			c.Loop.Continues = c.And(c.Path, c.Empty(err))
+		})
+	})
+	return sym.Gather(outcome.As(c.Machine, read, c.Results.First(), c.Entry), sym.Choose(hasRows, err, outcome.Error(read)))
 }

@@ -54,7 +54,7 @@ func start(c *eval.Call) (op *sym.Op, handle *sym.Value) {
 	op = c.Attempt(&sym.Op{Kind: sym.Begin, Text: "begin", Serializable: c.Entry.Has(catalog.Serializable) || isSerializable(c), OnConnection: isOnConnection(c)})
 	handle = c.Symbol(sym.FromUnknown, c.Results.First())
 	handle.NonEmpty, handle.Source.Op, handle.Source.Handle = true, op, true
-	if handle.Tx = TransactionOf(c); handle.Tx == nil {
+	if handle.Tx = TransactionOf(c); handle.Tx == nil || c.Entry.Has(catalog.Outermost) {
 		handle.Tx = op // a savepoint shares its transaction's fate
 	}
 	return op, handle
