@@ -129,6 +129,10 @@ func (m *Machine) ifOpaque(err, against *sym.Value) logic.Lit {
 	if err.Kind != sym.Symbol || err.Type != ir.ErrorType || err.IsSentinel() {
 		return logic.False
 	}
+	if err.Owner().IsSentinel() {
+		// The cause inside a package-level error was put there at start-up, so no failure of this run makes it match.
+		return m.And(m.Truth(err), m.NewAtom(Atom{Kind: ErrorTest}))
+	}
 	return m.And(m.Truth(err), m.unseenType(err, against))
 }
 
