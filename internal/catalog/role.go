@@ -119,6 +119,7 @@ const (
 	Item        Role = "item"         // sends the DynamoDB request Value, which does Verb
 	ItemText    Role = "item-text"    // builds a DynamoDB expression: Text with its operands for each %s, the name Column or the value Value; with Into, Value fills that field of a request
 	Command     Role = "command"      // sends the words from Value on; the entry named Text and the first word describes them
+	Script      Role = "script"       // runs the Lua in SQL on the keys in Key; the entries named Text describe its commands
 	CommandWord Role = "command-word" // adds Text, or else its own name, and then Value to the command that is being built
 	Reply       Role = "reply"        // converts a command's reply and error; a nil reply is a missing row
 	Unique      Role = "unique"       // declares a unique key on Table: Column, or the index models in Value
@@ -131,7 +132,7 @@ var roles = []Role{
 	Exit, Retry, Run, Apply, Spawn, Wait, Reflect,
 	NewRequest, Send, Dispatch, Signature, FormValue, Cookie, Respond, Render, Route, Use, Group, Next, Verifier, Publish, Option, Consume, Register, Schedule,
 	Attempts, Window, Remote, Unreadable,
-	Query, Outcome, Begin, Transaction, Session, Commit, Rollback, Expression, Filter, Lock, Unlock, RowRef, Item, ItemText, Command, CommandWord, Reply, Unique,
+	Query, Outcome, Begin, Transaction, Session, Commit, Rollback, Expression, Filter, Lock, Unlock, RowRef, Item, ItemText, Command, Script, CommandWord, Reply, Unique,
 }
 
 // Verb is what a query does.

@@ -70,7 +70,11 @@ functions:
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.XReadGroup", does: consume, text: Redis Streams, value: last.NoAck}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{XAutoClaim,XClaim}", does: consume, text: Redis Streams}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{XAck,XAckDel}", does: respond, value: =200}
-  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Eval,EvalSha,Run,Do}", does: unreadable}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{EvalSha,Do}", does: unreadable}
+  # A script stands for its text.
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.NewScript", does: same, value: arg1}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.*.Eval", does: script, sql: arg2, key: arg3, text: redis-command, traits: [context]}
+  - {name: "github.com/{redis/go-redis,go-redis/redis}.Script.{Run,Eval,EvalSha}", does: script, sql: recv, key: arg3, text: redis-command, traits: [context]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.SetArgs", does: query, verb: insert, key: arg2, value: arg4.Mode, text: NX, expiry: arg4.TTL, traits: [runs, ignores, one, context]}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipelined,TxPipelined}", does: transaction}
   - {name: "github.com/{redis/go-redis,go-redis/redis}.*.{Pipeline,TxPipeline}", does: begin}

@@ -18,6 +18,7 @@ functions:
   - {name: "redis-command.{HDEL,SREM}", does: query, verb: delete, table: arg1, key: arg2, traits: [runs]}
   - {name: "redis-command.{INCR,INCRBY,INCRBYFLOAT,DECR,DECRBY,HINCRBY,ZINCRBY}", does: query, verb: increment, key: arg1, traits: [runs]}
   - {name: redis-command.EXPIRE, does: option, key: arg1, expiry: arg2, traits: [runs, seconds]}
+  - {name: redis-command.PEXPIRE, does: option, key: arg1, traits: [runs]}
 
   - {name: "github.com/{gomodule,garyburd}/redigo/redis.Conn.{Do,Send}", does: command, text: redis-command, value: arg1}
   - {name: "github.com/gomodule/redigo/redis.{DoContext,DoWithTimeout}", does: command, text: redis-command, value: arg3}

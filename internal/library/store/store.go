@@ -95,6 +95,7 @@ func (s *Models) Roles() map[catalog.Role]eval.Model {
 		catalog.Item:        sendItemRequest,
 		catalog.ItemText:    (*eval.Call).Builder,
 		catalog.Command:     s.runCommand,
+		catalog.Script:      s.runScript,
 		catalog.CommandWord: (*eval.Call).Builder,
 		catalog.Reply:       convertReply,
 	}
