@@ -3,7 +3,6 @@ package delivery
 import (
 	"slices"
 
-	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/guard"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
@@ -109,16 +108,8 @@ func (b *bookkeeper) takesStepBack(op *sym.Op) bool {
 	return op.IsUpdate() && slices.ContainsFunc(b.WritesTo(op.Access.Table), isUndone) && b.OnlyReportsRefusal(op)
 }
 
-// spendsAllowance recognises a rate limiter's bucket: a number in memory that the clock fills up again.
 func (b *bookkeeper) spendsAllowance(op *sym.Op) bool {
-	isClock := func(v *sym.Value) bool {
-		return v.Kind == sym.Symbol && b.Program.Catalog.NamesField(catalog.Clock, v.Source.Text)
-	}
-	return op.InMemory && len(op.Access.Set) == 1 && slices.ContainsFunc(b.WritesTo(op.Access.Table), func(write *sym.Op) bool {
-		return slices.ContainsFunc(write.Access.Set, func(set sym.Assignment) bool {
-			return set.Column == op.Access.Set[0].Column && set.Value.Kind == sym.Sum && set.Value.Contains(sym.FromFresh, isClock)
-		})
-	})
+	return op.InMemory && len(op.Access.Set) == 1 && b.IsAllowance(op, op.Access.Set[0].Column)
 }
 
 func (b *bookkeeper) countsOwnRuns(op *sym.Op) bool {

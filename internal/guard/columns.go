@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 
+	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sql/sqltext"
@@ -13,6 +14,9 @@ import (
 
 func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 	for _, column := range tested.columns {
+		if a.IsAllowance(read, column) {
+			continue
+		}
 		c, tests := &Check{Op: read}, tested.byColumn[column]
 		// Writes of one value differ only in their record.
 		outcomes := map[*sym.Value][]Guard{}
@@ -48,6 +52,19 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 			a.addCheck(c)
 		}
 	}
+}
+
+// IsAllowance recognises a rate limiter's bucket: a number in memory that the clock fills up again.
+// It holds a repeat back no more than any other request.
+func (a *Analysis) IsAllowance(op *sym.Op, column string) bool {
+	isClock := func(v *sym.Value) bool {
+		return v.Kind == sym.Symbol && a.Program.Catalog.NamesField(catalog.Clock, v.Source.Text)
+	}
+	isRefill := func(v *sym.Value) bool { return v.Kind == sym.Sum && v.Contains(sym.FromFresh, isClock) }
+	return op.InMemory && slices.ContainsFunc(a.writes[op.Access.Table], func(write *sym.Op) bool {
+		set := assigned(write.Access.Set, column)
+		return set != nil && set.Additive && set.Value.Contains(sym.FromFresh, isRefill)
+	})
 }
 
 // asTested returns the constant that a part of the event is known to equal by the time of a write, or else that part.
