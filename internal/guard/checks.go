@@ -8,6 +8,7 @@ import (
 	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/logic"
+	"github.com/idemlint/idemlint/internal/sql/sqltext"
 	"github.com/idemlint/idemlint/internal/sym"
 )
 
@@ -223,6 +224,14 @@ func (a *Analysis) undoesOnFailure(write, lookup *sym.Op) bool {
 	})
 }
 
+// savesRowAgain recognises an upsert that runs only once an insert has made the row which a lookup asks for.
+func (a *Analysis) savesRowAgain(write, lookup *sym.Op) bool {
+	return write.IsInsert() && write.Access.Conflict == sqltext.Overwrite && slices.ContainsFunc(a.writes[write.Access.Table], func(first *sym.Op) bool {
+		isPlainInsert := first.IsInsert() && first.Access.Conflict == sqltext.Fail
+		return isPlainInsert && first.Precedes(write) && MayFind(lookup.Access, first.Access) && a.Entails(write.When, first.When)
+	})
+}
+
 // addLookups finds the writes after which a lookup finds its row, or no longer does.
 func (a *Analysis) addLookups(c *Check) {
 	read, found := c.Op.Access, a.All(c.Op.Exists, a.hasItsIDs(c.Op), a.hasDatabase)
@@ -231,7 +240,7 @@ func (a *Analysis) addLookups(c *Check) {
 		switch {
 		case write.Precedes(c.Op) && a.Entails(c.Op.When, write.When):
 			continue // it reads what this same run wrote
-		case a.undoesOnFailure(write, c.Op):
+		case a.undoesOnFailure(write, c.Op), a.savesRowAgain(write, c.Op):
 			continue
 		case write.IsDelete() || write.IsUpdate() && excludes(write.Access, read.Where):
 			guard.Repeat = c.Op.Exists.Not()
