@@ -127,7 +127,7 @@ func (m *Model) judgeJob(j *Job, t *effect.Trace, visit Visitor) {
 		return
 	}
 	if j.replayed {
-		j.entered, j.once, j.tasks = t.Funcs(), true, m.tasksIn(t)
+		j.entered, j.once, j.tasks = t.Funcs(), true, m.tasksIn(t, func(sym.Place) []string { return nil })
 		return
 	}
 	e := delivery.New(t, delivery.Sender{Queue: j.queue}, nil, m.stores)
@@ -145,7 +145,7 @@ func (m *Model) keep(j *Job, e *delivery.Entry) {
 		return effect.Op.Kind != sym.Mail && effect.Kind != delivery.Safe && effect.Kind != delivery.Record && effect.Stake() == delivery.Value
 	}
 	j.onlySends = len(e.OfKind(sym.Mail)) > 0 && !slices.ContainsFunc(e.Effects, doesMore)
-	j.isPayment, j.tasks, j.payload = e.IsPayment(), m.tasksIn(e.Trace), m.payloadOf(e)
+	j.isPayment, j.tasks, j.payload = e.IsPayment(), m.tasksIn(e.Trace, e.TypesTakenOn), m.payloadOf(e)
 }
 
 // payloadOf lists the program's structs that a job's work takes from a message.

@@ -20,16 +20,20 @@ type task struct {
 	payload []ir.Type
 	// isUnknown means that a route only may ask for it, and that neither its name nor its payload is in view.
 	isUnknown bool
+	// handled lists the structs taken by the handler that asks for it, if that is one of several in a job.
+	handled []string
 }
 
 func (m *Model) taskOf(publish *sym.Op) task {
 	return task{queue: publish.Text, name: publish.Job, payload: m.structsIn(publish.Value, 0)}
 }
 
-func (m *Model) tasksIn(t *effect.Trace) (tasks []task) {
+func (m *Model) tasksIn(t *effect.Trace, typesTakenOn func(sym.Place) []string) (tasks []task) {
 	for _, op := range t.Ops {
 		if op.Kind == sym.Publish && !op.InMemory {
-			tasks = append(tasks, m.taskOf(op))
+			asked := m.taskOf(op)
+			asked.handled = typesTakenOn(op.Place)
+			tasks = append(tasks, asked)
 		}
 	}
 	return tasks
@@ -92,7 +96,7 @@ func (m *Model) findEnqueued() map[*ir.Func]Tasks {
 	tasks, enqueued := m.tasksOfPaymentRoutes(), map[*ir.Func]Tasks{}
 	for _, e := range m.Webhooks() {
 		if e.IsPayment() {
-			tasks = append(tasks, m.tasksIn(e.Trace)...)
+			tasks = append(tasks, m.tasksIn(e.Trace, e.TypesTakenOn)...)
 		}
 	}
 	for _, j := range m.Jobs() {
@@ -100,13 +104,17 @@ func (m *Model) findEnqueued() map[*ir.Func]Tasks {
 			tasks = append(tasks, j.tasks...)
 		}
 	}
+	isPassedOn := map[*task]bool{}
 	for ; len(tasks) > 0; tasks = tasks[1:] {
 		for _, j := range m.Jobs() {
 			if !j.takes(tasks[0]) {
 				continue
 			}
-			if enqueued[j.root] = append(enqueued[j.root], tasks[0]); len(enqueued[j.root]) == 1 {
-				tasks = append(tasks, j.tasks...)
+			enqueued[j.root] = append(enqueued[j.root], tasks[0])
+			for i := range j.tasks {
+				if next := &j.tasks[i]; !isPassedOn[next] && Tasks(tasks[:1]).Reach(next.handled) {
+					tasks, isPassedOn[next] = append(tasks, *next), true
+				}
 			}
 		}
 	}
