@@ -18,8 +18,9 @@ type survey struct {
 
 // listers holds the functions that may list one kind of object.
 type listers struct {
+	direct   []*ir.Func
 	reaching map[*ir.Func]bool
-	// above remembers whether one of them lies on every way to a function.
+	// above holds the answers of standAbove.
 	above map[*ir.Func]bool
 }
 
@@ -48,21 +49,33 @@ func (s *survey) MayCreate(call string) bool {
 
 func (s *survey) listersOf(create string) *listers {
 	if s.listers[create] == nil {
-		direct := s.mayCall(func(read string) bool { return outbound.Lists(read, create) }, create)
-		s.listers[create] = &listers{reaching: s.Reaching(direct), above: map[*ir.Func]bool{}}
+		s.listers[create] = s.newListers(s.mayCall(func(read string) bool { return outbound.Lists(read, create) }, create))
 	}
 	return s.listers[create]
 }
 
+func (s *survey) newListers(direct []*ir.Func) *listers {
+	return &listers{direct: direct, reaching: s.Reaching(direct), above: map[*ir.Func]bool{}}
+}
+
 func (s *survey) MayList(fn *ir.Func, create string) bool { return s.listersOf(create).reaching[fn] }
 
-func (s *survey) CallersMayList(fn *ir.Func, create string) bool {
+func (s *survey) CallersMayList(fn *ir.Func, create string, searched map[*ir.Func]bool) bool {
 	l := s.listersOf(create)
+	// A create that is written by hand spells the path of its list, and so looks like one itself.
+	if l.reaching[fn] {
+		l = s.newListers(slices.DeleteFunc(slices.Clone(l.direct), func(lister *ir.Func) bool { return lister == fn || searched[lister] }))
+	}
+	return s.standAbove(l, fn)
+}
+
+// standAbove reports whether a function that may list lies on every way to another.
+func (s *survey) standAbove(l *listers, fn *ir.Func) bool {
 	if answer, ok := l.above[fn]; ok || len(l.reaching) == 0 {
 		return answer
 	}
 	l.above[fn] = false // a cycle of calls adds no lookup
-	lacksList := func(caller *ir.Func) bool { return !l.reaching[caller] && !s.CallersMayList(caller, create) }
+	lacksList := func(caller *ir.Func) bool { return !l.reaching[caller] && !s.standAbove(l, caller) }
 	l.above[fn] = len(s.Callers(fn)) > 0 && !slices.ContainsFunc(s.Callers(fn), lacksList)
 	return l.above[fn]
 }

@@ -173,7 +173,7 @@ func (j *Judge) judgeRequest(c *Call) {
 	}
 	if c.Kind == sym.ProviderCall {
 		callersNameObject := j.noteObject(c)
-		callersMayList := mayBeLookedUp(c) && !mayList && j.CallersMayList(j.Root, c.Request.Call)
+		callersMayList := mayBeLookedUp(c) && c.Lookup == nil && j.CallersMayList(j.Root, c.Request.Call, j.Funcs())
 		c.Open = j.restsOnCallers(c) || isProvisional(c.Op) || callersNameObject || callersMayList || client.CallersDecideClass(j.Machine, c.Op) || j.callersMayUndoGuard(c)
 	} else {
 		callersSupplyKey := c.Defect == Sound && (c.Key.Contains(sym.FromParam, isParameter) || j.isCallersHeader(c.Key) || j.callersMayMint(c.Key))

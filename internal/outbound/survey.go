@@ -12,9 +12,9 @@ type Survey interface {
 	// MayCreate reports whether the program may make a call.
 	MayCreate(call string) bool
 	// MayList reports whether a function may list what a call creates, and
-	// CallersMayList whether some function on every way to it may.
+	// CallersMayList whether some function on every way to it may, by other code than that which was searched.
 	MayList(fn *ir.Func, create string) bool
-	CallersMayList(fn *ir.Func, create string) bool
+	CallersMayList(fn *ir.Func, create string, searched map[*ir.Func]bool) bool
 }
 
 // Lists reports whether a read lists or searches what a create makes. Both are a verb and a path.
