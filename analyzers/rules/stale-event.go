@@ -140,7 +140,7 @@ func stateIn(e *delivery.Entry, w stateWrite, set sym.Assignment) (state, bool) 
 	if set.Additive || set.Conditional || onlyMovesOn(e, set) {
 		return s, false
 	}
-	if s.isCopied = w.isOfSubscription && copiesState(e, set.Value, fields); s.isCopied || set.Value.From(sym.FromProvider) {
+	if s.isCopied = w.isOfSubscription && copiesState(e, set.Value, w.When, fields); s.isCopied || set.Value.From(sym.FromProvider) {
 		return s, s.isCopied
 	}
 	for _, alt := range e.Alternatives(set.Value) {
@@ -157,11 +157,17 @@ func stateIn(e *delivery.Entry, w stateWrite, set sym.Assignment) (state, bool) 
 }
 
 // copiesState reports whether a value, or one field of a document, comes from the event's state and not from the provider's answer.
-func copiesState(e *delivery.Entry, v *sym.Value, fields []string) bool {
-	if v = v.Unboxed(); v.Kind != sym.Record || !v.From(sym.FromProvider) {
-		return !v.From(sym.FromProvider) && e.ReadsField(v, fields)
+func copiesState(e *delivery.Entry, v *sym.Value, when logic.Lit, fields []string) bool {
+	if v = v.Unboxed(); !v.From(sym.FromProvider) {
+		return e.ReadsField(v, fields)
 	}
-	return slices.ContainsFunc(v.FieldNames(), func(name string) bool { return v.Fields[name] != nil && copiesState(e, v.Fields[name], fields) })
+	// One write may serve the types that fetch the state and those that take it from the event.
+	if v.Kind == sym.Choice {
+		return slices.ContainsFunc(e.Alternatives(v), func(alt sym.Alternative) bool {
+			return alt.Value.Unboxed().Kind != sym.Choice && e.Normally(when, alt.When) && copiesState(e, alt.Value, e.And(when, alt.When), fields)
+		})
+	}
+	return v.Kind == sym.Record && slices.ContainsFunc(v.FieldNames(), func(name string) bool { return v.Fields[name] != nil && copiesState(e, v.Fields[name], when, fields) })
 }
 
 // choicesIn is a condition that mentions every test which picks one of a value's alternatives.
