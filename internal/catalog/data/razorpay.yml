@@ -37,11 +37,17 @@ providers:
       # An order is paid only once.
       - {call: POST /payments/create/recurring, class: money, identifier: order_id, repeat: charges again}
       - {call: POST /subscriptions/*/addons, class: money, repeat: bills the add-on again}
+      - {call: POST /settlements/ondemand, class: money, repeat: settles the amount again}
+      - {call: POST /virtual_accounts, class: duplicate, repeat: leaves a second virtual account}
       - {call: POST /plans, class: duplicate, repeat: leaves a second plan}
       - {call: POST /items, class: duplicate, repeat: leaves a second item}
       # These move no money until the buyer approves them.
       - {call: POST /orders, class: minor, repeat: opens a second order, starts: true}
       - {call: POST /payment_links, class: minor, repeat: opens a second payment link, starts: true}
+      - {call: POST /payments/qr_codes, class: minor, repeat: opens a second QR code, starts: true}
+      - {call: POST /payments/create/upi, class: minor, repeat: asks the buyer for a second payment, starts: true}
+      - {call: POST /payments/create/json, class: minor, repeat: asks the buyer for a second payment, starts: true}
+      - {call: POST /subscription_registration/auth_links, class: minor, repeat: opens a second registration link}
       - {call: POST /subscriptions, class: minor, repeat: opens a second subscription for approval}
       - {call: POST /invoices, class: minor, repeat: opens a second invoice}
       # Razorpay refuses a second capture, and a second customer with the same details.
@@ -85,6 +91,23 @@ functions:
   - {name: github.com/razorpay/razorpay-go/resources.Customer.Edit, does: call, provider: Razorpay, call: PUT /customers/*}
   - {name: github.com/razorpay/razorpay-go/resources.Customer.Fetch, does: call, provider: Razorpay, call: GET /customers/*}
   - {name: github.com/razorpay/razorpay-go/resources.Plan.Fetch, does: call, provider: Razorpay, call: GET /plans/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Settlement.CreateOnDemandSettlement, does: call, provider: Razorpay, call: POST /settlements/ondemand, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.VirtualAccount.Create, does: call, provider: Razorpay, call: POST /virtual_accounts, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.QrCode.Create, does: call, provider: Razorpay, call: POST /payments/qr_codes, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.CreateUpi, does: call, provider: Razorpay, call: POST /payments/create/upi, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Payment.CreatePaymentJson, does: call, provider: Razorpay, call: POST /payments/create/json, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Invoice.CreateRegistrationLink, does: call, provider: Razorpay, call: POST /subscription_registration/auth_links, value: arg1}
+  - {name: github.com/razorpay/razorpay-go/resources.Invoice.Issue, does: call, provider: Razorpay, call: POST /invoices/*/issue}
+  - {name: github.com/razorpay/razorpay-go/resources.PaymentLink.Cancel, does: call, provider: Razorpay, call: POST /payment_links/*/cancel}
+  - {name: github.com/razorpay/razorpay-go/resources.QrCode.Close, does: call, provider: Razorpay, call: POST /payments/qr_codes/*/close}
+  - {name: github.com/razorpay/razorpay-go/resources.VirtualAccount.Close, does: call, provider: Razorpay, call: POST /virtual_accounts/*/close}
+  - {name: github.com/razorpay/razorpay-go/resources.Refund.Fetch, does: call, provider: Razorpay, call: GET /refunds/*}
+  - {name: github.com/razorpay/razorpay-go/resources.Refund.All, does: call, provider: Razorpay, call: GET /refunds}
+  - {name: github.com/razorpay/razorpay-go/resources.Transfer.All, does: call, provider: Razorpay, call: GET /transfers}
+  - {name: github.com/razorpay/razorpay-go/resources.Order.All, does: call, provider: Razorpay, call: GET /orders}
+  - {name: github.com/razorpay/razorpay-go/resources.Invoice.Fetch, does: call, provider: Razorpay, call: GET /invoices/*}
+  - {name: github.com/razorpay/razorpay-go/resources.VirtualAccount.All, does: call, provider: Razorpay, call: GET /virtual_accounts}
+  - {name: github.com/razorpay/razorpay-go/resources.Settlement.FetchAllOnDemandSettlement, does: call, provider: Razorpay, call: GET /settlements/ondemand}
   - {name: github.com/razorpay/razorpay-go/requests.Request.Post, does: call, provider: Razorpay, method: =POST, url: arg1, value: arg2, headers: last}
   - {name: github.com/razorpay/razorpay-go/requests.Request.Get, does: call, provider: Razorpay, method: =GET, url: arg1}
   - {name: github.com/razorpay/razorpay-go/utils.VerifyWebhookSignature, does: verify, provider: Razorpay}
