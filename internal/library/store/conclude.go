@@ -43,6 +43,9 @@ func Conclude(t *effect.Trace) {
 		}
 		markAdditive(op, a.Set, summands)
 		markAdditive(op, a.ConflictSet, summands)
+		if op.IsInsert() && len(a.ConflictSet) == 0 && addsToOwnRow(a, summands) {
+			a.ConflictSet = a.Set
+		}
 		if op.HidesAssignments() {
 			addHiddenSums(op, summands)
 		}
@@ -68,6 +71,14 @@ func markAdditive(write *sym.Op, set []sym.Assignment, summands sym.Summands) {
 		isTally := write.InMemory && a.Value.Kind == sym.Sum && a.Value.Args[len(a.Value.Args)-1].Text == "1"
 		set[i].Additive = (a.Additive || !isTally && slices.ContainsFunc(summands.Of(a.Value), buildsOn)) && !addsZero(a)
 	}
+}
+
+// addsToOwnRow reports whether an upsert overwrites a column with a sum that is built on the same table.
+func addsToOwnRow(upsert *sym.Access, summands sym.Summands) bool {
+	isOwn := func(read sym.StoredColumn) bool { return read.Table == upsert.Table }
+	return slices.ContainsFunc(upsert.Overwrites(), func(set sym.Assignment) bool {
+		return set.Additive && slices.ContainsFunc(summands.Of(set.Value), isOwn)
+	})
 }
 
 // addHiddenSums takes a sum that is built on a column of the updated table to be written back, where the text does not say where it goes.
