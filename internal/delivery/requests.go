@@ -20,8 +20,18 @@ func (e *Effect) Confirmation() *sym.Op {
 	return e.confirmation
 }
 
+// recordsNewPayment reports whether an effect runs only once a payment was opened. Nobody has paid that one yet.
+func (e *Effect) recordsNewPayment() bool {
+	return slices.ContainsFunc(e.entry.OfKind(sym.ProviderCall), func(call *sym.Op) bool {
+		return call.WritesProvider() && call.Request.BuyerFinishes() && call.Precedes(e.Op) && e.entry.Needs(e.When, call)
+	})
+}
+
 func (e *Effect) findConfirmation() *sym.Op {
 	entry := e.entry
+	if e.recordsNewPayment() {
+		return nil
+	}
 	for _, check := range entry.OfKind(sym.Verify) {
 		if check.ConfirmsPayment && check.MayPrecede(e.Op) && entry.Normally(e.When, check.When) && !entry.IfFails(check, check.When, e.When) {
 			return check
