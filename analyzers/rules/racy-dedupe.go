@@ -91,7 +91,7 @@ func explainRace(g *guard.Guard) (cause, remedy string) {
 		return unlocked, "hold a lock from the lookup until the call has returned"
 	case g.Record.Access.KeyValue:
 		return unlocked, "set the key only if it is absent, before the work, and delete it if the work fails"
-	case g.Record.IsInsert():
+	case g.AddsRow():
 		return unlocked, "run " + named(g.Record) + " first, in the work's transaction, with " + indexFor(g) + ", and stop when it conflicts"
 	}
 	return unlocked, "make " + named(g.Record) + " conditional on the old state, run it first in the work's transaction, and stop when it changes no row"

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/idemlint/idemlint/internal/eval"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
 )
@@ -42,7 +43,7 @@ func (a *Analysis) IsGuardedBy(op *sym.Op, counts func(test *sym.Op) bool) bool 
 	b := a.blockageOf(a.Lasting(op))
 	b.checks = slices.DeleteFunc(slices.Clone(b.checks), func(c *Check) bool { return c.Op != nil && !counts(c.Op) })
 	found, partial := a.singleGuards(op, b)
-	return len(found) > 0 || len(a.together(a.certainOptions(partial), op)) > 0 || len(a.unreadable(op, b.checks)) > 0
+	return len(found) > 0 || len(a.together(a.certainOptions(partial, a.Lasting(op)), op)) > 0 || len(a.unreadable(op, b.checks)) > 0
 }
 
 // AsksProviderBefore reports whether a lookup at the provider guards a call.
@@ -83,7 +84,7 @@ func (a *Analysis) blocking(op *sym.Op) []Guard {
 	if len(found) > 0 && found[len(found)-1].Strength == Atomic {
 		return found
 	}
-	if found = append(found, a.together(a.certainOptions(partial), op)...); len(found) == 0 {
+	if found = append(found, a.together(a.certainOptions(partial, a.Lasting(op)), op)...); len(found) == 0 {
 		return a.unreadable(op, b.checks)
 	}
 	return found
@@ -227,13 +228,37 @@ func (a *Analysis) ruleOutExpiry(c *Check) {
 }
 
 // certainOptions gives, of each check that has one, the last option that is certain.
-func (a *Analysis) certainOptions(checks []*Check) (options []Guard) {
+func (a *Analysis) certainOptions(checks []*Check, reached logic.Lit) (options []Guard) {
 	for _, c := range checks {
 		if option, ok := a.Certain(c); ok {
-			options = append(options, option)
+			options = append(options, a.asWrittenBy(c, option, reached))
 		}
 	}
 	return options
+}
+
+// asWrittenBy picks, where a record is one of several values, the outcome of the one that a run which meets a condition stores.
+func (a *Analysis) asWrittenBy(c *Check, last Guard, reached logic.Lit) Guard {
+	for _, o := range slices.Backward(c.options) {
+		if o.record != last.Record || o.when == logic.True {
+			continue
+		}
+		if guard, ok := o.find(Guard.IsCertain); ok && a.Normally(reached, o.when, a.hasItsData(o.when)) {
+			return guard
+		}
+	}
+	return last
+}
+
+// hasItsData is the condition that no part of the event which a condition tests is empty.
+func (a *Analysis) hasItsData(condition logic.Lit) logic.Lit {
+	present := logic.True
+	for _, atom := range a.Atoms(a.InNormalRun(condition)) {
+		if described := a.Describe(atom); described.Kind == eval.Empty && described.Value.From(sym.FromEvent) && !described.Value.From(sym.FromStore) {
+			present = a.And(present, atom.Not())
+		}
+	}
+	return present
 }
 
 // Certain returns the last way to change a check's outcome that can be read and that some run takes.

@@ -34,11 +34,15 @@ type Check struct {
 type option struct {
 	record   *sym.Op
 	outcomes []Guard
+	// when is the condition under which a write of one of several values stores this one.
+	when logic.Lit
 }
 
-func (c *Check) add(record *sym.Op, outcomes ...Guard) {
+func (c *Check) add(record *sym.Op, outcomes ...Guard) { c.addIf(logic.True, record, outcomes...) }
+
+func (c *Check) addIf(when logic.Lit, record *sym.Op, outcomes ...Guard) {
 	if len(outcomes) > 0 {
-		c.options = append(c.options, option{record, outcomes})
+		c.options = append(c.options, option{record, outcomes, when})
 	}
 }
 

@@ -40,9 +40,9 @@ func (a *Analysis) addColumnChecks(read *sym.Op, tested Tested) {
 			}
 			if write.op.IsInsert() && isBlank(value) {
 				// A row that starts at zero, such as a new wallet, marks nothing as done.
-				c.add(write.op, slices.DeleteFunc(slices.Clone(outcomes[value]), func(g Guard) bool { return g.Guessed })...)
+				c.addIf(write.when, write.op, slices.DeleteFunc(slices.Clone(outcomes[value]), func(g Guard) bool { return g.Guessed })...)
 			} else {
-				c.add(write.op, outcomes[value]...)
+				c.addIf(write.when, write.op, outcomes[value]...)
 			}
 		}
 		if a.Work(len(c.options)); len(c.options) > 0 {
@@ -120,6 +120,7 @@ type tableColumn struct{ table, column string }
 type columnWrite struct {
 	op    *sym.Op
 	value *sym.Value
+	when  logic.Lit
 }
 
 func (a *Analysis) writesOf(table, column string) []columnWrite {
@@ -133,7 +134,8 @@ func (a *Analysis) writesOf(table, column string) []columnWrite {
 		if set == nil || set.Additive {
 			continue
 		}
-		for _, value := range a.Leaves(set.Value.Unboxed()) {
+		for _, alt := range a.Alternatives(set.Value.Unboxed()) {
+			value := alt.Value
 			if writesBack(op.Access, sym.Assignment{Column: column, Value: value}) {
 				continue
 			}
@@ -142,7 +144,7 @@ func (a *Analysis) writesOf(table, column string) []columnWrite {
 			} else if value.IsConstant() {
 				constants = append(constants, value)
 			}
-			writes = append(writes, columnWrite{op, value})
+			writes = append(writes, columnWrite{op, value, alt.When})
 		}
 	}
 	a.columnWrites[tableColumn{table, column}] = writes
@@ -151,7 +153,7 @@ func (a *Analysis) writesOf(table, column string) []columnWrite {
 
 // outcomesAfter lists the outcomes that a column's tests may have once a value is written to it.
 func (a *Analysis) outcomesAfter(read *sym.Op, written *sym.Value, tests []*eval.Test) (outcomes []Guard) {
-	guard := Guard{Test: read, Strength: Racy, Repeat: read.Exists}
+	guard := Guard{Test: read, Strength: Racy, Repeat: read.Exists, OfColumn: true}
 	var undecided []*eval.Test
 	for _, test := range tests {
 		if result := a.testAfter(test, written); result != cannotTell {

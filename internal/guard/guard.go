@@ -28,12 +28,19 @@ type Guard struct {
 	Flaw Flaw
 	// Repeat is the outcome of the test on a second run.
 	Repeat logic.Lit
+	// OfColumn means that it tests a value in the row, and not only whether the row is there.
+	OfColumn bool
 	// Guessed means that Repeat is one of two outcomes, with no telling which.
 	Guessed bool
 }
 
 // IsCertain reports whether the test and its outcome on a second run can both be read.
 func (g Guard) IsCertain() bool { return !g.Guessed && g.Strength != Unreadable }
+
+// AddsRow reports whether its record is a new row. An upsert that changes a tested column serves as an update.
+func (g Guard) AddsRow() bool {
+	return g.Record.IsInsert() && (!g.OfColumn || len(g.Record.Access.Overwrites()) == 0)
+}
 
 // isBetterThan prefers, of two equally strong guards, the later one, unless only the earlier is keyed on the delivery.
 func (g Guard) isBetterThan(earlier Guard) bool {

@@ -68,7 +68,7 @@ func (a *Analysis) raceIn(g Guard, op *sym.Op) Flaw {
 		return IgnoredLock
 	case a.locksAbsentRow(read, record):
 		return AbsentRow
-	case !record.IsInsert() || op.Precedes(record) || record.Access.Keyed:
+	case !g.AddsRow() || op.Precedes(record) || record.Access.Keyed:
 		return Unlocked
 	case !a.CanFind(record):
 		return NotUnique

@@ -102,7 +102,7 @@ func (a *Analysis) unreadOnEachWay(checks []*Check, reached logic.Lit) []Guard {
 	if test == nil {
 		return nil
 	}
-	repeat = a.And(repeat, a.repeatOf(a.certainOptions(checks)))
+	repeat = a.And(repeat, a.repeatOf(a.certainOptions(checks, reached)))
 	if a.Normally(reached, repeat) || !a.Normally(asked, repeat) {
 		return nil
 	}
