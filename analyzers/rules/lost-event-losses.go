@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"time"
 
 	"github.com/idemlint/idemlint/internal/catalog"
 	"github.com/idemlint/idemlint/internal/delivery"
@@ -26,6 +27,7 @@ const (
 	uncommitted                    // its transaction is never committed
 	claimedWidely                  // its claim is keyed on what other events share
 	claimedIdly                    // an event that does no work takes its claim
+	tooOld                         // a limit on its age turns its retries away
 )
 
 // loss is a failure after which a delivery is never processed.
@@ -37,6 +39,8 @@ type loss struct {
 	at sym.Place
 	// repeats is an effect, at or before the failure, that a retry would have again.
 	repeats *sym.Op
+	// limit is the age past which an event is turned away.
+	limit time.Duration
 	// addsToNumber means that the lost work is an increment.
 	addsToNumber bool
 	// isFollowUp means that the code treats it as best effort, and may well.
@@ -67,6 +71,7 @@ func lossesOf(e *delivery.Entry) []loss {
 		}
 	}
 	s.findWideClaims()
+	s.findAgeLimits()
 	for _, effect := range s.work {
 		s.findUncommitted(effect)
 		s.findDetached(effect)

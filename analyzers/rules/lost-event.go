@@ -62,6 +62,9 @@ func wordLoss(e *delivery.Entry, l loss, rated levels) finding.Finding {
 		f := onEntry(e, l.marker, l.at, named(l.marker)+" is taken by an event of any type")
 		return rated.give(f, "claim only for the types that do work, or add the event's type to the key",
 			"%s is keyed on the object's ID and an earlier event that does no work takes it, so the one that leads to %s is dropped as a duplicate", named(l.marker), work)
+	case tooOld:
+		return rated.give(onEntry(e, l.work, l.at, work+" is never reached by a late retry"), "remove the limit, since the signature's own time already stops a replay",
+			"an event that is older than %s is turned away while %s retries for %dh under the event's first time, so after a longer outage the work is never done", span(l.limit), e.SenderName(), e.Provider.RetryHours)
 	case doomed:
 		return rated.give(onEntry(e, l.work, l.at, l.work.Text+" returns an error"), "give it what it needs, and return its error",
 			"%s always fails here before it gets to its work, and %s sees success, so the work is never done", l.work.Text, e.SenderName())

@@ -264,6 +264,7 @@ const (
 	Negation          Meaning = "negation"        // a filter map whose entries must differ
 	Isolation         Meaning = "isolation"       // Name is a field of a transaction's options; the value Text makes it serializable
 	EventID           Meaning = "event-id"        // Name is the path to an ID that no event lacks
+	EventTime         Meaning = "event-time"      // Name is the path to the time of an event, which its retries keep
 	EventObject       Meaning = "event-object"    // Name is a field on the way from an event to its object
 	StateField        Meaning = "state-field"     // Name is the field in which a provider's object has its state
 	AmountField       Meaning = "amount-field"    // Name is the path to an amount, which may be a text

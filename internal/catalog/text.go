@@ -18,7 +18,7 @@ const CredentialHeader = "Authorization"
 const KeyWord = "Idempotency"
 
 func (t *Type) isText() bool {
-	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventObject, StateField, AmountField, CommonField, CustomerField, PayingKinds, PurePackage, TestPackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
+	return slices.Contains([]Meaning{ConflictText, MissingText, Clock, QueueHeader, Isolation, EventID, EventTime, EventObject, StateField, AmountField, CommonField, CustomerField, PayingKinds, PurePackage, TestPackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver}, t.Is)
 }
 
 func (c *Catalog) anyText(meaning Meaning, matches func(known string) bool) bool {

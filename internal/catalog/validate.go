@@ -13,7 +13,7 @@ var (
 	classes    = []Class{Money, Duplicate, Minor, Harmless, Reads}
 	meanings   = []Meaning{
 		Request, Response, Event, Message, ConflictError, MissingError, FinalError, GoneError, CallError, Controller, Clock, QueueHeader, DriverError,
-		ConflictText, MissingText, RowLock, OnConflict, Negation, Isolation, EventID, EventObject, StateField, AmountField, CommonField, CustomerField, PayingKinds, Connection, Pool, ModelBase, TransactionHandle,
+		ConflictText, MissingText, RowLock, OnConflict, Negation, Isolation, EventID, EventTime, EventObject, StateField, AmountField, CommonField, CustomerField, PayingKinds, Connection, Pool, ModelBase, TransactionHandle,
 		Context, PurePackage, TestPackage, DeliveryHeader, MessageURL, StoreURL, TokenURL, StrictDriver, LenientDriver,
 	}
 )

@@ -21,6 +21,12 @@ func (e *Entry) IsEventsID(v *sym.Value) bool {
 	return isID && !inObject
 }
 
+// IsEventsTime recognises the time at which the event itself was made.
+func (e *Entry) IsEventsTime(v *sym.Value) bool {
+	isTime, inObject := e.fieldIs(v, catalog.EventTime)
+	return isTime && !inObject
+}
+
 // IsObjectsID recognises the ID of the object that the event carries.
 func (e *Entry) IsObjectsID(v *sym.Value) bool {
 	isID, inObject := e.fieldIs(v, catalog.EventID)

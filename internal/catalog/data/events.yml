@@ -1,6 +1,7 @@
 # Where a provider's event holds its own ID, and that of its object. The SDKs keep the object's JSON in data.raw.
 types:
   - {name: "{id,event_id,notify_id,alert_id,notificationUUID}", is: event-id}
+  - {name: "{created,occurred_at}", is: event-time}
   - {name: "{data,object,raw,resource,payload,content,attributes}", is: event-object}
   - {name: "{type,event_type,event,meta.event_name,notificationType,notify_type,alert_name}", is: common-field}
   - {name: "{currency,currency_code,amount.currency_code,payment.entity.currency}", is: common-field}

@@ -1,7 +1,8 @@
 # Text, errors, contexts, control flow and sources of fresh values.
 functions:
   - {name: time.Now, does: fresh, text: time.Now}
-  - {name: "time.{Since,Until}", does: fresh, text: the clock}
+  - {name: time.Since, does: fresh, text: the clock, value: arg1}
+  - {name: time.Until, does: fresh, text: the clock}
   - {name: "{github.com/jonboulle/clockwork,github.com/benbjohnson/clock,k8s.io/utils/clock,github.com/coder/quartz}.*.Now", does: fresh, text: the clock}
   - {name: google.golang.org/protobuf/types/known/timestamppb.Now, does: fresh, text: the clock}
   - name: "{math/rand,math/rand.Rand,golang.org/x/exp/rand}.{Int,Intn,IntN,N,Int31,Int31n,Int32,Int32N,Int63,Int63n,Int64,Int64N,Uint,UintN,Uint32,Uint32N,Uint64,Uint64N,Float32,Float64,Perm}"

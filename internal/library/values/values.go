@@ -62,6 +62,10 @@ var Roles = map[catalog.Role]eval.Model{
 func fresh(c *eval.Call) *sym.Value {
 	v := c.FreshFrom(c.Entry)
 	c.Store(c.At(c.Entry.Into), v)
+	// The age of an event shows how long its retries are let in.
+	if start := c.At(c.Entry.Value); start.From(sym.FromEvent) {
+		v = sym.Derive(v, start)
+	}
 	return c.Returning(v)
 }
 
