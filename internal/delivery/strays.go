@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/idemlint/idemlint/internal/catalog"
+	"github.com/idemlint/idemlint/internal/ir"
 	"github.com/idemlint/idemlint/internal/library/orm"
 	"github.com/idemlint/idemlint/internal/logic"
 	"github.com/idemlint/idemlint/internal/sym"
@@ -49,7 +50,9 @@ func (e *Entry) doubtRefusals() {
 		return
 	}
 	namesField := func(v *sym.Value) bool {
-		isField := func(name string) bool { return orm.SameColumn(name, field) }
+		isField := func(name string) bool {
+			return orm.SameColumn(orm.JSONName(e.Program.Field(ir.Member{Owner: v.Type.Deref(), Name: name})), field)
+		}
 		return v.Kind == sym.Text && strings.Contains(v.Text, field) || slices.ContainsFunc(v.FieldNames(), isField)
 	}
 	for _, answer := range e.OfKind(sym.Answer) {

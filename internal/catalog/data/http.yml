@@ -81,10 +81,10 @@ functions:
     does: decode
     value: recv
     into: arg1
-  - name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.{Status,SetStatusCode,JSON,IndentedJSON,PureJSON,JSONBlob,HTML,XML,NoContent,Redirect,Render,JSONP,JSONPretty,SecureJSON,AsciiJSON,XMLPretty,XMLBlob,HTMLBlob,YAML,TOML,ProtoBuf,Negotiate}"
+  - name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.{Status,SetStatusCode,JSON,IndentedJSON,PureJSON,JSONBlob,HTML,NoContent,Redirect,Render,JSONP,JSONPretty,SecureJSON,AsciiJSON,XMLPretty,XMLBlob,HTMLBlob,YAML,TOML,ProtoBuf,Negotiate}"
     does: respond
     value: arg1
-  - {name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.String", does: respond, value: arg1, body: arg2}
+  - {name: "{github.com/gin-gonic/gin.Context,github.com/labstack/echo.Context,github.com/cloudwego/hertz/pkg/app.RequestContext}.{String,XML}", does: respond, value: arg1, body: arg2}
   - {name: "{github.com/gin-gonic/gin.Context.Data,github.com/labstack/echo.Context.Blob,github.com/cloudwego/hertz/pkg/app.RequestContext.Data}", does: respond, value: arg1, body: arg3}
   - {name: "{github.com/gin-gonic/gin.ResponseWriter.WriteHeader,github.com/gin-gonic/gin.Context.Status,github.com/labstack/echo.Context.NoContent}", does: respond, value: arg1, body: "="}
   - {name: "github.com/gin-gonic/gin.ResponseWriter.{Write,WriteString}", does: respond, value: =200, body: arg1}

@@ -14,6 +14,12 @@ providers:
       state: [status, product_id, cancel_at_period_end, current_period_end]
     endpoints:
       - {call: POST /v1/refunds, class: money, repeat: refunds again if any amount is left}
+      - call: POST /v1/events/ingest
+        class: money
+        identifier: Events[].ExternalID
+        repeat: bills the usage again
+        advice:
+          text: set each event's external_id to the ID of the stored usage row
       - {call: POST /v1/products, class: duplicate, repeat: leaves a second product}
       - {call: POST /v1/checkouts, class: minor, repeat: opens a second checkout, starts: true}
       - {call: POST /v1/checkout-links, class: minor, repeat: leaves a second checkout link}

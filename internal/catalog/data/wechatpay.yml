@@ -8,10 +8,12 @@ providers:
     payments: [GET /v3/pay/transactions/id/*, GET /v3/pay/transactions/out-trade-no/*]
     signature_header: Wechatpay-Signature
     per_delivery: [wechatpay-nonce, wechatpay-timestamp]
+    event_shapes: [[mch_id, out_trade_no, transaction_id, sign]]
     envelope: [event_type, resource]
     event_types: [TRANSACTION.SUCCESS, REFUND.SUCCESS]
     flat_events: true
-    # Version 2 of the API takes the return_code in the body for the answer.
+    # Version 2 of the API may sign with MD5, and takes the return_code in the body for the answer.
+    proof: hash
     refusal: return_code=FAIL
     retry_hours: 24
     endpoints:

@@ -65,7 +65,9 @@ func OmitsZero(f ir.Field) bool {
 }
 
 // JSONName is the name under which a field is decoded, in lower case.
-func JSONName(f ir.Field) string { return strings.ToLower(cmp.Or(tagName(f, "json"), f.Name)) }
+func JSONName(f ir.Field) string {
+	return strings.ToLower(cmp.Or(tagName(f, "json"), tagName(f, "xml"), f.Name))
+}
 
 func tagName(f ir.Field, key string) string {
 	name, _, _ := strings.Cut(reflect.StructTag(f.Tag).Get(key), ",")
