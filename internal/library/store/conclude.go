@@ -77,7 +77,8 @@ func markAdditive(write *sym.Op, set []sym.Assignment, summands sym.Summands) {
 func addsToOwnRow(upsert *sym.Access, summands sym.Summands) bool {
 	isOwn := func(read sym.StoredColumn) bool { return read.Table == upsert.Table }
 	return slices.ContainsFunc(upsert.Overwrites(), func(set sym.Assignment) bool {
-		return set.Additive && slices.ContainsFunc(summands.Of(set.Value), isOwn)
+		isCachedRow := upsert.KeyValue && set.Value.IsCopy()
+		return set.Additive && !isCachedRow && slices.ContainsFunc(summands.Of(set.Value), isOwn)
 	})
 }
 
