@@ -18,6 +18,8 @@ type relation uint8
 
 const (
 	isEqual relation = iota
+	// isAmong is isEqual for a value that stands for all the keys of a map, and so may equal several constants.
+	isAmong
 	isLess
 	hasType
 	isChosen
@@ -112,6 +114,9 @@ func (m *Machine) exclusively(v *sym.Value, atom logic.Lit) logic.Lit {
 
 func testEmpty(m *Machine, operands []*sym.Value) logic.Lit { return m.Empty(operands[0]) }
 func testEqual(m *Machine, operands []*sym.Value) logic.Lit { return m.Equal(operands[0], operands[1]) }
+func testAmong(m *Machine, operands []*sym.Value) logic.Lit {
+	return m.hasKey(operands[0], operands[1])
+}
 func testLess(m *Machine, operands []*sym.Value) logic.Lit {
 	return m.less(operands[0], operands[1], Branch)
 }
@@ -204,6 +209,8 @@ func (m *Machine) undecided(r relation, a, b *sym.Value, kind AtomKind) logic.Li
 				test = testIterates
 			} else if r == isLess {
 				test = testLess
+			} else if r == isAmong {
+				test = testAmong
 			}
 			return m.NewAtom(Atom{Kind: kind, Test: test, Operands: []*sym.Value{a, b}})
 		}
@@ -211,7 +218,7 @@ func (m *Machine) undecided(r relation, a, b *sym.Value, kind AtomKind) logic.Li
 		if r == isEqual && b.IsConstant() && a.Origins != 0 {
 			holds = m.exclusively(a, holds)
 		}
-		m.Tests = append(m.Tests, &Test{Holds: holds, Subject: a, Against: b, Ordered: r != isEqual, OfType: r == hasType})
+		m.Tests = append(m.Tests, &Test{Holds: holds, Subject: a, Against: b, Ordered: r != isEqual && r != isAmong, OfType: r == hasType})
 		return holds
 	})
 }

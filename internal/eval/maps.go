@@ -99,11 +99,24 @@ func (m *Machine) LookUp(from, key *sym.Value) *sym.Value {
 		}
 		hits := []logic.Lit{m.Truth(value)}
 		for _, e := range m.Entries(from) {
-			hit := m.And(e.When, m.Equal(key, e.Key))
+			hit := m.And(e.When, m.hasKey(e.Key, key))
 			value, hits = sym.Choose(hit, e.Value, value), append(hits, hit)
 		}
 		m.Work(len(hits))
 		return sym.Gather(value, sym.NewBool(m.Any(hits...), key, base))
+	})
+}
+
+// hasKey is the condition that an entry has a key. One entry with a computed key may stand for all that a loop has made.
+func (m *Machine) hasKey(ofEntry, key *sym.Value) logic.Lit {
+	if !key.IsConstant() || key.IsEmpty() {
+		return m.Equal(key, ofEntry)
+	}
+	return m.Decide(ofEntry, func(ofEntry *sym.Value) logic.Lit {
+		if ofEntry.Kind == sym.Symbol || ofEntry.Kind == sym.Derived {
+			return m.undecided(isAmong, ofEntry, key, Branch)
+		}
+		return m.Equal(key, ofEntry)
 	})
 }
 
