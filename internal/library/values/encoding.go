@@ -57,7 +57,11 @@ func selected(c *eval.Call, event *sym.Value) *sym.Value {
 
 // decoded is a value of a type read from source.
 func decoded(c *eval.Call, source *sym.Value, typ ir.Type) *sym.Value {
-	named := c.Program.Catalog.Provider(c.Entry.Provider)
+	return decodedFrom(c, source, typ, c.Program.Catalog.Provider(c.Entry.Provider))
+}
+
+// decodedFrom is decoded, where the event of a provider may be expected.
+func decodedFrom(c *eval.Call, source *sym.Value, typ ir.Type, named *catalog.Provider) *sym.Value {
 	if source.From(sym.FromRequest) || !source.Contains(0, eval.IsRemote) {
 		return decodedHere(c.Machine, source, typ, named)
 	}
@@ -136,6 +140,7 @@ func FillTargets(c *eval.Call, from []*sym.Value) {
 	if c.Results.Last() != ir.ErrorType {
 		return
 	}
+	fillReceiver(c)
 	for _, arg := range c.AllArgs() {
 		p := c.Concrete(arg)
 		if p.Kind != sym.Pointer || c.Program.Catalog.ProviderOf(string(p.Cell.Type)) != nil {
@@ -150,6 +155,17 @@ func FillTargets(c *eval.Call, from []*sym.Value) {
 		case holdsMap || decodesInto(c, arg) || storesRow(c, arg):
 			c.Disturb(p, filler)
 		}
+	}
+}
+
+// fillReceiver plays a method that has the shape of UnmarshalJSON, on a variable that is still blank.
+func fillReceiver(c *eval.Call) {
+	if c.Receiver == nil || c.Results != ir.ErrorType || len(c.Args) != 1 {
+		return
+	}
+	source := c.Snapshot(c.Args[0])
+	if p := c.Concrete(c.Receiver); p.Kind == sym.Pointer && source.Origins != 0 && c.Read(p.Cell).IsEmpty() {
+		c.Store(p, decodedFrom(c, source, p.Cell.Type, nil))
 	}
 }
 
