@@ -49,7 +49,7 @@ func forgeryOf(e *delivery.Entry) *forgery {
 	var onceSwitched *forgery
 	for _, effect := range e.Effects {
 		reached := e.And(forged, withAnySignature(effect.When))
-		if !actsOnEvent(e, effect, check) || !e.Possible(reached, nil) {
+		if !actsOnEvent(e, effect, check) || !e.Possible(reached, nil) || mayLogRejection(e, effect) {
 			continue
 		}
 		if !isOrdinaryWork(e, effect) || effect.IsBookkeeping() || actsOnFetched(e, effect.Op) || isBehindOpaqueCheck(e, effect.Op) {
@@ -237,6 +237,11 @@ func isOrdinaryWork(e *delivery.Entry, effect *delivery.Effect) bool {
 	return slices.ContainsFunc(e.Effects, func(same *delivery.Effect) bool {
 		return same.Place.Instr == effect.Place.Instr && same.Place.Blamed().Instr == effect.Place.Blamed().Instr && e.Normally(same.When)
 	})
+}
+
+// mayLogRejection recognises work that is not in view, and that only a failure runs.
+func mayLogRejection(e *delivery.Entry, effect *delivery.Effect) bool {
+	return effect.Kind == delivery.Opaque && !e.Normally(effect.When)
 }
 
 // actsOnFetched reports whether an effect needs the provider's own copy, and takes its data or its cue from that.
