@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/idemlint/idemlint/internal/delivery"
 	"github.com/idemlint/idemlint/internal/finding"
@@ -23,7 +24,13 @@ func repeated(e *delivery.Entry, redelivery string) (found []finding.Finding) {
 		if isShared := effect.When != effect.WhenFirst; isShared {
 			f.Entries[0].Events, _ = e.EventTypes(effect.When, e.IsUnblocked)
 		}
-		found = append(found, ofUnguarded(e, effect).give(f, guardFor(e, cmp.Or(claimOf[effect], effect)), "nothing guards %s, so %s %s again", named(effect.Op), redelivery, doesNamed(effect)))
+		rated := ofUnguarded(e, effect)
+		if check := e.SkippedCheck(effect.Op); check != nil {
+			f.Flow = slices.Insert(f.Flow, 1, step(e.SiteOf(check, check.Place), "some runs skip %s", named(check)))
+			found = append(found, rated.give(f, "make that check on every way here", "%s guards %s on only some paths, so on the others %s %s again", named(check), named(effect.Op), redelivery, doesNamed(effect)))
+			continue
+		}
+		found = append(found, rated.give(f, guardFor(e, cmp.Or(claimOf[effect], effect)), "nothing guards %s, so %s %s again", named(effect.Op), redelivery, doesNamed(effect)))
 	}
 	return found
 }

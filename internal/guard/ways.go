@@ -42,3 +42,19 @@ func (a *Analysis) GuardedWay(op *sym.Op) sym.Place {
 	}
 	return place
 }
+
+// SkippedCheck returns a claim that would keep a second run from an operation, but that some ways to it do not make; or nil.
+func (a *Analysis) SkippedCheck(op *sym.Op) *sym.Op {
+	if op.When != op.WhenFirst {
+		return nil // the ways are calls, and the finding sits on the one that lacks the check
+	}
+	for _, c := range a.ChecksDeciding(op.When) {
+		if c.Op == nil || !c.Op.IsInsert() || !c.Op.Precedes(op) {
+			continue
+		}
+		if g, ok := a.Certain(c); ok && a.Normally(op.When, c.Op.When) && !a.Normally(op.When, c.Op.When, g.Repeat) {
+			return c.Op
+		}
+	}
+	return nil
+}
