@@ -64,7 +64,7 @@ type lossSearch struct {
 // lossesOf lists the ways in which an entry loses a delivery.
 func lossesOf(e *delivery.Entry) []loss {
 	s := &lossSearch{Entry: e, workOf: map[*sym.Op]*delivery.Effect{}, reported: newDefects(e), tried: newDefects(e)}
-	s.accepted = e.OnEveryAttempt(e.Accepted)
+	s.accepted = e.And(e.OnEveryAttempt(e.Accepted), e.HearsAnswer)
 	for _, effect := range e.Effects {
 		if isStoredWork(effect) && !e.SeedsDefaults(effect.Op) {
 			s.work, s.workOf[effect.Op] = append(s.work, effect), effect

@@ -103,7 +103,7 @@ func (s *lossSearch) swallows(op *sym.Op) bool {
 	// No other work makes up for a write, unless it is done instead.
 	var done logic.Lit
 	if w != nil && w.Kind != delivery.Record && op.IsWrite() && !op.Access.KeyValue {
-		done = s.recordedAfter(op)
+		done = s.Or(s.recordedAfter(op), s.foundAfterFailure(op))
 	} else {
 		done = s.doneBesides(op, nil)
 	}
@@ -159,7 +159,7 @@ func (s *lossSearch) rulesOutWork(read *sym.Op) bool {
 	})
 }
 
-// laterLookups lists the reads of a read's table that come after it.
+// laterLookups lists the reads of an operation's table that come after it.
 func (s *lossSearch) laterLookups(read *sym.Op) []*sym.Op {
 	return slices.DeleteFunc(slices.Clone(s.OfKind(sym.StoreAccess)), func(other *sym.Op) bool {
 		return !other.IsRead() || other.Access.Table != read.Access.Table || !read.Precedes(other)
@@ -176,6 +176,19 @@ func (s *lossSearch) foundInstead(read *sym.Op) (found logic.Lit) {
 	for _, other := range s.laterLookups(read) {
 		if !s.Normally(read.WhenFirst, read.Exists, other.When) {
 			found = s.Or(found, s.And(other.When, other.Exists))
+		}
+	}
+	return found
+}
+
+// foundAfterFailure is the condition under which a lookup that only a failed insert brings finds the row there all the same.
+func (s *lossSearch) foundAfterFailure(insert *sym.Op) (found logic.Lit) {
+	if !insert.IsInsert() {
+		return logic.False
+	}
+	for _, lookup := range s.laterLookups(insert) {
+		if guard.MayFind(lookup.Access, insert.Access) && !s.Normally(insert.WhenFirst, insert.Exists.Not(), lookup.When) {
+			found = s.Or(found, s.And(lookup.When, lookup.Exists))
 		}
 	}
 	return found

@@ -44,7 +44,9 @@ type Entry struct {
 	Signal *sym.Op
 	// Received is the condition under which a request is the sender's.
 	Received logic.Lit
-	Effects  []*Effect
+	// HearsAnswer is the condition under which the answer is known to go to the sender, and not to another that shares its route.
+	HearsAnswer logic.Lit
+	Effects     []*Effect
 	// isCheckedTooLate means that the signal comes from middleware which runs once the handler has answered.
 	isCheckedTooLate bool
 	// Once marks a job that is limited to one attempt.
@@ -74,6 +76,10 @@ func New(t *effect.Trace, from Sender, route *server.Route, stores Stores) *Entr
 	}
 	if e.Signal == nil {
 		e.findSignatureChecks()
+	}
+	isOthers := func(op *sym.Op) bool { return op.Provider != nil && op.Provider != from.Provider }
+	if e.HearsAnswer = logic.True; e.IsWebhook() && slices.ContainsFunc(e.OfKind(sym.Receive), isOthers) {
+		e.HearsAnswer = e.Received
 	}
 	e.Received = e.Loosening(logic.True, e.isSetting)(e.Received) // a request is the sender's although a missing secret skips the reading of its header
 	if e.isCheckedTooLate = e.answersBeforeSignal(); e.isCheckedTooLate {
