@@ -156,7 +156,7 @@ func verification(e *delivery.Entry) (verified, checked logic.Lit) {
 		}
 	}
 	if checked != logic.False {
-		verified = e.Or(verified, e.And(checked.Not(), bringsToken(e)))
+		verified = e.Any(verified, e.And(checked.Not(), bringsToken(e)), bringsDigest(e))
 	}
 	return verified, checked
 }
@@ -195,6 +195,23 @@ func bringsToken(e *delivery.Entry) (brings logic.Lit) {
 			if side.Tested {
 				brings = e.Or(brings, e.And(test.Holds, side.Emptiness.Not()))
 			}
+		}
+	}
+	return brings
+}
+
+// bringsDigest is the condition that a part of the request equals a text which is computed from the request and a setting.
+// Where a route serves several senders, one of them may sign with a plain hash.
+func bringsDigest(e *delivery.Entry) (brings logic.Lit) {
+	isDigest := func(v *sym.Value) bool {
+		return v.Kind == sym.Derived && v.From(sym.FromRequest) && v.From(sym.FromParam|sym.FromGlobal|sym.FromStore)
+	}
+	isBrought := func(v *sym.Value) bool {
+		return v.From(sym.FromDelivery) && !v.From(sym.FromParam|sym.FromGlobal|sym.FromStore) && !e.Program.Underlying(v.Type).IsNumeric()
+	}
+	for _, test := range e.Tests {
+		if a, b := test.Subject, test.Against; b != nil && !test.Ordered && (isDigest(a) && isBrought(b) || isDigest(b) && isBrought(a)) {
+			brings = e.Or(brings, test.Holds)
 		}
 	}
 	return brings
