@@ -98,9 +98,13 @@ func (m *Machine) LookUp(from, key *sym.Value) *sym.Value {
 			return picked
 		}
 		hits := []logic.Lit{m.Truth(value)}
+		holdsTexts := m.Program.Underlying(m.Program.Underlying(m.TypeOf(from).Deref()).Elem()) == ir.StringType
 		for _, e := range m.Entries(from) {
-			hit := m.And(e.When, m.hasKey(e.Key, key))
-			value, hits = sym.Choose(hit, e.Value, value), append(hits, hit)
+			hit, held := m.And(e.When, m.hasKey(e.Key, key)), e.Value
+			if holdsTexts && key.Kind == sym.Text && !e.Key.IsConstant() {
+				held = textUnder(m, []*sym.Value{key, e.Key, e.Value})
+			}
+			value, hits = sym.Choose(hit, held, value), append(hits, hit)
 		}
 		m.Work(len(hits))
 		return sym.Gather(value, sym.NewBool(m.Any(hits...), key, base))
@@ -113,10 +117,28 @@ func (m *Machine) hasKey(ofEntry, key *sym.Value) logic.Lit {
 		return m.Equal(key, ofEntry)
 	}
 	return m.Decide(ofEntry, func(ofEntry *sym.Value) logic.Lit {
-		if ofEntry.Kind == sym.Symbol || ofEntry.Kind == sym.Derived {
+		if ofEntry.Kind == sym.Symbol || ofEntry.Kind == sym.Derived || ofEntry.From(sym.FromLoop) {
 			return m.undecided(isAmong, ofEntry, key, Branch)
 		}
 		return m.Equal(key, ofEntry)
+	})
+}
+
+// textUnder gives a constant key its own text, where an entry stands for all that a loop has made.
+// Its operands are that key, and the entry's key and text.
+func textUnder(m *Machine, operands []*sym.Value) *sym.Value {
+	key, ofEntry, text := operands[0], operands[1], operands[2]
+	isOwnOfKey := ofEntry.From(sym.FromLoop)
+	if text.IsConstant() || !isOwnOfKey && !ofEntry.Contains(0, IsRemote) {
+		return text
+	}
+	return remember(text, "?under "+key.Text, func() *sym.Value {
+		if isOwnOfKey {
+			own := sym.Derive(text, key)
+			own.Type = ir.StringType
+			return own
+		}
+		return m.Postpone(text.Origins, ir.StringType, textUnder, operands...)
 	})
 }
 

@@ -28,6 +28,7 @@ func unknown(c *eval.Call) *sym.Value {
 		server.HandOver(c)
 	}
 	if c.Results == "" {
+		values.FillBlanks(c)
 		return sym.Nil
 	}
 	if ctx := c.Context(); ctx != nil && c.Results.First() == eval.ContextType {

@@ -12,7 +12,8 @@ functions:
   - {name: "crypto/rand.{Text,Int,Prime,Reader}", does: fresh, text: crypto/rand}
   - {name: crypto/rand.Read, does: fresh, text: crypto/rand, into: arg1}
   - {name: "os.{Getpid,Getppid}", does: fresh, text: the process ID}
-  - {name: "sync/atomic.{AddInt32,AddInt64,AddUint32,AddUint64,*.Add}", does: fresh, text: a process counter}
+  - {name: "sync/atomic.{AddInt32,AddInt64,AddUint32,AddUint64}", does: fresh, text: a process counter, into: arg1}
+  - {name: "sync/atomic.*.Add", does: fresh, text: a process counter}
   - {name: go.uber.org/atomic.*.Inc, does: fresh, text: a process counter}
   - name: "{uuid,github.com/google/uuid,github.com/pborman/uuid}.{New,NewString,NewRandom,NewUUID,NewV4,NewV6,NewV7,NewRandomFromReader}"
     does: fresh
@@ -54,7 +55,7 @@ functions:
   - {name: io.TeeReader, does: tee, into: arg2, value: arg1}
   - {name: io.MultiWriter, does: fan-out}
   - {name: io.*.Read, does: join, into: arg1, value: recv}
-  - name: "{strings.Builder,bytes.Buffer,hash.*,io.*,hash/maphash.Hash,github.com/cespare/xxhash.Digest}.{Write,WriteString,WriteByte,WriteRune}"
+  - name: "{strings.Builder,bytes.Buffer,hash.*,io.*,hash/maphash.Hash,github.com/cespare/xxhash.Digest}.{Write,WriteString,WriteByte,WriteRune,ReadFrom}"
     does: join
     into: recv
     value: arg1

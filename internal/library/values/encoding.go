@@ -158,6 +158,19 @@ func FillTargets(c *eval.Call, from []*sym.Value) {
 	}
 }
 
+// FillBlanks assumes that a library which returns nothing fills the blank variables and the maps that it asks
+// for by their type. One that takes any value, as a logger does, only looks at it.
+func FillBlanks(c *eval.Call) {
+	for _, arg := range c.Args {
+		if arg.Kind != sym.Pointer {
+			continue
+		}
+		if held := c.Program.Underlying(arg.Cell.Type); held.IsBasic() || held.IsMap() {
+			c.Disturb(arg, sym.Derive(append(c.Data(), c.Symbol(sym.FromUnknown, ""))...))
+		}
+	}
+}
+
 // fillReceiver plays a method that has the shape of UnmarshalJSON, on a variable that is still blank.
 func fillReceiver(c *eval.Call) {
 	if c.Receiver == nil || c.Results != ir.ErrorType || len(c.Args) != 1 {
