@@ -15,6 +15,8 @@ type layout struct {
 	order []int32
 	// loops holds, for each block that heads a loop, that loop.
 	loops map[int32]*loopLayout
+	// stepped lists the parameters to which the function gives other values when it calls itself.
+	stepped []int
 }
 
 type loopLayout struct {
@@ -28,7 +30,7 @@ type loopLayout struct {
 }
 
 func layOut(fn *ir.Func) *layout {
-	l := &layout{}
+	l := &layout{stepped: steppedParams(fn)}
 	const onPath, finished = 1, 2
 	state := make([]uint8, len(fn.Blocks))
 	var backEdges [][2]int32
@@ -53,6 +55,21 @@ func layOut(fn *ir.Func) *layout {
 		l.findLoops(fn, backEdges)
 	}
 	return l
+}
+
+func steppedParams(fn *ir.Func) (stepped []int) {
+	for i := range fn.Code {
+		in := &fn.Code[i]
+		if in.Op != ir.Call || fn.Text(in.Name) != fn.ID {
+			continue
+		}
+		for param, arg := range fn.Args(in) {
+			if arg != ir.Operand(param) && param < len(fn.Params) && !slices.Contains(stepped, param) {
+				stepped = append(stepped, param)
+			}
+		}
+	}
+	return stepped
 }
 
 func (l *layout) findLoops(fn *ir.Func, backEdges [][2]int32) {
@@ -174,24 +191,36 @@ func (l *loopLayout) runsOut(fn *ir.Func) bool {
 
 // retries reports whether the loop is left where an error is nil.
 func (l *loopLayout) retries(fn *ir.Func) bool {
-	return slices.ContainsFunc(append([]int32{l.header}, l.body...), func(b int32) bool { return l.leavesOnNilError(fn, fn.Blocks[b]) })
+	return slices.ContainsFunc(append([]int32{l.header}, l.body...), func(b int32) bool {
+		err, onNil, onError := testOfError(fn, fn.Blocks[b])
+		return err != nil && !l.inside[onNil] && l.inside[onError]
+	})
 }
 
-func (l *loopLayout) leavesOnNilError(fn *ir.Func, block ir.Block) bool {
+// stopsAt reports whether the loop is left where one error is not nil.
+func (l *loopLayout) stopsAt(fn *ir.Func, wanted *ir.Instr) bool {
+	return slices.ContainsFunc(append([]int32{l.header}, l.body...), func(b int32) bool {
+		err, onNil, onError := testOfError(fn, fn.Blocks[b])
+		return err == wanted && l.inside[onNil] && !l.inside[onError]
+	})
+}
+
+// testOfError returns the error that a block ends by comparing with nil, and the two blocks that follow; or nil.
+func testOfError(fn *ir.Func, block ir.Block) (err *ir.Instr, onNil, onError int32) {
 	last := &fn.Code[block.End-1]
 	if last.Op != ir.If {
-		return false
+		return nil, 0, 0
 	}
 	test := fn.Def(fn.Args(last)[0])
 	if test == nil || test.Op != ir.Binary || fn.Args(test)[1] >= 0 {
-		return false
+		return nil, 0, 0
 	}
-	if err := fn.Def(fn.Args(test)[0]); err == nil || fn.Type(err.Type) != ir.ErrorType {
-		return false
+	if err = fn.Def(fn.Args(test)[0]); err == nil || fn.Type(err.Type) != ir.ErrorType {
+		return nil, 0, 0
 	}
-	onNil, onError := block.Succs[0], block.Succs[1]
+	onNil, onError = block.Succs[0], block.Succs[1]
 	if fn.Text(test.Name) == "!=" {
 		onNil, onError = onError, onNil
 	}
-	return !l.inside[onNil] && l.inside[onError]
+	return err, onNil, onError
 }

@@ -136,10 +136,21 @@ func (a *activation) generalise(l *loopLayout, phis []*sym.Value) []*sym.Value {
 		switch {
 		case initial.Kind == sym.Number:
 			phis[i] = a.newCounter(typ)
-		case initial.IsConstant() && typ != ir.ErrorType && l.steering[ir.Operand(a.fn.Inputs()+index)]:
+		case initial.IsConstant() && typ != ir.ErrorType && (l.steering[ir.Operand(a.fn.Inputs()+index)] || isSteppedByCall(a.fn, a.at.Instr)):
 			// Otherwise the branch that needs an earlier iteration's value would look dead.
 			phis[i] = sym.Choose(a.Atom(), a.Symbol(sym.FromUnknown, typ), initial)
 		}
 	}
 	return phis
+}
+
+// isSteppedByCall recognises a variable whose next value a function makes of its last, as in a state machine.
+func isSteppedByCall(fn *ir.Func, phi *ir.Instr) bool {
+	return slices.ContainsFunc(fn.Args(phi), func(next ir.Operand) bool {
+		def := fn.Def(next)
+		if def != nil && def.Op == ir.Extract {
+			def = fn.Def(fn.Args(def)[0])
+		}
+		return def != nil && def.IsCall() && slices.Contains(fn.Args(def), fn.Register(phi))
+	})
 }

@@ -77,7 +77,7 @@ func (a *activation) overwriteErrors(l *loopLayout, phis []*sym.Value) {
 	header := a.fn.Blocks[l.header]
 	for i := range phis {
 		phi := &a.fn.Code[int(header.Start)+i]
-		if a.fn.Type(phi.Type) != ir.ErrorType || l.retries(a.fn) {
+		if a.fn.Type(phi.Type) != ir.ErrorType || l.retries(a.fn) || l.stopsAt(a.fn, phi) {
 			continue
 		}
 		for edge, from := range header.Preds {
