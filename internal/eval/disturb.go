@@ -56,3 +56,26 @@ func (m *Machine) onOwnPaths(c *sym.Cell) logic.Lit {
 // IsContainer reports whether a cell is a list, a map or a channel itself, and
 // not a variable that holds one.
 func (m *Machine) IsContainer(c *sym.Cell) bool { return c.Made || c.HoldsItems() }
+
+// DisturbBehind is Disturb for the memory that a target only points to, as an envelope or an adapter does.
+// A library that decodes into the target writes there.
+func (m *Machine) DisturbBehind(target, filler *sym.Value) {
+	seen := map[*sym.Cell]bool{}
+	var visit func(v *sym.Value)
+	visit = func(v *sym.Value) {
+		switch v = m.Concrete(v); v.Kind {
+		case sym.Pointer:
+			for _, field := range v.Cell.Fields {
+				m.disturb(field.Value, filler, seen)
+			}
+			if v.Cell.Value.Kind == sym.Record {
+				visit(v.Cell.Value)
+			}
+		case sym.Record:
+			for _, name := range v.FieldNames() {
+				m.disturb(v.Fields[name], filler, seen)
+			}
+		}
+	}
+	visit(target)
+}

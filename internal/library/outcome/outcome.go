@@ -218,6 +218,7 @@ func Fill(m *eval.Machine, op *sym.Op, targets []*sym.Value) {
 			// SELECT * scanned field by field: the field names the column.
 			v.Source.Column, v.NonEmpty = orm.ColumnName(m.Program.Field(p.Cell.Field)), false
 		}
+		m.DisturbBehind(into, v)
 		m.StoreWhen(got, into, v)
 	}
 }

@@ -36,7 +36,9 @@ func decode(c *eval.Call) *sym.Value {
 		targets = c.Alternatives(into) // as when the event's type picks the struct
 	}
 	c.ForEach(targets, func(target *sym.Value) *sym.Value {
-		c.Store(target, decoded(c, source, c.TypeOf(target).Deref().Deref()))
+		v := decoded(c, source, c.TypeOf(target).Deref().Deref())
+		c.DisturbBehind(target, v)
+		c.Store(target, v)
 		return sym.Nil
 	})
 	return c.AnyResults()

@@ -3,6 +3,7 @@
 package values
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,10 +45,8 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.Contains: contains,
 
 	catalog.Background: func(*eval.Call) *sym.Value { return sym.NewScope(sym.Nil, sym.Nil, sym.Nil) },
-	catalog.WithValue: func(c *eval.Call) *sym.Value {
-		return sym.NewScope(c.At(c.Entry.Into), sym.NewText(c.KeyName(c.At(c.Entry.Key))), c.At(c.Entry.Value))
-	},
-	catalog.Uncancel: func(c *eval.Call) *sym.Value { return eval.Uncancelled(c.At(c.Entry.Value)) },
+	catalog.WithValue:  withValue,
+	catalog.Uncancel:   func(c *eval.Call) *sym.Value { return eval.Uncancelled(c.At(c.Entry.Value)) },
 	catalog.ValueOf: func(c *eval.Call) *sym.Value {
 		return c.ContextValue(c.At(c.Entry.Value), c.KeyName(c.At(c.Entry.Key)))
 	},
@@ -57,6 +56,20 @@ var Roles = map[catalog.Role]eval.Model{
 	catalog.ErrorIs:   errorIs,
 	catalog.ErrorAs:   errorAs,
 	catalog.ErrorCode: errorCode,
+}
+
+// withValue allows for code further down that fills a holder which it takes from the context, since that write
+// is not followed back. A holder of code, such as hooks, stays as it is: unknown ones would all seem to run.
+func withValue(c *eval.Call) *sym.Value {
+	v := c.At(c.Entry.Value)
+	isCode := func(field ir.Field) bool {
+		held := cmp.Or(c.Program.Underlying(field.Type).Elem(), field.Type)
+		return c.Program.Underlying(held) == ir.FuncType || c.Program.IsInterface(held)
+	}
+	if holder := c.Concrete(v); holder.Kind == sym.Pointer && !slices.ContainsFunc(c.Program.Fields(holder.Cell.Type), isCode) {
+		c.Disturb(holder, c.Symbol(sym.FromUnknown, ""))
+	}
+	return sym.NewScope(c.At(c.Entry.Into), sym.NewText(c.KeyName(c.At(c.Entry.Key))), v)
 }
 
 func fresh(c *eval.Call) *sym.Value {
