@@ -55,12 +55,7 @@ func (m *Machine) Enter(fn *ir.Func, args []*sym.Value) *sym.Value {
 	}
 	caller, before, lost := m.at, m.Path, m.lost
 	m.at = sym.Place{Frame: &sym.Frame{Func: fn, Caller: caller, Detached: m.Detached}}
-	// One run stands for every depth of a recursion, so a flag or a depth may have moved on.
-	for _, i := range a.layout.stepped {
-		if first := a.registers[i]; first.IsConstant() && m.Program.Underlying(fn.Type(fn.Params[i])).IsBasic() {
-			a.registers[i] = sym.Choose(m.Atom(), m.Symbol(sym.FromUnknown, fn.Type(fn.Params[i])), first)
-		}
-	}
+	a.generaliseDepth()
 	a.arrivals[0] = []arrival{{when: m.Path}}
 	a.runBlocks(a.layout.order)
 	m.at = caller

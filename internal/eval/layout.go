@@ -15,8 +15,6 @@ type layout struct {
 	order []int32
 	// loops holds, for each block that heads a loop, that loop.
 	loops map[int32]*loopLayout
-	// stepped lists the parameters to which the function gives other values when it calls itself.
-	stepped []int
 }
 
 type loopLayout struct {
@@ -30,7 +28,7 @@ type loopLayout struct {
 }
 
 func layOut(fn *ir.Func) *layout {
-	l := &layout{stepped: steppedParams(fn)}
+	l := &layout{}
 	const onPath, finished = 1, 2
 	state := make([]uint8, len(fn.Blocks))
 	var backEdges [][2]int32
@@ -55,21 +53,6 @@ func layOut(fn *ir.Func) *layout {
 		l.findLoops(fn, backEdges)
 	}
 	return l
-}
-
-func steppedParams(fn *ir.Func) (stepped []int) {
-	for i := range fn.Code {
-		in := &fn.Code[i]
-		if in.Op != ir.Call || fn.Text(in.Name) != fn.ID {
-			continue
-		}
-		for param, arg := range fn.Args(in) {
-			if arg != ir.Operand(param) && param < len(fn.Params) && !slices.Contains(stepped, param) {
-				stepped = append(stepped, param)
-			}
-		}
-	}
-	return stepped
 }
 
 func (l *layout) findLoops(fn *ir.Func, backEdges [][2]int32) {

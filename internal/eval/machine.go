@@ -56,6 +56,7 @@ type Code struct {
 	*link.Program
 	layouts memo.Map[*ir.Func, *layout]
 	trivial memo.Map[*ir.Func, bool]
+	stepped memo.Map[*ir.Func, []ir.Type]
 }
 
 // Config is what a machine needs.

@@ -73,6 +73,7 @@ type Program struct {
 	reaches                    memo.Map[*ir.Func, Reach]
 	algorithms                 memo.Map[*ir.Func, bool]
 	reachSearch                reachSearch
+	cycleSearch                cycleSearch
 	receivers                  func() map[Node][]*ir.Func
 	queriersByType             func() map[string]bool
 	valueCallers               func() map[string][]*ir.Func
